@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { fields, line, Time } from './input.ts';
+
+export const AGENT_TOKEN_PREFIX = 'an_';
+export const VIEWER_TOKEN_PREFIX = 'anv_';
+
+export const FleetName = line(100)
+  .normalize()
+  .toLowerCase()
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._/-]*$/u,
+    'Send a name of letters, digits, spaces and . _ / -, such as "payments".',
+  );
+
+const DisplayName = line(120)
+  .normalize()
+  .regex(/^\P{Cc}*$/u, 'Send one line of text.');
+const Token = z.string().describe('Shown this once');
+
+export const NewAgent = fields({ name: DisplayName, fleet: FleetName.default('default') });
+
+export const AgentIdentity = z.object({
+  id: z.string(),
+  name: z.string(),
+  slug: z.string(),
+  fleet: z.string(),
+});
+export type AgentIdentity = z.infer<typeof AgentIdentity>;
+
+export const Agent = AgentIdentity.extend({
+  created_at: Time,
+  last_seen_at: Time.nullable(),
+  revoked_at: Time.nullable(),
+}).meta({ id: 'Agent' });
+export type Agent = z.infer<typeof Agent>;
+
+export const AgentWithToken = Agent.extend({ token: Token });
+export type AgentWithToken = z.infer<typeof AgentWithToken>;
+
+export const NewViewer = fields({
+  // The label is a path segment, and clients resolve "." and ".." away.
+  label: DisplayName.regex(/[^.]/, 'Send a label with more than dots in it.'),
+  fleets: z
+    .array(FleetName)
+    .min(1, 'Name at least one fleet, or leave this out to grant them all.')
+    .max(100)
+    .optional()
+    .describe('The fleets that it may read; all of them if left out'),
+});
+
+const GrantedFleets = z.array(z.string()).nullable().describe('null grants every fleet');
+
+export const Viewer = z
+  .object({
+    id: z.string(),
+    label: z.string(),
+    fleets: GrantedFleets,
+    created_at: Time,
+    revoked_at: Time.nullable(),
+  })
+  .meta({ id: 'Viewer' });
+export type Viewer = z.infer<typeof Viewer>;
+
+export const ViewerWithToken = Viewer.extend({ token: Token });
+export type ViewerWithToken = z.infer<typeof ViewerWithToken>;
+
+export const Caller = z.discriminatedUnion('kind', [
+  AgentIdentity.extend({ kind: z.literal('agent') }),
+  z.object({ kind: z.literal('viewer'), label: z.string(), fleets: GrantedFleets }),
+  z.object({
+    kind: z.literal('admin'),
+    fleets: z.null(),
+    via: z.enum(['session', 'open']).describe('"open" on a server with no password'),
+  }),
+]);
+export type Caller = z.infer<typeof Caller>;

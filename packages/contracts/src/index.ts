@@ -1,0 +1,13 @@
+export * from './card.ts';
+export * from './card-state.ts';
+export * from './credentials.ts';
+export * from './feed.ts';
+export * from './input.ts';
+export * from './message-id.ts';
+export * from './metadata.ts';
+export * from './post.ts';
+export * from './problem.ts';
+export * from './queue.ts';
+export * from './routes/index.ts';
+export type { BatchResult } from './routes/ingest.ts';
+export type { Access, ResponseDeclaration, Route } from './routes/route.ts';

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+
+/** Postgres stores neither NUL nor half an emoji. */
+export function storable(value: string): string {
+  return value.toWellFormed().replaceAll('\0', '\ufffd');
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function text(max: number): z.ZodString {
+  return z.string().overwrite(storable).max(max);
+}
+
+/** A name or a title: trimmed, and never empty. */
+export function line(max: number): z.ZodString {
+  return z.string().overwrite(storable).trim().min(1).max(max);
+}
+
+/** One of a few words, in any case. */
+export function choice<const Words extends readonly string[]>(words: Words): z.ZodType<Words[number]> {
+  return z.preprocess(
+    (value) => (typeof value === 'string' ? value.trim().toLowerCase() : value),
+    z.enum(words),
+  );
+}
+
+/** A key that the sender chose. Ticket and run numbers make good ones. */
+export const Key = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), line(200));
+
+export const Link = line(2000).refine(
+  (value) => /^https?:\/\/\P{Cc}+$/iu.test(value) && URL.canParse(value),
+  'Send an absolute link that starts with http:// or https://.',
+);
+
+/** Leaves out what is null or blank, which is how templates and models say "nothing". */
+export function withoutBlanks(value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  const isBlank = (field: unknown): boolean => field === null || (typeof field === 'string' && !field.trim());
+  if (!Object.values(value).some(isBlank)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => !isBlank(field)));
+}
+
+/** An object as senders really write it. */
+export function fields<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodType<z.output<z.ZodObject<Shape>>, Sent<Shape>> {
+  return z.preprocess(withoutBlanks, z.object(shape)) as never;
+}
+
+/** What a sender writes for a shape: fields with a default may be left out. */
+export type Sent<Shape extends z.ZodRawShape> = {
+  [Field in keyof z.input<z.ZodObject<Shape>>]:
+    | z.output<Shape[Field & keyof Shape]>
+    | (undefined extends z.input<Shape[Field & keyof Shape]> ? undefined : never);
+};
+
+/** A boolean in JSON or in a query string. */
+export const Flag = z.preprocess(
+  (value) => (typeof value === 'string' ? (z.stringbool().safeParse(value.trim()).data ?? value) : value),
+  z.boolean(),
+);
+
+export const Time = z.iso.datetime().describe('ISO 8601, in UTC');
+
+/** A time that someone sent. Without an offset it is UTC, wherever the server runs. */
+export const SentTime = z
+  .preprocess(
+    (value) => (typeof value === 'string' ? value.trim().toUpperCase().replace(' ', 'T') : value),
+    z.iso.datetime({
+      offset: true,
+      local: true,
+      error: 'Send an ISO 8601 time, such as 2031-05-04T09:00:00Z.',
+    }),
+  )
+  .transform((value) => new Date(/(Z|[+-]\d\d:\d\d)$/.test(value) ? value : `${value}Z`).toISOString())
+  .refine((value) => /^\d{4}-/.test(value), 'Send a time before the year 10000.');

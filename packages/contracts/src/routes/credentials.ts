@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { OwnCard } from '../card.ts';
+import {
+  Agent,
+  AgentWithToken,
+  Caller,
+  NewAgent,
+  NewViewer,
+  Viewer,
+  ViewerWithToken,
+} from '../credentials.ts';
+import { filterFields, pageOf, pagingFields } from '../feed.ts';
+import { Receipt } from '../queue.ts';
+import { route, Segment } from './route.ts';
+
+export const sessionRoutes = {
+  signIn: route({
+    method: 'POST',
+    path: '/api/v1/session',
+    access: 'public',
+    summary: 'Sign in as the admin',
+    body: z.object({ password: z.string() }),
+    responses: { 204: { description: 'Signed in: the reply sets a cookie that lasts 30 days' } },
+    problems: { 401: 'Wrong password', 429: 'Five failures within a minute' },
+  }),
+  signOut: route({
+    method: 'DELETE',
+    path: '/api/v1/session',
+    access: 'public',
+    summary: 'Sign out, on every replica',
+    responses: { 204: { description: 'The cookie is void' } },
+  }),
+};
+
+export const meRoutes = {
+  getCaller: route({
+    method: 'GET',
+    path: '/api/v1/me',
+    access: 'anyone',
+    summary: 'Who you are, and what you are granted',
+    responses: { 200: { description: 'The caller', schema: Caller } },
+  }),
+  listOwnCards: route({
+    method: 'GET',
+    path: '/api/v1/me/notifications',
+    access: 'agent',
+    summary: 'List your own open cards, snoozed ones included',
+    query: { category: filterFields.category, q: filterFields.q, ...pagingFields },
+    responses: { 200: { description: 'A page of cards', schema: pageOf(OwnCard) } },
+  }),
+  getReceipt: route({
+    method: 'GET',
+    path: '/api/v1/me/receipts/:id',
+    access: 'agent',
+    summary: 'Learn what became of a queued post or resolve',
+    params: { id: Segment },
+    responses: { 200: { description: 'The receipt', schema: Receipt } },
+  }),
+};
+
+export const agentRoutes = {
+  listAgents: route({
+    method: 'GET',
+    path: '/api/v1/agents',
+    access: 'reader',
+    summary: 'List agents',
+    responses: { 200: { description: 'The agents in the fleets that you read', schema: z.array(Agent) } },
+  }),
+  addAgent: route({
+    method: 'POST',
+    path: '/api/v1/agents',
+    access: 'admin',
+    summary: 'Add an agent',
+    body: NewAgent,
+    responses: { 201: { description: 'The agent and its token', schema: AgentWithToken } },
+    problems: { 409: 'The name is taken' },
+  }),
+  rotateAgent: route({
+    method: 'POST',
+    path: '/api/v1/agents/:slug/token',
+    access: 'admin',
+    summary: "Replace an agent's token, reviving it if it was revoked",
+    params: { slug: Segment },
+    responses: { 200: { description: 'The agent and its new token', schema: AgentWithToken } },
+  }),
+  revokeAgent: route({
+    method: 'DELETE',
+    path: '/api/v1/agents/:slug',
+    access: 'admin',
+    summary: "Revoke an agent's token and keep its cards",
+    params: { slug: Segment },
+    responses: { 204: { description: 'Revoked' } },
+  }),
+};
+
+export const viewerRoutes = {
+  listViewers: route({
+    method: 'GET',
+    path: '/api/v1/viewers',
+    access: 'admin',
+    summary: 'List viewers',
+    responses: { 200: { description: 'The viewers', schema: z.array(Viewer) } },
+  }),
+  addViewer: route({
+    method: 'POST',
+    path: '/api/v1/viewers',
+    access: 'admin',
+    summary: 'Add a viewer: a token that reads and triages',
+    body: NewViewer,
+    responses: { 201: { description: 'The viewer and its token', schema: ViewerWithToken } },
+    problems: { 409: 'A viewer that is not revoked has that label' },
+  }),
+  rotateViewer: route({
+    method: 'POST',
+    path: '/api/v1/viewers/:label/token',
+    access: 'admin',
+    summary: "Replace a viewer's token, reviving it if it was revoked",
+    params: { label: Segment },
+    responses: { 200: { description: 'The viewer and its new token', schema: ViewerWithToken } },
+  }),
+  revokeViewer: route({
+    method: 'DELETE',
+    path: '/api/v1/viewers/:label',
+    access: 'admin',
+    summary: "Revoke a viewer's token and end its streams",
+    params: { label: Segment },
+    responses: { 204: { description: 'Revoked' } },
+  }),
+};

@@ -1,0 +1,16 @@
+import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { build as bundle } from 'esbuild';
+import { build as buildWeb } from 'vite';
+import { bundleOptions } from './bundle.js';
+import { generatePrismaClient, inRoot } from './tools.js';
+
+rmSync(inRoot('dist'), { recursive: true, force: true });
+generatePrismaClient();
+await bundle(bundleOptions);
+chmodSync(inRoot('dist/agent-center.js'), 0o755);
+await buildWeb({ root: inRoot('web'), logLevel: 'warn' });
+
+// The interactive reference is served from here, so that it needs no CDN.
+for (const file of ['swagger-ui-bundle.js', 'swagger-ui.css', 'LICENSE', 'NOTICE']) {
+  cpSync(inRoot('node_modules/swagger-ui-dist', file), inRoot('dist/web/reference', file));
+}

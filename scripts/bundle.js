@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { inRoot, ROOT } from './tools.js';
+
+const { dependencies } = JSON.parse(readFileSync(inRoot('package.json'), 'utf8'));
+
+/** The workspaces become one package. What it depends on stays outside, for npm to install. */
+export const bundleOptions = {
+  absWorkingDir: ROOT,
+  entryPoints: { 'agent-center': 'packages/cli/src/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  external: Object.keys(dependencies),
+  loader: { '.md': 'text' },
+  logLevel: 'warning',
+};

@@ -1,0 +1,26 @@
+// What the other scripts share. Plain JavaScript, since they run before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+export const inRoot = (...parts) => join(ROOT, ...parts);
+
+/** Runs a Node script with its output on stderr, which leaves stdout to `npm pack --json` and the like. */
+export function runNode(script, args, env = {}) {
+  const { status } = spawnSync(process.execPath, [script, ...args], {
+    cwd: ROOT,
+    stdio: ['ignore', 2, 2],
+    env: { ...process.env, ...env },
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** The client needs no native engine. Naming a stand-in keeps Prisma from downloading one. */
+export function generatePrismaClient() {
+  runNode(inRoot('node_modules/prisma/build/index.js'), ['generate', '--no-hints'], {
+    PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+    CHECKPOINT_DISABLE: '1',
+  });
+}
