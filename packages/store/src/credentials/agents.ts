@@ -1,0 +1,103 @@
+import {
+  type Agent,
+  AGENT_TOKEN_PREFIX,
+  type AgentIdentity,
+  type AgentWithToken,
+} from '@agent-center/contracts';
+import type { Agent as AgentRow } from '../../generated/client.ts';
+import { lockClock, setClock } from '../clocks.ts';
+import type { Database, Transaction } from '../database.ts';
+import { type Grant, granted } from '../grant.ts';
+import { execute, iso, type Rows, select, sql } from '../sql.ts';
+import { hashToken, newToken } from './tokens.ts';
+
+function toAgent({ id, name, slug, fleet, created_at, last_seen_at, revoked_at }: AgentRow): Agent {
+  return {
+    id,
+    name,
+    slug,
+    fleet,
+    created_at: created_at.toISOString(),
+    last_seen_at: last_seen_at?.toISOString() ?? null,
+    revoked_at: revoked_at?.toISOString() ?? null,
+  };
+}
+
+/** Stamps a change of token from the agents clock, so that ingest can follow them without a gap. */
+function changeToken<Result>(
+  db: Database,
+  change: (tx: Transaction, version: number) => Promise<Result>,
+): Promise<Result> {
+  return db.$transaction(async (tx) => {
+    const version = (await lockClock(tx, 'agents')) + 1;
+    await execute(tx, [setClock('agents', version)]);
+    return change(tx, version);
+  });
+}
+
+/** Undefined if the slug is taken. */
+export async function addAgent(
+  db: Database,
+  agent: Omit<AgentIdentity, 'id'>,
+  now: Date,
+): Promise<AgentWithToken | undefined> {
+  const token = newToken(AGENT_TOKEN_PREFIX);
+  const [added] = await changeToken(db, (tx, version) =>
+    tx.agent.createManyAndReturn({
+      data: { ...agent, token_hash: hashToken(token), version, created_at: now },
+      skipDuplicates: true,
+    }),
+  );
+  return added && { ...toAgent(added), token };
+}
+
+export async function rotateAgent(db: Database, slug: string): Promise<AgentWithToken | undefined> {
+  const token = newToken(AGENT_TOKEN_PREFIX);
+  const [rotated] = await changeToken(db, (tx, version) =>
+    tx.agent.updateManyAndReturn({
+      where: { slug },
+      data: { token_hash: hashToken(token), revoked_at: null, version },
+    }),
+  );
+  return rotated && { ...toAgent(rotated), token };
+}
+
+/** False if there is no such agent. */
+export async function revokeAgent(db: Database, slug: string, now: Date): Promise<boolean> {
+  const { count } = await changeToken(db, (tx, version) =>
+    tx.agent.updateMany({ where: { slug }, data: { token_hash: null, revoked_at: now, version } }),
+  );
+  return count > 0;
+}
+
+export async function listAgents(db: Database, grant: Grant): Promise<Agent[]> {
+  const all: Rows<Agent> = sql`
+    SELECT id, name, slug, fleet, ${iso('created_at')} AS created_at, ${iso('last_seen_at')} AS last_seen_at,
+      ${iso('revoked_at')} AS revoked_at
+    FROM agents WHERE ${granted(grant, 'fleet')} ORDER BY fleet, slug`;
+  const [agents] = await select(db, all);
+  return agents;
+}
+
+export async function findAgentByToken(db: Database, token: string): Promise<AgentIdentity | undefined> {
+  const where = { token_hash: hashToken(token) };
+  return (
+    (await db.agent.findUnique({ where, select: { id: true, name: true, slug: true, fleet: true } })) ??
+    undefined
+  );
+}
+
+export interface TokenChange extends AgentIdentity {
+  token_hash: string | null;
+}
+
+export async function readTokenChanges(
+  db: Database,
+  after: number,
+): Promise<{ version: number; changes: TokenChange[] }> {
+  const clock: Rows<{ version: number }> = sql`SELECT version FROM clocks WHERE name = 'agents'`;
+  const changed: Rows<TokenChange> = sql`
+    SELECT id, name, slug, fleet, token_hash FROM agents WHERE version > ${after}::bigint`;
+  const [[now], changes] = await select(db, clock, changed);
+  return { version: now?.version ?? 0, changes };
+}

@@ -1,0 +1,60 @@
+import { type Viewer, VIEWER_TOKEN_PREFIX, type ViewerWithToken } from '@agent-center/contracts';
+import type { Viewer as ViewerRow } from '../../generated/client.ts';
+import type { Database } from '../database.ts';
+import { hashToken, newToken } from './tokens.ts';
+
+function toViewer({ id, label, all_fleets, fleets, created_at, revoked_at }: ViewerRow): Viewer {
+  return {
+    id,
+    label,
+    fleets: all_fleets ? null : fleets,
+    created_at: created_at.toISOString(),
+    revoked_at: revoked_at?.toISOString() ?? null,
+  };
+}
+
+/** Takes over the label of a revoked viewer. Undefined if a live one has it. */
+export async function addViewer(
+  db: Database,
+  { label, fleets }: { label: string; fleets?: string[] },
+  now: Date,
+): Promise<ViewerWithToken | undefined> {
+  const token = newToken(VIEWER_TOKEN_PREFIX);
+  const data = {
+    label,
+    all_fleets: !fleets,
+    fleets: [...new Set(fleets)],
+    token_hash: hashToken(token),
+    created_at: now,
+  };
+  const [, [added]] = await db.$transaction([
+    db.viewer.deleteMany({ where: { label, token_hash: null } }),
+    db.viewer.createManyAndReturn({ data, skipDuplicates: true }),
+  ]);
+  return added && { ...toViewer(added), token };
+}
+
+export async function rotateViewer(db: Database, label: string): Promise<ViewerWithToken | undefined> {
+  const token = newToken(VIEWER_TOKEN_PREFIX);
+  const data = { token_hash: hashToken(token), revoked_at: null };
+  const [rotated] = await db.viewer.updateManyAndReturn({ where: { label }, data });
+  return rotated && { ...toViewer(rotated), token };
+}
+
+/** False if there is no such viewer. */
+export async function revokeViewer(db: Database, label: string, now: Date): Promise<boolean> {
+  const { count } = await db.viewer.updateMany({
+    where: { label },
+    data: { token_hash: null, revoked_at: now },
+  });
+  return count > 0;
+}
+
+export async function listViewers(db: Database): Promise<Viewer[]> {
+  return (await db.viewer.findMany({ orderBy: { label: 'asc' } })).map(toViewer);
+}
+
+export async function findViewer(db: Database, tokenHash: string): Promise<Viewer | undefined> {
+  const found = await db.viewer.findUnique({ where: { token_hash: tokenHash } });
+  return found ? toViewer(found) : undefined;
+}

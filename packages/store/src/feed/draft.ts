@@ -1,0 +1,74 @@
+import type { StoredCard } from './stored-card.ts';
+
+export interface Change {
+  before?: StoredCard;
+  after?: StoredCard;
+}
+
+const groupOf = (agentId: string, groupId: string): string => `${agentId} ${groupId}`;
+
+/** The cards that one transaction has loaded, as its changes leave them. It owns their versions. */
+export class Draft {
+  readonly #cards = new Map<string, StoredCard>();
+  readonly #open = new Map<string, StoredCard>();
+  readonly #changes = new Map<string, Change>();
+  #version: number;
+
+  constructor(version: number) {
+    this.#version = version;
+  }
+
+  get version(): number {
+    return this.#version;
+  }
+
+  /** The id for a card that the next `put` opens. */
+  get nextId(): string {
+    return String(this.#version + 1);
+  }
+
+  get changes(): Change[] {
+    return [...this.#changes.values()];
+  }
+
+  load(cards: readonly StoredCard[]): void {
+    for (const card of cards) if (!this.#cards.has(card.id)) this.#hold(card);
+  }
+
+  get(id: string): StoredCard | undefined {
+    return this.#cards.get(id);
+  }
+
+  openIn(agentId: string, groupId: string): StoredCard | undefined {
+    return this.#open.get(groupOf(agentId, groupId));
+  }
+
+  put(card: StoredCard): StoredCard {
+    const after = { ...card, version: ++this.#version };
+    this.#record(card.id, after);
+    this.#hold(after);
+    return after;
+  }
+
+  delete(card: StoredCard): void {
+    this.#version += 1;
+    this.#record(card.id, undefined);
+    this.#cards.delete(card.id);
+    this.#close(card);
+  }
+
+  #record(id: string, after: StoredCard | undefined): void {
+    const { before } = this.#changes.get(id) ?? { before: this.#cards.get(id) };
+    this.#changes.set(id, { before, after });
+  }
+
+  #hold(card: StoredCard): void {
+    this.#cards.set(card.id, card);
+    if (card.archived_at) this.#close(card);
+    else this.#open.set(groupOf(card.agent_id, card.group_id), card);
+  }
+
+  #close({ id, agent_id, group_id }: StoredCard): void {
+    if (this.openIn(agent_id, group_id)?.id === id) this.#open.delete(groupOf(agent_id, group_id));
+  }
+}

@@ -1,0 +1,94 @@
+import { type Card, type State, stateOf, tagKey } from '@agent-center/contracts';
+import { rowsOf, sql, type Sql } from '../sql.ts';
+import type { Change } from './draft.ts';
+
+/** The scope that counts every fleet, so that a reader of all of them sums nothing. */
+export const ALL_FLEETS = '';
+
+export const DIMENSIONS = ['agents', 'types', 'priorities', 'source_apps', 'tags', 'fleets'] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
+
+/** Not a facet: its values are `attention`, `attention_unread` and so on, from which `counts` is made. */
+export const TALLY = 'tally';
+
+interface FacetCount {
+  scope: string;
+  state: State;
+  dimension: Dimension | typeof TALLY;
+  value: string;
+  count: number;
+}
+
+export function tagKeysOf(card: Card): string[] {
+  return [...new Set(card.tags.map(tagKey))];
+}
+
+function valuesOf(card: Card): [FacetCount['dimension'], string][] {
+  const values: ReturnType<typeof valuesOf> = [
+    ['agents', card.agent_slug],
+    ['types', card.type],
+    ['priorities', card.priority],
+    ['fleets', card.fleet],
+    [TALLY, card.category],
+  ];
+  if (!card.read_at) values.push([TALLY, `${card.category}_unread`]);
+  if (card.source_app) values.push(['source_apps', card.source_app]);
+  for (const tag of tagKeysOf(card)) values.push(['tags', tag]);
+  return values;
+}
+
+/** Most repeats move no count, and this finds that out without building any. */
+function countsAlike(a: Card, b: Card): boolean {
+  return (
+    stateOf(a) === stateOf(b) &&
+    !a.read_at === !b.read_at &&
+    a.category === b.category &&
+    a.type === b.type &&
+    a.priority === b.priority &&
+    a.source_app === b.source_app &&
+    a.tags.length === b.tags.length &&
+    a.tags.every((tag, index) => tag === b.tags[index])
+  );
+}
+
+function differences(changes: readonly Change[]): FacetCount[] {
+  const counts = new Map<string, FacetCount>();
+  const move = (card: Card, by: number): void => {
+    const state = stateOf(card);
+    for (const [dimension, value] of valuesOf(card)) {
+      for (const scope of [card.fleet, ALL_FLEETS]) {
+        const key = `${scope}\0${state}\0${dimension}\0${value}`;
+        const known = counts.get(key);
+        if (known) known.count += by;
+        else counts.set(key, { scope, state, dimension, value, count: by });
+      }
+    }
+  };
+  for (const { before, after } of changes) {
+    if (before && after && countsAlike(before, after)) continue;
+    if (before) move(before, -1);
+    if (after) move(after, 1);
+  }
+  return [...counts.values()].filter(({ count }) => count !== 0);
+}
+
+/** Moves each count by its difference, and drops those that reach zero. Safe under the feed's clock only. */
+export function moveFacetCounts(changes: readonly Change[]): Sql[] {
+  const moved = differences(changes);
+  const [rises, falls] = [moved.filter(({ count }) => count > 0), moved.filter(({ count }) => count < 0)];
+  const writes: Sql[] = [];
+  if (rises.length > 0) {
+    writes.push(sql`
+      INSERT INTO facet_counts SELECT * FROM ${rowsOf('facet_counts', rises)}
+      ON CONFLICT (scope, state, dimension, value) DO UPDATE SET count = facet_counts.count + excluded.count`);
+  }
+  if (falls.length > 0) {
+    const fall = sql`${rowsOf('facet_counts', falls)} fall
+      WHERE (f.scope, f.state, f.dimension, f.value) = (fall.scope, fall.state, fall.dimension, fall.value)`;
+    writes.push(
+      sql`UPDATE facet_counts f SET count = f.count + fall.count FROM ${fall} AND f.count + fall.count <> 0`,
+      sql`DELETE FROM facet_counts f USING ${fall} AND f.count + fall.count = 0`,
+    );
+  }
+  return writes;
+}

@@ -1,0 +1,12 @@
+import { raw, sql, type Sql } from './sql.ts';
+
+/** The fleets that a reader may see. Every read takes one, so that no route can forget it. */
+export type Grant = 'all' | readonly string[];
+
+export function allows(grant: Grant, fleet: string): boolean {
+  return grant === 'all' || grant.includes(fleet);
+}
+
+export function granted(grant: Grant, column: string): Sql {
+  return grant === 'all' ? sql`true` : sql`${raw(column)} = ANY(${grant}::text[])`;
+}

@@ -1,0 +1,95 @@
+import type { AgentIdentity, Message, Post, Result } from '@agent-center/contracts';
+import type { Database } from '../database.ts';
+import { type FeedChange, type Group, openCardsIn } from '../feed/change-feed.ts';
+import { json, type Rows, rowsOf, select, sql } from '../sql.ts';
+
+export interface StoredReceipt {
+  id: string;
+  agent_id: string;
+  /** Only on the receipt of the fire that first used the key. */
+  idempotency_key?: string | null;
+  result: Result;
+  card_id?: string | null;
+}
+
+export interface NewOccurrence {
+  card_id: string;
+  number: number;
+  seen_at: string;
+  payload: Post;
+}
+
+/** What a batch of messages needs besides its cards. */
+export interface BatchContext {
+  agents: AgentIdentity[];
+  /** Those of the messages themselves, and those that hold their idempotency keys. */
+  receipts: StoredReceipt[];
+}
+
+const RECEIPT_COLUMNS = sql`id, agent_id, idempotency_key, result, card_id::text`;
+
+function receiptsOf(messages: readonly Message[]): Rows<StoredReceipt> {
+  const wanted = messages.map((message) => ({
+    id: message.id,
+    agent_id: message.agent_id,
+    key: message.kind === 'fire' ? message.idempotency_key : undefined,
+  }));
+  return sql`
+    SELECT receipt.* FROM json_to_recordset(${json(wanted)}) AS wanted(id uuid, agent_id uuid, key text), LATERAL (
+      SELECT ${RECEIPT_COLUMNS} FROM receipts WHERE id = wanted.id
+      UNION ALL
+      SELECT ${RECEIPT_COLUMNS} FROM receipts WHERE agent_id = wanted.agent_id AND idempotency_key = wanted.key
+      LIMIT 1
+    ) receipt`;
+}
+
+/** One write for each agent in a batch, however much it sent. */
+function markAgentsSeen(messages: readonly Message[]): Rows<AgentIdentity> {
+  const seen = [...new Map(messages.map(({ agent_id, at }) => [agent_id, { id: agent_id, at }])).values()];
+  return sql`
+    UPDATE agents SET last_seen_at = greatest(last_seen_at, seen.at)
+    FROM json_to_recordset(${json(seen)}) AS seen(id uuid, at timestamp) WHERE agents.id = seen.id
+    RETURNING agents.id, name, slug, fleet`;
+}
+
+/** Loads into the draft every card that the messages can touch or answer with. */
+export async function loadBatch(
+  feed: FeedChange,
+  messages: readonly Message[],
+  groups: readonly Group[],
+): Promise<BatchContext> {
+  const [agents, receipts, cards] = await select(
+    feed.tx,
+    markAgentsSeen(messages),
+    receiptsOf(messages),
+    openCardsIn(groups),
+  );
+  feed.draft.load(cards);
+  const missing = receipts.flatMap(({ card_id }) => (card_id && !feed.draft.get(card_id) ? [card_id] : []));
+  if (missing.length > 0) await feed.loadCards(missing);
+  return { agents, receipts };
+}
+
+export function recordBatch(
+  feed: FeedChange,
+  receipts: readonly StoredReceipt[],
+  occurrences: readonly NewOccurrence[],
+  now: Date,
+): void {
+  if (receipts.length > 0) {
+    feed.writes.push(sql`
+      INSERT INTO receipts (id, agent_id, idempotency_key, result, card_id, applied_at)
+      SELECT id, agent_id, idempotency_key, result, card_id, ${now.toISOString()}::timestamp FROM ${rowsOf('receipts', receipts)}`);
+  }
+  if (occurrences.length > 0)
+    feed.writes.push(sql`INSERT INTO occurrences SELECT * FROM ${rowsOf('occurrences', occurrences)}`);
+}
+
+export async function findReceipt(
+  db: Database,
+  agentId: string,
+  id: string,
+): Promise<StoredReceipt | undefined> {
+  const found = await db.receipt.findFirst({ where: { id, agent_id: agentId } });
+  return found ? { ...found, result: found.result as Result, card_id: found.card_id?.toString() } : undefined;
+}
