@@ -1,0 +1,54 @@
+export interface Poller {
+  /** Runs the task again as soon as it can. */
+  wake: () => void;
+  stop: () => Promise<void>;
+}
+
+export interface PollerOptions {
+  everyMs: number;
+  /** The least time between two runs, however often it is woken. */
+  restMs?: number;
+  onError: (error: unknown) => void;
+}
+
+/**
+ * Runs a task, never twice at once, when woken and otherwise on an interval: wake-ups are only hints.
+ * The task may return a shorter wait until its next run.
+ */
+export function poll(
+  task: () => Promise<number | undefined>,
+  { everyMs, restMs = 0, onError }: PollerOptions,
+): Poller {
+  let timer: NodeJS.Timeout | undefined;
+  let running: Promise<void> | undefined;
+  let finishedAt = -Infinity;
+  let woken = false;
+  let stopped = false;
+
+  function runIn(ms: number): void {
+    clearTimeout(timer);
+    if (!stopped) timer = setTimeout(() => void (running = run()), ms);
+  }
+
+  async function run(): Promise<void> {
+    woken = false;
+    const wanted = await task().catch((error: unknown) => void onError(error));
+    running = undefined;
+    finishedAt = performance.now();
+    runIn(Math.max(restMs, woken ? 0 : Math.min(everyMs, wanted ?? everyMs)));
+  }
+
+  runIn(0);
+  return {
+    wake: () => {
+      if (woken) return;
+      woken = true;
+      if (!running) runIn(Math.max(0, finishedAt + restMs - performance.now()));
+    },
+    stop: async () => {
+      stopped = true;
+      clearTimeout(timer);
+      await running;
+    },
+  };
+}

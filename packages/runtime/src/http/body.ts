@@ -1,0 +1,35 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import express from 'express';
+import { Problem } from './problem.ts';
+
+export type BodyReader = (req: IncomingMessage, res: ServerResponse) => Promise<unknown>;
+
+function explain(error: Error & { type?: string }, maxBytes: number): Problem {
+  switch (error.type) {
+    case 'entity.too.large':
+      return new Problem(
+        'too-large',
+        `The body is over ${maxBytes / 1024} KiB. Send less, and link to the rest.`,
+      );
+    case 'charset.unsupported':
+    case 'encoding.unsupported':
+      return new Problem(
+        'unsupported-encoding',
+        `The body has an ${error.message}. Send UTF-8, plain or gzipped.`,
+      );
+    default:
+      return new Problem(
+        'bad-request',
+        `The body could not be read as JSON: ${error.message}. Send one JSON object.`,
+      );
+  }
+}
+
+/** Reads JSON whatever the Content-Type says, since curl calls everything a form. */
+export function jsonReader(maxBytes: number): BodyReader {
+  const parse = express.json({ type: () => true, limit: maxBytes, strict: false });
+  return (req: IncomingMessage & { body?: unknown }, res) =>
+    new Promise((resolve, reject) => {
+      parse(req, res, (error?: Error) => (error ? reject(explain(error, maxBytes)) : resolve(req.body)));
+    });
+}

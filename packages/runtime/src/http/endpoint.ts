@@ -1,0 +1,109 @@
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { check, fields, MAX_POST_BYTES, type Route } from '@agent-center/contracts';
+import type { Request } from 'express';
+import { z } from 'zod';
+import { jsonReader } from './body.ts';
+import { invalid } from './problem.ts';
+import { requestIdOf } from './request.ts';
+
+/** A route and the code that serves it. */
+export interface Endpoint {
+  route: Route;
+  serve: (req: Request, res: ServerResponse) => Promise<void>;
+}
+
+/** Finds who is calling, or throws a problem. */
+export type Guard<Caller = unknown> = (req: Request, route: Route) => Caller | Promise<Caller>;
+
+type Parsed<Shape> = Shape extends z.ZodRawShape ? z.output<z.ZodObject<Shape>> : undefined;
+
+export interface Call<R extends Route, Caller> {
+  caller: Caller;
+  params: Parsed<R['params']>;
+  query: Parsed<R['query']>;
+  headers: Parsed<R['headers']>;
+  body: z.output<R['body']>;
+  /** The body before it was parsed. */
+  sent: unknown;
+  requestId: string;
+  req: Request;
+  res: ServerResponse;
+}
+
+export type Reply<R extends Route> = {
+  [Status in keyof R['responses']]: {
+    status: Status;
+    headers?: OutgoingHttpHeaders;
+  } & (R['responses'][Status] extends {
+    schema: infer Schema;
+  }
+    ? { body: z.output<Schema> }
+    : { body?: undefined });
+}[keyof R['responses']];
+
+/** What a handler returns when it writes the response itself. */
+export const RESPONDED = 'responded' as const;
+
+type Answer<R extends Route> = Reply<R> | typeof RESPONDED;
+
+export type Implement<Guards extends Record<string, Guard>> = <
+  R extends Route & { access: keyof Guards },
+  const Answered extends Answer<R>,
+>(
+  route: R,
+  handle: (call: Call<R, Awaited<ReturnType<Guards[R['access']]>>>) => Answered | Promise<Answered>,
+) => Endpoint;
+
+function parse(schema: z.ZodType | undefined, read: () => unknown): unknown {
+  if (!schema) return undefined;
+  const checked = check(schema, read());
+  if (checked.errors) throw invalid(checked.errors);
+  return checked.value;
+}
+
+function send(
+  res: ServerResponse,
+  route: Route,
+  { status, headers, body }: { status: number; headers?: OutgoingHttpHeaders; body?: unknown },
+): void {
+  if (body === undefined) return void res.writeHead(status, headers).end();
+  const contentType = route.responses[status]?.contentType;
+  const text = contentType && typeof body === 'string' ? body : JSON.stringify(body);
+  res.writeHead(status, {
+    'content-type': `${contentType ?? 'application/json'}; charset=utf-8`,
+    'content-length': Buffer.byteLength(text),
+    'cache-control': 'no-store',
+    ...headers,
+  });
+  res.end(text);
+}
+
+/** Binds handlers to declared routes. A route whose access has no guard here does not compile. */
+export function implementer<Guards extends Record<string, Guard>>(guards: Guards): Implement<Guards> {
+  return (route, handle) => {
+    const guard = guards[route.access] as Guard;
+    const readBody = route.body && jsonReader(route.maxBodyBytes ?? MAX_POST_BYTES);
+    const params = route.params && z.object(route.params);
+    const [query, headers] = [route.query, route.headers].map((shape) => shape && fields(shape));
+
+    async function serve(req: Request, res: ServerResponse): Promise<void> {
+      // First, so that a stranger's body is never read.
+      const caller = await guard(req, route);
+      const sent = await readBody?.(req, res);
+      const call = {
+        caller,
+        params: parse(params, () => req.params),
+        query: parse(query, () => req.query),
+        headers: parse(headers, () => req.headers),
+        body: parse(route.body, () => sent),
+        sent,
+        requestId: requestIdOf(res),
+        req,
+        res,
+      };
+      const reply = await handle(call as Parameters<typeof handle>[0]);
+      if (reply !== RESPONDED) send(res, route, reply as { status: number });
+    }
+    return { route, serve };
+  };
+}

@@ -1,0 +1,79 @@
+import { type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
+import { describeErrors, type FieldError, type ProblemDocument } from '@agent-center/contracts';
+import { pathOf } from './request.ts';
+
+/** The codes are part of the API: each is the end of a problem's `type`. */
+const STATUSES = {
+  'bad-request': 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  'not-found': 404,
+  'method-not-allowed': 405,
+  conflict: 409,
+  'too-large': 413,
+  'unsupported-encoding': 415,
+  invalid: 422,
+  'rate-limited': 429,
+  internal: 500,
+  unavailable: 503,
+} as const;
+
+interface Extras {
+  errors?: FieldError[];
+  headers?: OutgoingHttpHeaders;
+  cause?: unknown;
+}
+
+/** A refusal. Models read `detail`, so it says what to do instead. */
+export class Problem extends Error {
+  readonly status: number;
+
+  constructor(
+    readonly code: keyof typeof STATUSES,
+    detail: string,
+    readonly extras: Extras = {},
+  ) {
+    super(detail);
+    this.status = STATUSES[code];
+  }
+}
+
+export function invalid(errors: FieldError[]): Problem {
+  return new Problem('invalid', describeErrors(errors), { errors });
+}
+
+export function unauthenticated(detail: string): Problem {
+  return new Problem('unauthenticated', detail, {
+    headers: { 'www-authenticate': 'Bearer realm="agent-center"' },
+  });
+}
+
+export function retryAfter(ms: number): OutgoingHttpHeaders {
+  return { 'retry-after': String(Math.max(1, Math.ceil(ms / 1000))) };
+}
+
+export function unavailable(detail: string, cause?: unknown): Problem {
+  return new Problem('unavailable', detail, { headers: retryAfter(1000), cause });
+}
+
+export function sendProblem(
+  req: IncomingMessage,
+  res: ServerResponse,
+  { code, status, message, extras }: Problem,
+): void {
+  const document: ProblemDocument = {
+    type: `urn:agent-center:problem:${code}`,
+    title: STATUS_CODES[status] ?? code,
+    status,
+    detail: message,
+    instance: pathOf(req),
+    errors: extras.errors,
+  };
+  const body = JSON.stringify(document);
+  res.writeHead(status, {
+    ...extras.headers,
+    'content-type': 'application/problem+json',
+    'content-length': Buffer.byteLength(body),
+  });
+  res.end(body);
+}

@@ -1,0 +1,15 @@
+export * from './async/batcher.ts';
+export * from './async/poller.ts';
+export * from './async/within.ts';
+export * from './http/app.ts';
+export * from './http/endpoint.ts';
+export * from './http/front-door.ts';
+export * from './http/origin.ts';
+export * from './http/problem.ts';
+export * from './http/request.ts';
+export * from './log.ts';
+export * from './metrics.ts';
+export type * from './service.ts';
+export * from './settings.ts';
+export * from './user-error.ts';
+export * from './wakeups.ts';

@@ -1,0 +1,2 @@
+export * from './post-queue.ts';
+export * from './transport.ts';

@@ -1,0 +1,42 @@
+import type { Backlog, Bundle } from '@agent-center/contracts';
+import type { Queue } from 'bullmq';
+import type { Transport } from './transport.ts';
+
+export const POST_QUEUE = 'posts';
+
+/** The queue that fires and resolves cross, as its producers and its observers see it. */
+export class PostQueue {
+  readonly #queue: Queue<Bundle>;
+
+  constructor(private readonly transport: Transport) {
+    this.#queue = transport.queue(POST_QUEUE);
+  }
+
+  /** BullMQ would wait for a Redis that has never been up. */
+  get #reachable(): Queue<Bundle> {
+    const { redis } = this.transport;
+    if (redis && redis.status !== 'ready') throw new Error('Redis is not connected');
+    return this.#queue;
+  }
+
+  async add(bundle: Bundle): Promise<void> {
+    await this.#reachable.add('bundle', bundle);
+  }
+
+  async countJobs(): Promise<number> {
+    return this.#reachable.getJobCountByTypes('active', 'waiting');
+  }
+
+  async countWorkers(): Promise<number> {
+    return this.#reachable.getWorkersCount();
+  }
+
+  async backlog(): Promise<Backlog> {
+    const [jobs, heads] = await Promise.all([
+      this.countJobs(),
+      this.#reachable.getJobs(['active', 'waiting'], 0, 0, true),
+    ]);
+    const now = Date.now();
+    return { jobs, oldest_seconds: Math.max(0, ...heads.map(({ timestamp }) => now - timestamp)) / 1000 };
+  }
+}

@@ -1,0 +1,28 @@
+import { randomUUID } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { localWakeups, type Topics, type Wakeups } from '../wakeups.ts';
+
+const PREFIX = 'agent-center:';
+
+/** Listeners in this process hear a wake-up at once, and the others through pub/sub. */
+export function redisWakeups(publisher: Redis, subscriber: Redis): Wakeups {
+  const local = localWakeups();
+  const self = randomUUID();
+  const ignore = (): undefined => undefined;
+
+  subscriber.on('message', (channel: string, text: string) => {
+    const { from, payload } = JSON.parse(text) as { from: string; payload: Topics[keyof Topics] };
+    if (from !== self) local.publish(channel.slice(PREFIX.length) as keyof Topics, payload);
+  });
+
+  return {
+    publish(topic, payload) {
+      local.publish(topic, payload);
+      publisher.publish(PREFIX + topic, JSON.stringify({ from: self, payload })).catch(ignore);
+    },
+    subscribe(topic, listener) {
+      local.subscribe(topic, listener);
+      subscriber.subscribe(PREFIX + topic).catch(ignore);
+    },
+  };
+}

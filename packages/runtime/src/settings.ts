@@ -1,0 +1,77 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { check, choice, Flag } from '@agent-center/contracts';
+import { z } from 'zod';
+import { UserError } from './user-error.ts';
+
+function whole(min: number, max: number): z.ZodNumber {
+  const error = `Use a whole number from ${min} to ${max}.`;
+  return z.coerce.number({ error }).int(error).min(min, error).max(max, error) as z.ZodNumber;
+}
+
+const Port = whole(0, 65_535);
+
+const HttpUrl = z
+  .url({ protocol: /^https?$/, error: 'Use an address that starts with http:// or https://.' })
+  .transform((url) => new URL(url))
+  .transform(({ origin, pathname }) => origin + pathname.replace(/\/+$/, ''));
+
+const DatabaseUrl = z
+  .string()
+  .refine((url) => !/^sqlite\b/i.test(url), {
+    error: 'SQLite is not supported. Use a postgresql:// address, or unset it for the embedded Postgres.',
+    abort: true,
+  })
+  // SQLAlchemy names its driver in the scheme.
+  .overwrite((url) => url.replace(/^(postgres(?:ql)?)\+\w+:/, '$1:'))
+  .regex(/^postgres(ql)?:\/\//, 'Use an address like postgresql://user:password@host:5432/database.');
+
+const TrustProxy = z
+  .string()
+  .transform((value): boolean | number | string =>
+    /^\d+$/.test(value) ? Number(value) : (z.stringbool().safeParse(value).data ?? value),
+  );
+
+const Home = z.string().transform((path) => resolve(path.replace(/^~(?=$|[/\\])/, homedir())));
+
+export const settingFields = {
+  HOST: z.string().default('127.0.0.1'),
+  PORT: Port.default(8765),
+  PUBLIC_URL: HttpUrl.optional(),
+  TRUST_PROXY: TrustProxy.default(false),
+  AGENT_CENTER_HOME: Home.default(() => join(homedir(), '.agent-center')),
+  DATABASE_URL: DatabaseUrl.optional(),
+  DATABASE_POOL_SIZE: whole(2, 1000).default(10),
+  REDIS_URL: z
+    .url({ protocol: /^rediss?$/, error: 'Use an address like redis://:password@host:6379.' })
+    .optional(),
+  INGEST_URL: HttpUrl.optional(),
+  API_URL: HttpUrl.optional(),
+  ADMIN_PASSWORD: z.string().optional(),
+  ALLOW_INSECURE_BIND: Flag.default(false),
+  RETENTION_DAYS: whole(0, 36_500).default(90),
+  PRUNE_EVERY_HOURS: whole(0, 8760).optional(),
+  RATE_LIMIT_PER_MINUTE: whole(0, Number.MAX_SAFE_INTEGER).default(600),
+  INGEST_WAIT_MS: whole(0, 600_000).default(2000),
+  BACKLOG_LIMIT: whole(1, Number.MAX_SAFE_INTEGER).default(100_000),
+  SHUTDOWN_DELAY_MS: whole(0, 600_000).optional(),
+  METRICS_PORT: Port.optional(),
+  LOG_LEVEL: choice(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+};
+
+export type Settings = z.output<z.ZodObject<typeof settingFields>>;
+
+/** Values are trimmed, since files and secrets end in a newline, and an empty one is unset. */
+export function readSettings(env: NodeJS.ProcessEnv): Settings {
+  const given = Object.keys(settingFields).map((name) => [name, env[name]?.trim() || undefined]);
+  const checked = check(z.object(settingFields), Object.fromEntries(given));
+  if (!checked.errors) return checked.value;
+  throw new UserError(
+    checked.errors.map(({ loc, msg }) => `${loc} is not valid. ${msg.replace(/^Send/, 'Use')}`).join(' '),
+  );
+}
+
+/** The path under which everything is hosted: "" or "/agents". */
+export function basePathOf({ PUBLIC_URL }: Settings): string {
+  return PUBLIC_URL ? new URL(PUBLIC_URL).pathname.replace(/\/$/, '') : '';
+}

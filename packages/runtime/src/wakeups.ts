@@ -1,0 +1,25 @@
+import { EventEmitter } from 'node:events';
+import type { Outcome } from '@agent-center/contracts';
+
+export interface Topics {
+  /** A card changed. */
+  feed: null;
+  /** A token or a session was revoked or replaced. */
+  credentials: null;
+  /** For one ingest process: what became of the messages that it waits for. */
+  [replyTo: `outcomes:${string}`]: Outcome[];
+}
+
+/** Hints between services. Losing one costs time, never correctness, so publishing cannot fail. */
+export interface Wakeups {
+  publish<Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]): void;
+  subscribe<Topic extends keyof Topics>(topic: Topic, listener: (payload: Topics[Topic]) => void): void;
+}
+
+export function localWakeups(): Wakeups {
+  const emitter = new EventEmitter();
+  return {
+    publish: (topic, payload) => void emitter.emit(topic, payload),
+    subscribe: (topic, listener) => void emitter.on(topic, listener),
+  };
+}
