@@ -1,0 +1,72 @@
+import { callbackify } from 'node:util';
+import { VIEWER_TOKEN_PREFIX } from '@agent-center/contracts';
+import { bearerTokenOf, isLocal, Problem, type Settings, unauthenticated } from '@agent-center/runtime';
+import { type Database, findAgentByToken, findViewer, hashToken, hasSession } from '@agent-center/store';
+import type { Request } from 'express';
+import passport from 'passport';
+import { Strategy as CustomStrategy } from 'passport-custom';
+import type { Identity } from './identity.ts';
+import { sessionHashOf } from './session-cookie.ts';
+
+export type StrategyName = 'token' | 'cookie' | 'open';
+
+/** Tries the strategies in turn. Undefined if the request has none of their credentials. */
+export type Identify = (req: Request, strategies: StrategyName[]) => Promise<Identity | undefined>;
+
+type Verify = (req: Request) => Promise<Identity | undefined>;
+
+function strategiesFor(db: Database, settings: Settings): Record<StrategyName, Verify> {
+  async function holderOf(token: string): Promise<Identity | undefined> {
+    if (!token.startsWith(VIEWER_TOKEN_PREFIX)) {
+      const agent = await findAgentByToken(db, token);
+      return agent && { caller: { kind: 'agent', ...agent } };
+    }
+    const tokenHash = hashToken(token);
+    const viewer = await findViewer(db, tokenHash);
+    return viewer && { caller: { kind: 'viewer', label: viewer.label, fleets: viewer.fleets }, tokenHash };
+  }
+
+  return {
+    async token(req) {
+      const token = bearerTokenOf(req);
+      const identity = token === undefined ? undefined : await holderOf(token);
+      // A bad token is refused outright: falling back on open mode would hide that it was revoked.
+      if (token && !identity)
+        throw unauthenticated(
+          'That token is unknown, revoked or replaced. Ask an admin for the current one.',
+        );
+      return identity;
+    },
+
+    async cookie(req) {
+      const tokenHash = sessionHashOf(req, settings);
+      if (!tokenHash || !(await hasSession(db, tokenHash, new Date()))) return undefined;
+      return { caller: { kind: 'admin', fleets: null, via: 'session' }, tokenHash };
+    },
+
+    open(req) {
+      if (settings.ADMIN_PASSWORD) return Promise.resolve(undefined);
+      if (settings.ALLOW_INSECURE_BIND || isLocal(req))
+        return Promise.resolve({ caller: { kind: 'admin', fleets: null, via: 'open' } });
+      const detail =
+        'This server has no password, so it answers only its own machine, by a loopback name and through no proxy. Set ADMIN_PASSWORD.';
+      return Promise.reject(new Problem('forbidden', detail));
+    },
+  };
+}
+
+export function identifier(db: Database, settings: Settings): Identify {
+  const authenticator = new passport.Passport();
+  for (const [name, verify] of Object.entries(strategiesFor(db, settings))) {
+    authenticator.use(name, new CustomStrategy(callbackify(verify)));
+  }
+  return (req, strategies) =>
+    new Promise((resolve, reject) => {
+      const done = (error: Error | null, identity?: Identity | false): void =>
+        error ? reject(error) : resolve(identity || undefined);
+      const authenticate = authenticator.authenticate(strategies, { session: false }, done) as (
+        ...args: unknown[]
+      ) => void;
+      authenticate(req, req.res, reject);
+    });
+}

@@ -1,0 +1,40 @@
+import { routes } from '@agent-center/contracts';
+import { type Endpoint, Problem } from '@agent-center/runtime';
+import { addAgent, listAgents, revokeAgent, rotateAgent } from '@agent-center/store';
+import type { ApiContext } from '../context.ts';
+import { slugOf } from './slug.ts';
+
+function noSuchAgent(): Problem {
+  return new Problem('not-found', 'There is no agent with that slug. `agent-center agent list` shows them.');
+}
+
+export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
+  // An agent's name works wherever its slug does.
+  return [
+    on(routes.listAgents, async ({ caller }) => ({ status: 200, body: await listAgents(db, caller.grant) })),
+
+    on(routes.addAgent, async ({ body }) => {
+      const slug = slugOf(body.name);
+      const agent = await addAgent(db, { ...body, slug }, new Date());
+      if (!agent)
+        throw new Problem(
+          'conflict',
+          `The agent "${slug}" exists. Choose another name, or rotate its token to get a new one.`,
+        );
+      return { status: 201, body: agent };
+    }),
+
+    on(routes.rotateAgent, async ({ params }) => {
+      const agent = await rotateAgent(db, slugOf(params.slug));
+      if (!agent) throw noSuchAgent();
+      wakeups.publish('credentials', null);
+      return { status: 200, body: agent };
+    }),
+
+    on(routes.revokeAgent, async ({ params }) => {
+      if (!(await revokeAgent(db, slugOf(params.slug), new Date()))) throw noSuchAgent();
+      wakeups.publish('credentials', null);
+      return { status: 204 };
+    }),
+  ];
+}

@@ -1,0 +1,32 @@
+import { type Card, type Filter, type Page, PRIORITIES, type State, Time } from '@agent-center/contracts';
+import { Problem } from '@agent-center/runtime';
+import { type CardQuery, type Database, type Grant, isCardId, listCards } from '@agent-center/store';
+import { z } from 'zod';
+import { readCursor, toPage } from '../paging.ts';
+
+export function stateIn({ archived, snoozed }: Filter): State {
+  if (archived) return 'archived';
+  return snoozed ? 'snoozed' : 'open';
+}
+
+/** The same whether the card is missing or in another fleet. */
+export function noSuchCard(): Problem {
+  return new Problem('not-found', 'There is no card with that id. It may have been pruned.');
+}
+
+const Position = z.object({
+  priority: z.enum(PRIORITIES),
+  last_seen_at: Time.refine((time) => !time.startsWith('0000')),
+  id: z.string().refine(isCardId),
+});
+
+export async function readCardPage(
+  db: Database,
+  grant: Grant,
+  query: Omit<CardQuery, 'after'> & { cursor?: string },
+): Promise<Page<Card>> {
+  const { order, limit, cursor } = query;
+  const after = readCursor(z.tuple([z.literal(order), Position]), cursor)?.[1];
+  const found = await listCards(db, grant, { ...query, after, limit: limit + 1 });
+  return toPage(found, limit, ({ priority, last_seen_at, id }) => [order, { priority, last_seen_at, id }]);
+}

@@ -1,0 +1,39 @@
+import { hash } from 'node:crypto';
+import { routes } from '@agent-center/contracts';
+import type { Endpoint } from '@agent-center/runtime';
+import { listOccurrences, readCardDetail, readFacets, readFeedTag } from '@agent-center/store';
+import { z } from 'zod';
+import type { ApiContext } from '../context.ts';
+import { readCursor, toPage } from '../paging.ts';
+import { noSuchCard, readCardPage, stateIn } from './card-page.ts';
+
+export function feedEndpoints({ on, db }: ApiContext): Endpoint[] {
+  return [
+    on(routes.listCards, async ({ caller, query }) => ({
+      status: 200,
+      body: await readCardPage(db, caller.grant, { ...query, states: [stateIn(query)] }),
+    })),
+
+    on(routes.getFacets, async ({ caller: { grant }, query, headers: sent }) => {
+      const state = stateIn(query);
+      // The tag is read first: a body newer than its tag costs one more fetch, and an older one would stick.
+      const etag = `"${hash('sha1', JSON.stringify([await readFeedTag(db, grant), grant, state]), 'base64url')}"`;
+      const headers = { etag, 'cache-control': 'private, no-cache' };
+      if (sent['if-none-match']?.includes(etag)) return { status: 304, headers };
+      return { status: 200, headers, body: await readFacets(db, grant, state) };
+    }),
+
+    on(routes.getCard, async ({ caller, params }) => {
+      const card = await readCardDetail(db, caller.grant, params.id);
+      if (!card) throw noSuchCard();
+      return { status: 200, body: card };
+    }),
+
+    on(routes.listOccurrences, async ({ caller, params, query: { limit, cursor } }) => {
+      const before = readCursor(z.int(), cursor);
+      const found = await listOccurrences(db, caller.grant, params.id, { limit: limit + 1, before });
+      if (!found) throw noSuchCard();
+      return { status: 200, body: toPage(found, limit, ({ number }) => number) };
+    }),
+  ];
+}

@@ -1,0 +1,58 @@
+import { basePathOf, implementer, type Runtime, type Service } from '@agent-center/runtime';
+import { PostQueue, type Transport } from '@agent-center/runtime/queue';
+import type { Database } from '@agent-center/store';
+import { sessionEndpoints } from './access/endpoints.ts';
+import { createGuards } from './access/guards.ts';
+import { agentEndpoints } from './agents/endpoints.ts';
+import type { ApiContext } from './context.ts';
+import { feedEndpoints } from './feed/endpoints.ts';
+import { meEndpoints } from './me/endpoints.ts';
+import { exposeBacklog } from './operations/backlog-metrics.ts';
+import { operationEndpoints } from './operations/endpoints.ts';
+import { queueEndpoints } from './operations/queue-endpoints.ts';
+import { pages } from './pages.ts';
+import { referenceEndpoints } from './reference/endpoints.ts';
+import { streamEndpoints } from './stream/endpoints.ts';
+import { Hub } from './stream/hub.ts';
+import { triageEndpoints } from './triage/endpoints.ts';
+import { viewerEndpoints } from './viewers/endpoints.ts';
+
+export interface ApiOptions extends Runtime {
+  db: Database;
+  transport: Transport;
+  /** The built dashboard. */
+  webFolder: string;
+}
+
+export function startApi({ settings, log, metrics, db, transport, webFolder }: ApiOptions): Service {
+  const context: ApiContext = {
+    settings,
+    log,
+    metrics,
+    db,
+    wakeups: transport.wakeups,
+    on: implementer(createGuards(db, settings)),
+  };
+  const hub = new Hub(context);
+  const queue = new PostQueue(transport);
+  // Here and not in the worker: the backlog matters most when no worker is up.
+  exposeBacklog(metrics, queue, db);
+
+  return {
+    endpoints: [
+      ...feedEndpoints(context),
+      ...triageEndpoints(context),
+      ...streamEndpoints(context, hub),
+      ...meEndpoints(context),
+      ...agentEndpoints(context),
+      ...viewerEndpoints(context),
+      ...sessionEndpoints(context),
+      ...operationEndpoints(context),
+      ...queueEndpoints(context, queue),
+      ...referenceEndpoints(context),
+    ],
+    pages: pages(webFolder, basePathOf(settings)),
+    endStreams: () => hub.endAll(),
+    stop: () => hub.stop(),
+  };
+}

@@ -1,0 +1,43 @@
+import { KEY_REUSED, type Receipt, routes } from '@agent-center/contracts';
+import { type Endpoint, Problem } from '@agent-center/runtime';
+import { type Database, findReceipt, findSetAside, toOwnCard } from '@agent-center/store';
+import { z } from 'zod';
+import type { ApiContext } from '../context.ts';
+import { readCardPage } from '../feed/card-page.ts';
+
+async function readReceipt(db: Database, agentId: string, id: string): Promise<Omit<Receipt, 'receipt_id'>> {
+  const receipt = await findReceipt(db, agentId, id);
+  if (receipt?.result === 'key_reused') return { status: 'rejected', reason: KEY_REUSED };
+  if (receipt?.result === 'discarded')
+    return { status: 'rejected', reason: 'It could not be applied, and an operator discarded it.' };
+  if (receipt) return { status: 'applied', id: receipt.card_id ?? undefined };
+
+  const setAside = await findSetAside(db, id);
+  if (setAside?.agent_id !== agentId) return { status: 'queued' };
+  return {
+    status: 'rejected',
+    reason: `It could not be applied, and is set aside for an operator: ${setAside.reason}`,
+  };
+}
+
+export function meEndpoints({ on, db }: ApiContext): Endpoint[] {
+  return [
+    on(routes.getCaller, ({ caller: identity }) => ({ status: 200, body: identity.caller })),
+
+    on(routes.listOwnCards, async ({ caller, query }) => {
+      const page = await readCardPage(db, [caller.fleet], {
+        ...query,
+        agent: caller.slug,
+        states: ['open', 'snoozed'],
+        order: 'recent',
+      });
+      return { status: 200, body: { ...page, items: page.items.map(toOwnCard) } };
+    }),
+
+    on(routes.getReceipt, async ({ caller, params: { id } }) => {
+      if (!z.guid().safeParse(id).success)
+        throw new Problem('not-found', 'That is not a receipt id. Use the receipt_id of a 202 reply.');
+      return { status: 200, body: { receipt_id: id, ...(await readReceipt(db, caller.id, id)) } };
+    }),
+  ];
+}

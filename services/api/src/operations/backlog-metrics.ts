@@ -1,0 +1,23 @@
+import type { PostQueue } from '@agent-center/runtime/queue';
+import { countSetAside, type Database } from '@agent-center/store';
+import { Gauge, type Registry } from 'prom-client';
+
+/** Read at each scrape. A gauge whose source is away reads NaN, so that the rest still arrive. */
+export function exposeBacklog(metrics: Registry, queue: PostQueue, db: Database): void {
+  const gauge = (name: string, help: string, read: () => Promise<number>): Gauge =>
+    new Gauge({
+      name,
+      help,
+      registers: [metrics],
+      async collect() {
+        this.set(await read().catch(() => NaN));
+      },
+    });
+  gauge('agent_center_backlog_jobs', 'Jobs in the queue', () => queue.countJobs());
+  gauge(
+    'agent_center_backlog_age_seconds',
+    'How long the oldest job has waited',
+    async () => (await queue.backlog()).oldest_seconds,
+  );
+  gauge('agent_center_set_aside_messages', 'Messages that wait for an operator', () => countSetAside(db));
+}

@@ -1,0 +1,21 @@
+import { routes } from '@agent-center/contracts';
+import type { Endpoint } from '@agent-center/runtime';
+import { prune } from '@agent-center/store';
+import type { ApiContext } from '../context.ts';
+
+export function operationEndpoints({ on, db, wakeups, settings }: ApiContext): Endpoint[] {
+  async function pruneNow(): Promise<{ status: 200; body: { deleted: number } }> {
+    const onDeleted = (): void => wakeups.publish('feed', null);
+    return {
+      status: 200,
+      body: {
+        deleted: await prune(db, { retentionDays: settings.RETENTION_DAYS, now: new Date(), onDeleted }),
+      },
+    };
+  }
+  return [
+    on(routes.health, () => ({ status: 200, body: { status: 'ok' } })),
+    on(routes.prune, pruneNow),
+    on(routes.pruneByGet, pruneNow),
+  ];
+}

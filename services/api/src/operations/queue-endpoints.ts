@@ -1,0 +1,55 @@
+import { routes, type SetAside } from '@agent-center/contracts';
+import { type Endpoint, Problem, unavailable } from '@agent-center/runtime';
+import type { PostQueue } from '@agent-center/runtime/queue';
+import {
+  countSetAside,
+  discardSetAside,
+  findSetAside,
+  listSetAside,
+  releaseSetAside,
+} from '@agent-center/store';
+import { z } from 'zod';
+import type { ApiContext } from '../context.ts';
+import { readCursor, toPage } from '../paging.ts';
+
+function queueIsAway(error: unknown): never {
+  throw unavailable('The queue cannot be reached. Check Redis and REDIS_URL.', error);
+}
+
+export function queueEndpoints({ on, db }: ApiContext, queue: PostQueue): Endpoint[] {
+  async function find(id: string): Promise<SetAside> {
+    const record = z.guid().safeParse(id).success ? await findSetAside(db, id) : undefined;
+    if (!record)
+      throw new Problem(
+        'not-found',
+        'No message with that id is set aside. `agent-center queue list` shows them.',
+      );
+    return record;
+  }
+
+  return [
+    on(routes.getQueue, async () => {
+      const [backlog, workers] = await Promise.all([queue.backlog(), queue.countWorkers()]).catch(
+        queueIsAway,
+      );
+      return { status: 200, body: { ...backlog, workers, set_aside: await countSetAside(db) } };
+    }),
+
+    on(routes.listSetAside, async ({ query: { limit, cursor } }) => {
+      const found = await listSetAside(db, limit + 1, readCursor(z.guid(), cursor));
+      return { status: 200, body: toPage(found, limit, ({ id }) => id) };
+    }),
+
+    on(routes.replaySetAside, async ({ params }) => {
+      const record = await find(params.id);
+      await queue.add({ messages: [JSON.parse(record.message)] }).catch(queueIsAway);
+      await releaseSetAside(db, record);
+      return { status: 204 };
+    }),
+
+    on(routes.discardSetAside, async ({ params }) => {
+      await discardSetAside(db, await find(params.id), new Date());
+      return { status: 204 };
+    }),
+  ];
+}

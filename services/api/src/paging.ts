@@ -1,0 +1,28 @@
+import type { Page } from '@agent-center/contracts';
+import { Problem } from '@agent-center/runtime';
+import type { z } from 'zod';
+
+/** Reads a cursor that `toPage` wrote. */
+export function readCursor<Schema extends z.ZodType>(
+  schema: Schema,
+  cursor: string | undefined,
+): z.output<Schema> | undefined {
+  if (cursor === undefined) return undefined;
+  try {
+    return schema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+  } catch {
+    throw new Problem(
+      'bad-request',
+      'That cursor is not from this list in this order. Send a next_cursor as it came, or none.',
+    );
+  }
+}
+
+/** `found` was read with one more than `limit`, which shows whether there is a next page. */
+export function toPage<Item>(found: Item[], limit: number, positionOf: (last: Item) => unknown): Page<Item> {
+  const last = found.length > limit ? found[limit - 1] : undefined;
+  return {
+    items: found.slice(0, limit),
+    next_cursor: last ? Buffer.from(JSON.stringify(positionOf(last))).toString('base64url') : null,
+  };
+}

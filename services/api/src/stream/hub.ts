@@ -1,0 +1,81 @@
+import type { ServerResponse } from 'node:http';
+import { occasionalWarning, poll, type Poller, unavailable } from '@agent-center/runtime';
+import { type Database, liveReaderTokens, readChanges } from '@agent-center/store';
+import { Gauge } from 'prom-client';
+import type { Reader } from '../access/identity.ts';
+import type { ApiContext } from '../context.ts';
+import { type Cursor, Frames } from './frames.ts';
+import { Stream } from './stream.ts';
+
+/** A stream that is further behind than this many cards gets a reset. */
+const MAX_CHANGES = 1000;
+const MAX_STREAMS = 10_000;
+const POLL_MS = 500;
+/** In a storm, each card's steps within this time become one event. */
+const REST_MS = 40;
+
+/** The streams of one replica. It reads the feed once for all of them, however many join or lag. */
+export class Hub {
+  readonly #streams = new Set<Stream>();
+  readonly #db: Database;
+  readonly #broadcaster: Poller;
+  readonly #doorman: Poller;
+  #closed = false;
+
+  constructor({ db, wakeups, log, metrics }: ApiContext) {
+    this.#db = db;
+    const onError = occasionalWarning(log, 'Streams cannot be served now');
+    this.#broadcaster = poll(() => this.#broadcast(), { everyMs: POLL_MS, restMs: REST_MS, onError });
+    this.#doorman = poll(() => this.#endRevoked(), { everyMs: POLL_MS, onError });
+    wakeups.subscribe('feed', this.#broadcaster.wake);
+    wakeups.subscribe('credentials', this.#doorman.wake);
+
+    const open: Gauge = new Gauge({
+      name: 'agent_center_open_streams',
+      help: 'Live streams on this replica',
+      registers: [metrics],
+      collect: () => open.set(this.#streams.size),
+    });
+  }
+
+  join(res: ServerResponse, reader: Reader, cursor: Cursor | undefined): void {
+    if (this.#closed || this.#streams.size >= MAX_STREAMS)
+      throw unavailable('This replica takes no more streams. Connect again.');
+    // The client may have left while its credential was being checked.
+    if (res.destroyed) return;
+    const stream = new Stream(res, reader, cursor);
+    this.#streams.add(stream);
+    res.on('close', () => this.#streams.delete(stream));
+    this.#broadcaster.wake();
+  }
+
+  endAll(): void {
+    this.#closed = true;
+    for (const stream of this.#streams) stream.end();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.#broadcaster.stop(), this.#doorman.stop()]);
+  }
+
+  async #broadcast(): Promise<undefined> {
+    const ready = [...this.#streams].filter((stream) => stream.isReady);
+    if (ready.length === 0) return;
+    const oldest = Math.min(
+      Number.MAX_SAFE_INTEGER,
+      ...ready.flatMap(({ cursor }) => (cursor?.epoch ? [cursor.version] : [])),
+    );
+    const grants = ready.map(({ reader }) => reader.grant);
+    const frames = new Frames(await readChanges(this.#db, grants, oldest, MAX_CHANGES));
+    for (const stream of ready) if (stream.isReady) stream.send(frames);
+  }
+
+  async #endRevoked(): Promise<undefined> {
+    const streams = [...this.#streams];
+    const hashes = new Set(streams.flatMap(({ reader }) => reader.tokenHash ?? []));
+    if (hashes.size === 0) return;
+    const live = await liveReaderTokens(this.#db, [...hashes], new Date());
+    for (const stream of streams)
+      if (stream.reader.tokenHash && !live.has(stream.reader.tokenHash)) stream.end();
+  }
+}

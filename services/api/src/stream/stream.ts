@@ -1,0 +1,59 @@
+import type { ServerResponse } from 'node:http';
+import type { Reader } from '../access/identity.ts';
+import type { Cursor, Frames } from './frames.ts';
+
+const HEARTBEAT_MS = 15_000;
+const STALL_MS = 10_000;
+
+/** One open response. Nothing is queued for it: while it is full it is skipped, and its cursor stays. */
+export class Stream {
+  #started = false;
+  #stalled: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly res: ServerResponse,
+    readonly reader: Reader,
+    public cursor: Cursor | undefined,
+  ) {
+    // The headers leave with the first counts: once a client sees them, it can miss no change.
+    res.writeHead(200, {
+      'content-type': 'text/event-stream; charset=utf-8',
+      'cache-control': 'no-cache, no-transform',
+      'x-accel-buffering': 'no',
+    });
+
+    const heartbeat = setInterval(
+      () => (this.#started ? this.#write(': keep-alive\n\n') : res.destroy()),
+      HEARTBEAT_MS,
+    );
+    res.on('drain', () => {
+      clearTimeout(this.#stalled);
+      this.#stalled = undefined;
+    });
+    res.on('close', () => {
+      clearInterval(heartbeat);
+      clearTimeout(this.#stalled);
+    });
+  }
+
+  get isReady(): boolean {
+    return !this.#stalled && !this.res.writableEnded;
+  }
+
+  send(frames: Frames): void {
+    const chunk = frames.after(this.cursor, this.reader.grant, !this.#started);
+    if (chunk.length > 0) this.#write(chunk);
+    this.cursor = frames.now;
+    this.#started = true;
+  }
+
+  end(): void {
+    if (this.#stalled) this.res.destroy();
+    else this.res.end();
+  }
+
+  #write(chunk: Buffer | string): void {
+    if (this.isReady && !this.res.write(chunk))
+      this.#stalled = setTimeout(() => this.res.destroy(), STALL_MS);
+  }
+}

@@ -1,0 +1,76 @@
+import { type Card, routes, type TriageAction } from '@agent-center/contracts';
+import { type Endpoint, Problem } from '@agent-center/runtime';
+import type { Reader } from '../access/identity.ts';
+import type { ApiContext } from '../context.ts';
+import { noSuchCard } from '../feed/card-page.ts';
+import type { Refusal, Triage } from './rules.ts';
+import { summarise, triageCards, triageMatching } from './triage.ts';
+
+const CONFLICTS: Record<Refusal, string> = {
+  unseen: 'The card has fired again since you saw it. Read it again, then retry with its new count.',
+  archived: 'An archived card cannot be snoozed. Unarchive it first.',
+  'group-open': 'A newer card of this group is open. Archive that one first, or work on it instead.',
+};
+
+function triageBy(reader: Reader, action: TriageAction, until?: string): Triage {
+  const at = new Date().toISOString();
+  if (action === 'snooze' && until && until <= at) {
+    throw new Problem(
+      'bad-request',
+      `until is in the past: it is now ${at}. A time without an offset is read as UTC.`,
+    );
+  }
+  return { action, until, by: reader.name, at };
+}
+
+interface CardCall {
+  caller: Reader;
+  params: { id: string };
+  query?: { seen?: number };
+}
+
+export function triageEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
+  async function triageOne(
+    { caller, params, query }: CardCall,
+    action: TriageAction,
+    until?: string,
+  ): Promise<{ status: 200; body: Card }> {
+    const target = { id: params.id, seen: query?.seen };
+    const [result] = await triageCards(
+      { db, wakeups, grant: caller.grant },
+      [target],
+      triageBy(caller, action, until),
+    );
+    if (!result) throw noSuchCard();
+    if (result.refusal) throw new Problem('conflict', CONFLICTS[result.refusal]);
+    return { status: 200, body: result.card };
+  }
+
+  return [
+    on(routes.read, (call) => triageOne(call, 'read')),
+    on(routes.unread, (call) => triageOne(call, 'unread')),
+    on(routes.archive, (call) => triageOne(call, 'archive')),
+    on(routes.unarchive, (call) => triageOne(call, 'unarchive')),
+    on(routes.snooze, (call) => triageOne(call, 'snooze', call.body.until)),
+    on(routes.wake, (call) => triageOne(call, 'wake')),
+
+    on(routes.readAll, async ({ caller, query }) => {
+      await triageMatching({ db, wakeups, grant: caller.grant }, query, triageBy(caller, 'read'));
+      return { status: 204 };
+    }),
+
+    on(routes.bulk, async ({ caller, body: { action, until, ids, seen, filter, version } }) => {
+      const scope = { db, wakeups, grant: caller.grant, version };
+      const triage = triageBy(caller, action, until);
+      if (filter) return { status: 200, body: await triageMatching(scope, filter, triage) };
+
+      const seenById = new Map(Object.entries(seen ?? {}));
+      const targets = [...new Set(ids)].map((id) => ({ id, seen: seenById.get(id) }));
+      const results = await triageCards(scope, targets, triage);
+      return {
+        status: 200,
+        body: { ...summarise(results, targets.length), items: results.map(({ card }) => card) },
+      };
+    }),
+  ];
+}

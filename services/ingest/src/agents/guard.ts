@@ -1,0 +1,22 @@
+import { AGENT_TOKEN_PREFIX, type AgentIdentity } from '@agent-center/contracts';
+import { bearerTokenOf, type Guard, type Implement, unauthenticated } from '@agent-center/runtime';
+import type { Roster } from './roster.ts';
+
+export type ImplementForAgents = Implement<{ agent: Guard<AgentIdentity> }>;
+
+export function agentGuard(roster: Roster): Guard<AgentIdentity> {
+  return async (req) => {
+    const token = bearerTokenOf(req);
+    if (!token?.startsWith(AGENT_TOKEN_PREFIX)) {
+      throw unauthenticated(
+        'Send an agent token as "Authorization: Bearer an_…". An admin makes one with `agent-center agent add NAME`.',
+      );
+    }
+    const agent = await roster.find(token);
+    if (!agent)
+      throw unauthenticated(
+        'That agent token is unknown, revoked or replaced. Ask an admin for the current one.',
+      );
+    return agent;
+  };
+}

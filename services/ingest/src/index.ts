@@ -1,0 +1,46 @@
+import { routes } from '@agent-center/contracts';
+import { basePathOf, implementer, type Runtime, type Service } from '@agent-center/runtime';
+import { PostQueue, type Transport } from '@agent-center/runtime/queue';
+import type { Database } from '@agent-center/store';
+import { agentGuard } from './agents/guard.ts';
+import { Roster } from './agents/roster.ts';
+import { feedPassthrough } from './feed-passthrough.ts';
+import { postingEndpoints } from './posting/endpoints.ts';
+import { createIntake } from './posting/intake.ts';
+import { Outbox } from './posting/outbox.ts';
+import { RateLimiter } from './rate-limit/rate-limiter.ts';
+import { localWindows, redisWindows } from './rate-limit/windows.ts';
+
+export interface IngestOptions extends Runtime {
+  db: Database;
+  transport: Transport;
+  /** Whether the API is served from this process too. */
+  besideApi: boolean;
+}
+
+export async function startIngest({
+  settings,
+  log,
+  metrics,
+  db,
+  transport,
+  besideApi,
+}: IngestOptions): Promise<Service> {
+  const roster = new Roster(db);
+  await roster.start(transport.wakeups, log);
+
+  const limiter = new RateLimiter(
+    settings.RATE_LIMIT_PER_MINUTE,
+    transport.redis ? redisWindows(transport.redis) : localWindows(),
+  );
+  const outbox = new Outbox(new PostQueue(transport), transport.wakeups, settings);
+  const on = implementer({ agent: agentGuard(roster) });
+  return {
+    endpoints: [
+      ...postingEndpoints(on, createIntake(limiter, outbox, metrics), basePathOf(settings)),
+      on(routes.checkToken, ({ caller }) => ({ status: 200, body: caller })),
+      ...(besideApi ? [] : [feedPassthrough(settings.API_URL)]),
+    ],
+    stop: () => roster.stop(),
+  };
+}

@@ -1,0 +1,68 @@
+import {
+  type AgentIdentity,
+  type BatchResult,
+  check,
+  fields,
+  type Fire,
+  IdempotencyKey,
+  isRecord,
+  KEY_REUSED,
+  MAX_POST_BYTES,
+  type Outcome,
+  postFields,
+  type Routes,
+  SentPost,
+  warningsAbout,
+} from '@agent-center/contracts';
+import type { Call, Reply } from '@agent-center/runtime';
+import { envelopeFor } from './envelope.ts';
+import type { Intake } from './intake.ts';
+
+type BatchCall = Call<Routes['postBatch'], AgentIdentity>;
+
+const ITEM_FIELDS = { ...postFields, idempotency_key: IdempotencyKey };
+const Keyed = fields({ idempotency_key: IdempotencyKey });
+
+/** A fire, or why the item is not one. */
+function readItem(item: unknown, call: BatchCall): Fire | BatchResult {
+  const post = check(SentPost, item, 'item');
+  const keyed = check(Keyed, { idempotency_key: isRecord(item) ? item.idempotency_key : undefined });
+  if (post.errors || keyed.errors)
+    return { status: 422, errors: [...(post.errors ?? []), ...(keyed.errors ?? [])] };
+  // Only metadata has no limit of its own.
+  if (post.value.metadata && Buffer.byteLength(JSON.stringify(item)) > MAX_POST_BYTES) {
+    return {
+      status: 413,
+      errors: [{ loc: 'metadata', msg: `Keep each post within ${MAX_POST_BYTES / 1024} KiB.` }],
+    };
+  }
+  return {
+    kind: 'fire',
+    ...envelopeFor(call, 'id'),
+    idempotency_key: keyed.value.idempotency_key,
+    post: post.value,
+  };
+}
+
+function resultOf(fire: Fire, outcome: Outcome | undefined): BatchResult {
+  if (outcome?.result === 'key_reused')
+    return { status: 422, errors: [{ loc: 'idempotency_key', msg: KEY_REUSED }] };
+  if (!outcome?.card_id) return { status: 202, receipt_id: fire.id };
+  return { status: outcome.result === 'created' ? 201 : 200, id: outcome.card_id };
+}
+
+export async function postBatch(call: BatchCall, intake: Intake): Promise<Reply<Routes['postBatch']>> {
+  const { items } = call.body;
+  const read = items.map((item) => readItem(item, call));
+  const fires = read.filter((item) => 'kind' in item);
+  const { outcomes = [], refusal } = fires.length > 0 ? await intake(call.caller.id, fires) : {};
+
+  let position = 0;
+  const results = read.map((item, index): BatchResult => {
+    if (!('kind' in item)) return item;
+    if (refusal && position === outcomes.length)
+      return { status: 429, errors: [{ loc: 'item', msg: refusal.message }] };
+    return { ...resultOf(item, outcomes[position++]), warnings: warningsAbout(items[index], ITEM_FIELDS) };
+  });
+  return { status: 200, headers: refusal?.extras.headers, body: { results } };
+}

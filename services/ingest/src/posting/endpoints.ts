@@ -1,0 +1,48 @@
+import { KEY_REUSED, postFields, type Queued, routes, warningsAbout } from '@agent-center/contracts';
+import { type Endpoint, invalid } from '@agent-center/runtime';
+import type { ImplementForAgents } from '../agents/guard.ts';
+import { postBatch } from './batch.ts';
+import { envelopeFor } from './envelope.ts';
+import type { Intake } from './intake.ts';
+
+export function postingEndpoints(on: ImplementForAgents, intake: Intake, basePath: string): Endpoint[] {
+  const queued = (
+    id: string,
+    warnings?: string[],
+  ): { status: 202; headers: { location: string }; body: Queued & { warnings?: string[] } } => ({
+    status: 202,
+    headers: { location: `${basePath}/api/v1/me/receipts/${id}` },
+    body: { receipt_id: id, status: 'queued', warnings },
+  });
+
+  return [
+    on(routes.post, async (call) => {
+      const envelope = envelopeFor(call, 'card');
+      const idempotency_key = call.headers['idempotency-key'];
+      const { outcomes } = await intake(call.caller.id, [
+        { kind: 'fire', ...envelope, idempotency_key, post: call.body },
+      ]);
+
+      const { result, card } = outcomes[0] ?? {};
+      const warnings = warningsAbout(call.sent, postFields);
+      if (result === 'key_reused') throw invalid([{ loc: 'idempotency-key', msg: KEY_REUSED }]);
+      if (!card) return queued(envelope.id, warnings);
+      const body = warnings ? { ...card, warnings } : card;
+      if (result === 'replayed') return { status: 200, headers: { 'idempotent-replayed': 'true' }, body };
+      return { status: result === 'created' ? 201 : 200, body };
+    }),
+
+    on(routes.postBatch, (call) => postBatch(call, intake)),
+
+    on(routes.resolve, async (call) => {
+      const envelope = envelopeFor(call, 'id');
+      const { outcomes } = await intake(call.caller.id, [
+        { kind: 'resolve', ...envelope, group_key: call.body.group_key },
+      ]);
+
+      const [outcome] = outcomes;
+      if (!outcome || outcome.result === 'set_aside') return queued(envelope.id);
+      return { status: 200, body: { resolved: outcome.result === 'resolved', id: outcome.card_id } };
+    }),
+  ];
+}

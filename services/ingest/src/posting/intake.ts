@@ -1,0 +1,45 @@
+import type { Message, Outcome } from '@agent-center/contracts';
+import { Problem, retryAfter, unavailable } from '@agent-center/runtime';
+import { Counter, type Registry } from 'prom-client';
+import type { RateLimiter } from '../rate-limit/rate-limiter.ts';
+import type { Outbox } from './outbox.ts';
+
+export interface Accepted {
+  /** One for each of the messages that were within the rate, which are the first ones. Undefined while queued. */
+  outcomes: (Outcome | undefined)[];
+  /** Why the rest were refused, if any were. */
+  refusal?: Problem;
+}
+
+/** Takes one request's messages, or throws if it can take none. */
+export type Intake = (agentId: string, messages: Message[]) => Promise<Accepted>;
+
+export function createIntake(limiter: RateLimiter, outbox: Outbox, metrics: Registry): Intake {
+  const accepted = new Counter({
+    name: 'agent_center_messages_accepted_total',
+    help: 'Fires and resolves that the queue took',
+    registers: [metrics],
+  });
+
+  function overRate(waitMs: number): Problem {
+    const detail = `An agent may send ${limiter.perMinute} posts a minute. Wait for Retry-After seconds, and post outcomes rather than steps.`;
+    return new Problem('rate-limited', detail, { headers: retryAfter(waitMs) });
+  }
+
+  return async (agentId, messages) => {
+    try {
+      const { granted, waitMs } = await limiter.take(agentId, messages.length);
+      const refusal = granted < messages.length ? overRate(waitMs) : undefined;
+      if (refusal && granted === 0) throw refusal;
+      const outcomes = await outbox.send(refusal ? messages.slice(0, granted) : messages);
+      accepted.inc(granted);
+      return { outcomes, refusal };
+    } catch (error) {
+      if (error instanceof Problem) throw error;
+      throw unavailable(
+        'The queue cannot take posts now. Retry after Retry-After seconds, with the same idempotency key.',
+        error,
+      );
+    }
+  };
+}

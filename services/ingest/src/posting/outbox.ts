@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import type { Message, Outcome } from '@agent-center/contracts';
+import { batcher, type Settings, unavailable, type Wakeups } from '@agent-center/runtime';
+import type { PostQueue } from '@agent-center/runtime/queue';
+
+/** A request is never split, so a job can also be one request of up to 1 MiB. */
+const MAX_JOB_MESSAGES = 500;
+const RECOUNT_MS = 500;
+
+/** Puts messages in the queue, many to a job, and brings back their outcomes. */
+export class Outbox {
+  readonly #replyTo = randomUUID();
+  readonly #waiting = new Map<string, (outcome: Outcome) => void>();
+  /** The last count of the queue's jobs, plus those added from here since. */
+  #jobs = 0;
+  #countedAt = -Infinity;
+
+  readonly #enqueue = batcher((requests: Message[][]) => this.#addJob(requests.flat()), {
+    weigh: (messages) => messages.length,
+    max: MAX_JOB_MESSAGES,
+  });
+
+  constructor(
+    private readonly queue: PostQueue,
+    wakeups: Wakeups,
+    private readonly settings: Settings,
+  ) {
+    wakeups.subscribe(`outcomes:${this.#replyTo}`, (outcomes) => {
+      for (const outcome of outcomes) this.#waiting.get(outcome.id)?.(outcome);
+    });
+  }
+
+  /** Resolves once the queue holds the messages, with the outcomes of those that a worker answered in time. */
+  async send(messages: Message[]): Promise<(Outcome | undefined)[]> {
+    const outcomes = new Array<Outcome | undefined>(messages.length);
+    let unanswered = 0;
+    let finish: (() => void) | undefined;
+    let timer: NodeJS.Timeout | undefined;
+
+    // Before the enqueue, since a worker's answer can overtake the queue's.
+    messages.forEach(({ id, reply }, index) => {
+      if (!reply) return;
+      unanswered += 1;
+      this.#waiting.set(id, (outcome) => {
+        this.#waiting.delete(id);
+        outcomes[index] = outcome;
+        if (--unanswered === 0) finish?.();
+      });
+    });
+    try {
+      await this.#enqueue(messages);
+      if (unanswered > 0) {
+        await new Promise<void>((resolve) => {
+          finish = resolve;
+          timer = setTimeout(resolve, this.settings.INGEST_WAIT_MS);
+        });
+      }
+      return outcomes;
+    } finally {
+      clearTimeout(timer);
+      if (unanswered > 0) for (const { id } of messages) this.#waiting.delete(id);
+    }
+  }
+
+  async #addJob(messages: Message[]): Promise<never[]> {
+    const { BACKLOG_LIMIT } = this.settings;
+    if (this.#jobs >= BACKLOG_LIMIT || performance.now() - this.#countedAt > RECOUNT_MS) {
+      this.#jobs = await this.queue.countJobs();
+      this.#countedAt = performance.now();
+    }
+    if (this.#jobs >= BACKLOG_LIMIT)
+      throw unavailable('The queue is full, and this was not kept. Retry after Retry-After seconds.');
+    await this.queue.add({ reply_to: this.#replyTo, messages });
+    this.#jobs += 1;
+    return [];
+  }
+}

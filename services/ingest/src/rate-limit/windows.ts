@@ -1,0 +1,67 @@
+import { batcher } from '@agent-center/runtime';
+import type { Redis } from 'ioredis';
+
+const WINDOW_MS = 60_000;
+
+/** An agent's minute, which starts with its first post. */
+export interface Window {
+  used: number;
+  /** On the `performance.now()` clock. */
+  endsAt: number;
+}
+
+/** Adds to an agent's count, and returns its window as it then stands. */
+export type CountInWindow = (agentId: string, posts: number) => Window | Promise<Window>;
+
+export function localWindows(): CountInWindow {
+  const windows = new Map<string, Window>();
+  return (agentId, posts) => {
+    const now = performance.now();
+    const open = windows.get(agentId);
+    const window =
+      open && open.endsAt > now
+        ? { ...open, used: open.used + posts }
+        : { used: posts, endsAt: now + WINDOW_MS };
+    windows.set(agentId, window);
+    return window;
+  };
+}
+
+const COUNT_SCRIPT = `
+  local windows = {}
+  for index, key in ipairs(KEYS) do
+    local used = redis.call('INCRBY', key, ARGV[index])
+    local left = redis.call('PTTL', key)
+    if left < 0 then
+      left = ${WINDOW_MS}
+      redis.call('PEXPIRE', key, left)
+    end
+    windows[index] = { used, left }
+  end
+  return windows`;
+
+/** Shared by every replica. The requests that arrive together make one call, with one key for each agent. */
+export function redisWindows(redis: Redis): CountInWindow {
+  const count = batcher(async (requests: { agentId: string; posts: number }[]): Promise<Window[]> => {
+    const totals = new Map<string, number>();
+    for (const { agentId, posts } of requests) totals.set(agentId, (totals.get(agentId) ?? 0) + posts);
+    const keys = [...totals.keys()].map((agentId) => `agent-center:rate:${agentId}`);
+    const counted = (await redis.eval(COUNT_SCRIPT, keys.length, ...keys, ...totals.values())) as [
+      number,
+      number,
+    ][];
+
+    const now = performance.now();
+    const before = new Map(
+      [...totals].map(([agentId, posts], index): [string, Window] => {
+        const [used, left] = counted[index] as [number, number];
+        return [agentId, { used: used - posts, endsAt: now + left }];
+      }),
+    );
+    return requests.map(({ agentId, posts }) => {
+      const window = before.get(agentId) as Window;
+      return { used: (window.used += posts), endsAt: window.endsAt };
+    });
+  });
+  return (agentId, posts) => count({ agentId, posts });
+}

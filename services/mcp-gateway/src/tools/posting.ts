@@ -1,0 +1,112 @@
+import { CATEGORIES, type Category, IdempotencyKey, Key, postFields } from '@agent-center/contracts';
+import { z } from 'zod';
+import { tool, type Tool } from './tool.ts';
+
+const { title, type, body, priority, source_app, source_link, actions, tags } = postFields;
+const group_key = Key.describe(postFields.group_key.description ?? '');
+const queued = z
+  .boolean()
+  .optional()
+  .describe('true if it is safe in the queue and not applied yet. Do not send it again');
+
+const Posted = z.object({
+  id: z.string().optional(),
+  group_key: z.string(),
+  category: z.enum(CATEGORIES),
+  occurrences: z.int().optional().describe('How many times this card has fired'),
+  created: z.boolean().optional().describe('true if this opened a new card'),
+  deduplicated: z
+    .boolean()
+    .optional()
+    .describe('true if the idempotency key had been used, so nothing changed'),
+  queued,
+});
+
+function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' | 'description'>): Tool {
+  return tool({
+    ...declared,
+    annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
+    input: {
+      title,
+      group_key,
+      type,
+      body,
+      priority,
+      source_app,
+      source_link,
+      actions,
+      tags,
+      idempotency_key: IdempotencyKey,
+    },
+    output: Posted,
+    async run({ idempotency_key, ...post }, { ingest }) {
+      // A header holds bytes: this sends the key's UTF-8, as curl would.
+      const key =
+        idempotency_key &&
+        Buffer.from(idempotency_key.replace(/\p{Cc}/gu, encodeURIComponent)).toString('latin1');
+      const reply = await ingest.call('POST /api/v1/notifications', {
+        body: { ...post, category },
+        headers: { 'idempotency-key': key },
+      });
+      if (reply.status === 202) {
+        return {
+          summary: 'Queued: it is safe, and will appear shortly.',
+          output: { group_key: post.group_key, category, queued: true },
+        };
+      }
+
+      const { id, occurrences } = reply.body;
+      const created = reply.status === 201;
+      const deduplicated = reply.headers.has('idempotent-replayed');
+      const folded = deduplicated
+        ? 'Already posted with that idempotency key; nothing changed.'
+        : `Updated your open card, now ×${occurrences}.`;
+      return {
+        summary: created ? 'Opened a new card.' : folded,
+        output: {
+          id,
+          group_key: post.group_key,
+          category: reply.body.category,
+          occurrences,
+          created,
+          deduplicated,
+        },
+      };
+    },
+  });
+}
+
+export const reportActivity = postingTool('activity', {
+  name: 'report_activity',
+  title: 'Report activity',
+  description:
+    'Tell your people about something that you did or that happened: a pull request opened, a deploy finished, a job failed. ' +
+    'Call it once for each outcome, without being asked. If you are stopped until a person acts, call request_input instead.',
+});
+
+export const requestInput = postingTool('attention', {
+  name: 'request_input',
+  title: 'Ask for a person',
+  description:
+    'Put an ask under "Needs you", when you cannot go on until a person answers, approves or fixes something. Say what you need ' +
+    'and where to reply: no answer comes back through this tool. Call resolve_notification once you have it.',
+});
+
+export const resolveNotification = tool({
+  name: 'resolve_notification',
+  title: 'Resolve a card',
+  description:
+    'Archive your open card with this group_key, once your ask is answered or the trouble is over. Nothing open is no error.',
+  annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  input: { group_key: Key.describe('The group_key that you posted with') },
+  output: z.object({ resolved: z.boolean().optional(), id: z.string().optional(), queued }),
+  async run(args, { ingest }) {
+    const reply = await ingest.call('POST /api/v1/ingest/resolve', { body: args });
+    if (reply.status === 202)
+      return { summary: 'Queued: the card will be resolved shortly.', output: { queued: true } };
+    return {
+      summary: reply.body.resolved ? 'Resolved.' : 'You have no open card with that group_key.',
+      output: reply.body,
+    };
+  },
+});

@@ -1,0 +1,82 @@
+import { ProblemError, UnreachableError } from '@agent-center/client';
+import { check, describeErrors, fields, warningsAbout } from '@agent-center/contracts';
+import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { listOpenNotifications } from './listing.ts';
+import { reportActivity, requestInput, resolveNotification } from './posting.ts';
+import type { Tool, Upstream } from './tool.ts';
+
+type ObjectSchema = ListedTool['inputSchema'] & { properties: Record<string, { type?: string }> };
+
+/** Open to more fields, so that a host which cached it still takes a later release's results. */
+function jsonSchemaOf(schema: z.ZodObject): ObjectSchema {
+  const { $schema, ...flat } = z.toJSONSchema(schema, { io: 'input' });
+  return flat as ObjectSchema;
+}
+
+function failure(text: string): CallToolResult {
+  return { isError: true, content: [{ type: 'text', text }] };
+}
+
+/** Some hosts send every argument as a string. */
+function decoded(value: unknown, type: string | undefined): unknown {
+  if (typeof value !== 'string' || type === undefined || type === 'string') return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+function explain(error: unknown): string {
+  if (error instanceof UnreachableError)
+    return 'Agent Center cannot be reached now. Try again shortly, with the same idempotency_key if you sent one.';
+  if (!(error instanceof ProblemError)) throw error;
+  const wait = error.headers.get('retry-after');
+  return wait ? `${error.message} (Retry-After: ${wait})` : error.message;
+}
+
+export interface ServedTool {
+  listing: ListedTool;
+  /** A mistake or a refusal is a result that says what to do, since that is what reaches the model. */
+  call: (args: Record<string, unknown>, upstream: Upstream) => Promise<CallToolResult>;
+}
+
+function serve(tool: Tool): ServedTool {
+  const { name, title, description, annotations } = tool;
+  const inputSchema = jsonSchemaOf(z.object(tool.input));
+  const Arguments = fields(tool.input);
+  return {
+    listing: { name, title, description, annotations, inputSchema, outputSchema: jsonSchemaOf(tool.output) },
+    async call(sent, upstream) {
+      const args = Object.entries(inputSchema.properties).map(([field, { type }]) => [
+        field,
+        decoded(sent[field], type),
+      ]);
+      const checked = check(Arguments, Object.fromEntries(args));
+      const warnings = warningsAbout(sent, tool.input) ?? [];
+      if (checked.errors)
+        return failure(
+          [`Fix these arguments and call ${name} again.`, describeErrors(checked.errors), ...warnings].join(
+            ' ',
+          ),
+        );
+      try {
+        const { summary, output } = await tool.run(checked.value, upstream);
+        return {
+          content: [{ type: 'text', text: `${[summary, ...warnings].join(' ')}\n${JSON.stringify(output)}` }],
+          structuredContent: output,
+        };
+      } catch (error) {
+        return failure(explain(error));
+      }
+    },
+  };
+}
+
+export const toolbox: ReadonlyMap<string, ServedTool> = new Map(
+  [reportActivity, requestInput, listOpenNotifications, resolveNotification].map((tool) => [
+    tool.name,
+    serve(tool),
+  ]),
+);

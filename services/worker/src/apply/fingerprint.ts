@@ -1,0 +1,50 @@
+import { hash } from 'node:crypto';
+import type { Category } from '@agent-center/contracts';
+
+// Fingerprints are stored. A change here stops new fires from folding into the cards that are open.
+
+const MAX_WORDS = 12;
+
+const DATE_WORDS = new Set(
+  `january february march april may june july august september october november december
+   jan feb mar apr jun jul aug sep sept oct nov dec
+   monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
+   today yesterday tomorrow`.split(/\s+/),
+);
+
+// In these scripts a number sits inside a phrase, so each unbroken run stands as a word of its own.
+// A dictionary would cut finer, but its cuts change with the Node version.
+const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan']
+  .map((script) => String.raw`\p{scx=${script}}`)
+  .join('');
+const UNSPACED_RUN = new RegExp(String.raw`(?:(?=[\p{L}\p{M}])[${UNSPACED}])+`, 'gu');
+
+const URL_PATTERN = /(?:\b[a-z][a-z0-9+.-]{0,30}:\/\/|\bwww\.)[!-~]+/g;
+const REFERENCE = /[#!]\d+|(?<![a-z0-9-])[a-z][a-z0-9_]*-\d+(?![a-z0-9])/g;
+const APOSTROPHE = /['’]/g;
+/** Joined, so that all of `v1.2.3-beta` goes with its digits. */
+const TOKEN = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:[-_.][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*/gu;
+const DIGIT = /\p{N}/u;
+const NUMBER_WITH_ITS_SIGNS = /\p{Sc}?\p{N}[\p{N}.,:/%-]*\p{Sc}?/gu;
+
+function wordsOf(text: string): string[] {
+  const tokens = text.replace(APOSTROPHE, '').replace(UNSPACED_RUN, ' $& ').match(TOKEN) ?? [];
+  return tokens
+    .flatMap((token) => (DIGIT.test(token) ? [] : token.split(/[-_.]/)))
+    .filter((word) => !DATE_WORDS.has(word));
+}
+
+function symbolsOf(text: string): string[] {
+  const rest = text.replace(NUMBER_WITH_ITS_SIGNS, '');
+  return rest.match(/\p{S}/gu) ?? rest.match(/\p{P}/gu) ?? [];
+}
+
+/** What is left of a title once everything that differs between two runs of one job is gone. */
+export function fingerprintOf(title: string, category: Category): string {
+  const plain = title.normalize('NFKC').toLowerCase().replace(URL_PATTERN, ' ');
+  // Folding "Approve #12" into "Approve #99" would hide an ask.
+  const references = category === 'attention' ? (plain.match(REFERENCE) ?? []) : [];
+  const words = wordsOf(plain);
+  const kept = words.length > 0 ? words.slice(0, MAX_WORDS) : symbolsOf(plain);
+  return hash('sha256', [...kept, ...references].join(' '), 'base64url').slice(0, 22);
+}

@@ -1,0 +1,127 @@
+import type { AgentIdentity, Fire, Message, Outcome, Resolve, Result } from '@agent-center/contracts';
+import {
+  archived,
+  type BatchContext,
+  type Draft,
+  type NewOccurrence,
+  type StoredCard,
+  type StoredReceipt,
+  toOwnCard,
+} from '@agent-center/store';
+import { blankCard, fired, type Grouping, groupIdOfKey, groupingOf } from './fire.ts';
+
+/** A message, and the group that it is about. */
+export type Grouped = { message: Message } & Grouping;
+
+export function grouped(message: Message): Grouped {
+  return {
+    message,
+    ...(message.kind === 'fire'
+      ? groupingOf(message)
+      : { group_id: groupIdOfKey(message.group_key), fingerprint: '' }),
+  };
+}
+
+/** No retry can help this message. */
+export class CannotApply extends Error {}
+
+interface Effect {
+  result: Result;
+  card?: StoredCard;
+  /** The idempotency key that this message is the first to use. */
+  claims?: string;
+}
+
+const keyOf = (agentId: string, idempotencyKey: string): string => `${agentId} ${idempotencyKey}`;
+
+/**
+ * The rules of the feed, with no I/O. In order, for each message:
+ *
+ * 1. One that has a receipt was applied before, and changes nothing.
+ * 2. A fire with a used idempotency key is a replay, or is refused if it is for another group.
+ * 3. A fire joins its agent's open card in its group, or opens one. A resolve archives that card.
+ */
+export class Reducer {
+  readonly receipts: StoredReceipt[] = [];
+  readonly occurrences: NewOccurrence[] = [];
+  readonly #agents: Map<string, AgentIdentity>;
+  readonly #byId = new Map<string, StoredReceipt>();
+  readonly #byKey = new Map<string, StoredReceipt>();
+
+  constructor(
+    private readonly draft: Draft,
+    { agents, receipts }: BatchContext,
+  ) {
+    this.#agents = new Map(agents.map((agent) => [agent.id, agent]));
+    for (const receipt of receipts) this.#remember(receipt);
+  }
+
+  apply(entry: Grouped): Outcome {
+    const { id, reply } = entry.message;
+    const earlier = this.#byId.get(id);
+    const { result, card } = earlier
+      ? { result: earlier.result, card: this.#cardOf(earlier) }
+      : this.#applyNew(entry);
+    return { id, result, card_id: card?.id, card: card && reply === 'card' ? toOwnCard(card) : undefined };
+  }
+
+  #applyNew({ message, ...grouping }: Grouped): Effect {
+    const { id, agent_id } = message;
+    const agent = this.#agents.get(agent_id);
+    if (!agent) throw new CannotApply(`This database has no agent ${agent_id}.`);
+
+    const effect =
+      message.kind === 'fire'
+        ? this.#fire(message, agent, grouping)
+        : this.#resolve(message, agent, grouping);
+    const receipt = {
+      id,
+      agent_id,
+      result: effect.result,
+      card_id: effect.card?.id,
+      idempotency_key: effect.claims,
+    };
+    this.receipts.push(receipt);
+    this.#remember(receipt);
+    return effect;
+  }
+
+  #fire(fire: Fire, agent: AgentIdentity, grouping: Grouping): Effect {
+    const first =
+      fire.idempotency_key === undefined ? undefined : this.#byKey.get(keyOf(agent.id, fire.idempotency_key));
+    const firstCard = first && this.#cardOf(first);
+    if (firstCard)
+      return firstCard.group_id === grouping.group_id
+        ? { result: 'replayed', card: firstCard }
+        : { result: 'key_reused' };
+
+    const open = this.draft.openIn(agent.id, grouping.group_id);
+    const card = this.draft.put(
+      fired(open ?? blankCard(this.draft.nextId, agent, fire, grouping), fire, grouping),
+    );
+    this.occurrences.push({
+      card_id: card.id,
+      number: card.occurrences,
+      seen_at: fire.at,
+      payload: fire.post,
+    });
+    // A key whose card was pruned is as good as forgotten, but its receipt still holds it.
+    return { result: open ? 'folded' : 'created', card, claims: first ? undefined : fire.idempotency_key };
+  }
+
+  #resolve({ at }: Resolve, agent: AgentIdentity, { group_id }: Grouping): Effect {
+    const open = this.draft.openIn(agent.id, group_id);
+    return open
+      ? { result: 'resolved', card: this.draft.put(archived(open, at, `agent:${agent.slug}`)) }
+      : { result: 'nothing_open' };
+  }
+
+  #remember(receipt: StoredReceipt): void {
+    this.#byId.set(receipt.id, receipt);
+    if (receipt.idempotency_key) this.#byKey.set(keyOf(receipt.agent_id, receipt.idempotency_key), receipt);
+  }
+
+  #cardOf({ card_id }: StoredReceipt): StoredCard | undefined {
+    return card_id ? this.draft.get(card_id) : undefined;
+  }
+}

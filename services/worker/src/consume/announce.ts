@@ -1,0 +1,51 @@
+import { isRecord, type Outcome } from '@agent-center/contracts';
+import type { Runtime, Wakeups } from '@agent-center/runtime';
+import { Counter, Histogram } from 'prom-client';
+import type { Applied } from '../apply/apply-messages.ts';
+import type { QueuedBundle } from './queue-head.ts';
+
+/** `applied` has one entry for each message of the bundles, in order. */
+export type Announce = (bundles: readonly QueuedBundle[], applied: readonly Applied[]) => void;
+
+/** Tells those who wait, the log and the metrics what a commit did. */
+export function announcer({ log, metrics }: Runtime, wakeups: Wakeups): Announce {
+  const results = new Counter({
+    name: 'agent_center_messages_applied_total',
+    help: 'Fires and resolves taken from the queue, by result',
+    labelNames: ['result'],
+    registers: [metrics],
+  });
+  const delay = new Histogram({
+    name: 'agent_center_apply_delay_seconds',
+    help: 'From a job entering the queue to its commit',
+    buckets: [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300],
+    registers: [metrics],
+  });
+
+  return (bundles, applied) => {
+    const replies = new Map<string, Outcome[]>();
+    const tally = new Map<string, number>();
+    let position = 0;
+    for (const { job, reply_to = '', messages } of bundles) {
+      const waitedFor = replies.get(reply_to) ?? [];
+      for (const message of messages) {
+        const outcome = applied[position++] as Applied;
+        const { request_id, reply } = isRecord(message) ? message : {};
+        const { id, result, card_id, reason } = outcome;
+        if (reply) waitedFor.push(outcome);
+        tally.set(result, (tally.get(result) ?? 0) + 1);
+        if (result === 'set_aside')
+          log.error(
+            { request_id, message_id: id, reason },
+            'A message was set aside; see `agent-center queue`',
+          );
+        else log.debug({ request_id, message_id: id, result, card_id }, 'Applied a message');
+      }
+      if (reply_to && waitedFor.length > 0) replies.set(reply_to, waitedFor);
+      delay.observe(Math.max(0, Date.now() - job.timestamp) / 1000);
+    }
+    for (const [replyTo, outcomes] of replies) wakeups.publish(`outcomes:${replyTo}`, outcomes);
+    for (const [result, count] of tally) results.inc({ result }, count);
+    wakeups.publish('feed', null);
+  };
+}

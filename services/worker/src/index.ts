@@ -1,0 +1,44 @@
+import type { Runtime, Service } from '@agent-center/runtime';
+import type { Transport } from '@agent-center/runtime/queue';
+import type { Database } from '@agent-center/store';
+import { applyMessages } from './apply/apply-messages.ts';
+import { announcer } from './consume/announce.ts';
+import { consume } from './consume/consumer.ts';
+import { scheduleRetention } from './retention.ts';
+import { watchSnoozes } from './snoozes.ts';
+
+export interface WorkerOptions extends Runtime {
+  db: Database;
+  transport: Transport;
+  /** 0 leaves pruning to something else, such as a CronJob. */
+  pruneEveryHours: number;
+}
+
+export async function startWorker(options: WorkerOptions): Promise<Service> {
+  const { settings, log, db, transport, pruneEveryHours } = options;
+  const announce = announcer(options, transport.wakeups);
+  const jobs = [
+    await consume(transport, log, async (bundles) => {
+      announce(
+        bundles,
+        await applyMessages(
+          db,
+          bundles.flatMap(({ messages }) => messages),
+        ),
+      );
+    }),
+    watchSnoozes(db, transport.wakeups, log),
+  ];
+  if (pruneEveryHours > 0) {
+    jobs.push(
+      scheduleRetention({
+        db,
+        transport,
+        log,
+        retentionDays: settings.RETENTION_DAYS,
+        everyHours: pruneEveryHours,
+      }),
+    );
+  }
+  return { endpoints: [], stop: async () => void (await Promise.all(jobs.map((job) => job.stop()))) };
+}
