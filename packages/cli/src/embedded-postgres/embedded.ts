@@ -1,0 +1,107 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Log, occasionalWarning, poll, UserError } from '@agent-center/runtime';
+import pg from 'pg';
+import { PostgresFolder } from './postgres-folder.ts';
+
+const OWNER_LOCK = 8765;
+const START_ATTEMPTS = 10;
+
+export interface EmbeddedPostgres {
+  url: string;
+  stop: () => Promise<void>;
+}
+
+class AlreadyOwned extends UserError {}
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+/**
+ * Starts Postgres, or adopts the one that a killed server left running. The returned connection holds a
+ * lock that ends with this process, which is how an orphan is told from another server's database.
+ */
+async function takeOwnership(folder: PostgresFolder, port: number): Promise<pg.Client> {
+  if (!(await folder.running())) await folder.start(port);
+  const owner = new pg.Client(folder.urlOn(port)).on('error', () => undefined);
+  await owner.connect();
+  const { rows } = await owner.query<{ locked: boolean }>('SELECT pg_try_advisory_lock($1) AS locked', [
+    OWNER_LOCK,
+  ]);
+  if (rows[0]?.locked) return owner;
+  await owner.end();
+  throw new AlreadyOwned(
+    `Another Agent Center is using ${folder.path}. Stop it, or give this one its own AGENT_CENTER_HOME.`,
+  );
+}
+
+async function openFolder(home: string): Promise<PostgresFolder> {
+  try {
+    return await PostgresFolder.open(join(home, 'postgres'));
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(
+      `The database cannot be set up in ${home}: ${(error as Error).message}. Set AGENT_CENTER_HOME to a folder of your own.`,
+    );
+  }
+}
+
+/** A Postgres that was killed, or is shutting down, needs a moment before another can start. */
+async function firstOwnership(folder: PostgresFolder): Promise<{ owner: pg.Client; port: number }> {
+  for (let attempt = 1; ; attempt++) {
+    const port = (await folder.running())?.port ?? (await freePort());
+    try {
+      return { owner: await takeOwnership(folder, port), port };
+    } catch (error) {
+      if (error instanceof AlreadyOwned) throw error;
+      if (attempt === START_ATTEMPTS)
+        throw new UserError(`The embedded Postgres did not start. ${folder.logFile} says why.`);
+      await sleep(500);
+    }
+  }
+}
+
+/** Runs Postgres in `home` until it is stopped, and starts it again if it dies. */
+export async function startEmbeddedPostgres(home: string, log: Log): Promise<EmbeddedPostgres> {
+  const folder = await openFolder(home);
+  const { owner: first, port } = await firstOwnership(folder);
+  let owner: pg.Client | undefined;
+  const hold = (client: pg.Client): void => void (owner = client.once('end', () => (owner = undefined)));
+  hold(first);
+
+  const onError = occasionalWarning(log, `The embedded Postgres is down; see ${folder.logFile}`);
+  const keeper = poll(async () => (owner ? undefined : void hold(await takeOwnership(folder, port))), {
+    everyMs: 500,
+    onError,
+  });
+  return {
+    url: folder.urlOn(port),
+    async stop() {
+      await keeper.stop();
+      await folder.stop();
+    },
+  };
+}
+
+/** Uses the embedded Postgres of a running server, or starts it for just this long. */
+export async function borrowEmbeddedPostgres<Result>(
+  home: string,
+  use: (url: string) => Promise<Result>,
+): Promise<Result> {
+  const folder = await openFolder(home);
+  const running = await folder.running();
+  if (running) return use(folder.urlOn(running.port));
+  const { port } = await firstOwnership(folder);
+  try {
+    return await use(folder.urlOn(port));
+  } finally {
+    await folder.stop();
+  }
+}

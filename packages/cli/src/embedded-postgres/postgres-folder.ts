@@ -1,0 +1,102 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { chown, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { findPrograms, postgresAccount, type Run } from './programs.ts';
+
+const USER = 'agent_center';
+
+/** Trigram search needs a locale that knows what a letter is. */
+const LETTER_LOCALES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'en_US.UTF-8', win32: 'en-US' };
+
+const SETTINGS = [
+  'listen_addresses=127.0.0.1',
+  'unix_socket_directories=',
+  'random_page_cost=1.1',
+  'log_checkpoints=off',
+];
+
+/** A folder with a Postgres in it: `data`, `password` and `log`. */
+export class PostgresFolder {
+  private constructor(
+    readonly path: string,
+    private readonly run: Run,
+    private readonly password: string,
+  ) {}
+
+  /** Creates the database on first use. */
+  static async open(path: string): Promise<PostgresFolder> {
+    const account = postgresAccount();
+    const run = await findPrograms(account);
+    const passwordFile = join(path, 'password');
+    if (!existsSync(join(path, 'data'))) {
+      await mkdir(path, { recursive: true, mode: 0o700 });
+      await writeFile(passwordFile, randomBytes(24).toString('hex'), { mode: 0o600 });
+      if (account) for (const owned of [path, passwordFile]) await chown(owned, account.uid, account.gid);
+
+      // Renamed only when whole, so that an interrupted first start is simply done again.
+      await rm(join(path, 'data.new'), { recursive: true, force: true });
+      await run('initdb', path, (folder) => [
+        `--pgdata=${folder}/data.new`,
+        `--username=${USER}`,
+        `--pwfile=${folder}/password`,
+        '--auth=scram-sha-256',
+        '--encoding=UTF8',
+        '--locale=C',
+        `--lc-ctype=${LETTER_LOCALES[process.platform] ?? 'C.UTF-8'}`,
+      ]);
+      await rename(join(path, 'data.new'), join(path, 'data'));
+    }
+    return new PostgresFolder(path, run, (await readFile(passwordFile, 'utf8')).trim());
+  }
+
+  get logFile(): string {
+    return join(this.path, 'log');
+  }
+
+  urlOn(port: number, database = 'postgres'): string {
+    return `postgresql://${USER}:${this.password}@127.0.0.1:${port}/${database}`;
+  }
+
+  /** The server that is running in this folder, if one is. */
+  async running(): Promise<{ pid: number; port: number } | undefined> {
+    const lines = await readFile(join(this.path, 'data/postmaster.pid'), 'utf8').catch(() => '');
+    const [pid, , , port] = lines.split('\n').map(Number);
+    if (!pid || !port) return undefined;
+    // After a reboot or in a new container, that id may be another program's.
+    const alive =
+      process.platform === 'linux'
+        ? (await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')).includes('bin/postgres')
+        : await this.#control('status').then(
+            () => true,
+            () => false,
+          );
+    return alive ? { pid, port } : undefined;
+  }
+
+  /** Only when nothing is `running`. */
+  async start(port: number, settings: readonly string[] = []): Promise<void> {
+    await rm(join(this.path, 'data/postmaster.pid'), { force: true });
+    if (existsSync(this.logFile)) await rename(this.logFile, `${this.logFile}.previous`);
+    const options = [`port=${port}`, ...SETTINGS, ...settings].map((setting) => `-c ${setting}`).join(' ');
+    await this.run('pg_ctl', this.path, (folder) => [
+      'start',
+      '-D',
+      `${folder}/data`,
+      '-l',
+      `${folder}/log`,
+      '-t',
+      '600',
+      '-o',
+      options,
+    ]);
+  }
+
+  async stop(mode: 'fast' | 'immediate' = 'fast'): Promise<void> {
+    if (await this.running()) await this.#control('stop', '-m', mode);
+  }
+
+  #control(...args: string[]): Promise<void> {
+    return this.run('pg_ctl', this.path, (folder) => [...args, '-D', `${folder}/data`]);
+  }
+}

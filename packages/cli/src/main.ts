@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { ProblemError, UnreachableError } from '@agent-center/client';
+import { UserError } from '@agent-center/runtime/user-error';
+import { Command } from 'commander';
+import { VERSION } from './installation.ts';
+import { agentCommand } from './manage/agent.ts';
+import { migrateCommand, pruneCommand } from './manage/maintenance.ts';
+import { queueCommand } from './manage/queue.ts';
+import { viewerCommand } from './manage/viewer.ts';
+import { oneLine } from './output.ts';
+import { serveCommand } from './serve/command.ts';
+
+function advice(error: unknown): string | undefined {
+  if (error instanceof UnreachableError)
+    return `${error.message} Start it with \`agent-center serve\`, or set AGENT_CENTER_URL.`;
+  return error instanceof UserError || error instanceof ProblemError ? error.message : undefined;
+}
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+const program = new Command('agent-center')
+  .description('One feed for everything your agents did, and everything that waits on a person.')
+  .version(VERSION);
+for (const command of [
+  serveCommand,
+  agentCommand,
+  viewerCommand,
+  queueCommand,
+  pruneCommand,
+  migrateCommand,
+]) {
+  program.addCommand(command());
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const line = advice(error);
+  console.error(line ? `error: ${oneLine(line)}` : error);
+  process.exit(1);
+}

@@ -1,0 +1,78 @@
+import type { AgentWithToken } from '@agent-center/contracts';
+import { Command } from 'commander';
+import { setting } from '../address.ts';
+import { printJson, printTable, shellWord } from '../output.ts';
+import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
+
+const FIRST_POST = { type: 'hello.sent', group_key: 'hello', title: 'Hello from the command line' };
+
+function printToken({ name, slug, fleet, token }: AgentWithToken, serverUrl: string): void {
+  const url = setting('PUBLIC_URL')?.replace(/\/+$/, '') ?? serverUrl;
+  const header = shellWord(`Authorization: Bearer ${token}`);
+  console.log(`${name} (${slug}, in the fleet ${fleet}) has this token. It is shown only now:
+
+  ${token}
+
+Post with it:
+
+  curl -sS ${shellWord(`${url}/api/v1/notifications`)} -H ${header} -d ${shellWord(JSON.stringify(FIRST_POST))}
+
+Or connect an MCP client. For Claude Code:
+
+  claude mcp add --transport http agent-center ${shellWord(`${url}/mcp`)} --header ${header}
+`);
+}
+
+export function agentCommand(): Command {
+  const add = manageCommand('add', 'Add an agent and print its token')
+    .argument('<name>')
+    .option('--fleet <fleet>', 'the fleet that it belongs to', 'default')
+    .action((name: string, options: ManageOptions & { fleet: string }) =>
+      asOperator(options, async (client) => {
+        const { body } = await client.call('POST /api/v1/agents', { body: { name, fleet: options.fleet } });
+        if (options.json) printJson(body);
+        else printToken(body, client.url);
+      }),
+    );
+
+  const list = manageCommand('list', 'List agents').action(async (options: ManageOptions) => {
+    const { body } = await asOperator(options, (client) => client.call('GET /api/v1/agents'));
+    if (options.json) return printJson(body);
+    printTable(
+      body,
+      {
+        SLUG: ({ slug }) => slug,
+        FLEET: ({ fleet }) => fleet,
+        TOKEN: ({ revoked_at }) => (revoked_at ? 'revoked' : 'active'),
+        'LAST SEEN': ({ last_seen_at }) => last_seen_at ?? 'never',
+        NAME: ({ name }) => name,
+      },
+      'No agents yet. Add one with `agent-center agent add NAME`.',
+    );
+  });
+
+  const rotate = manageCommand('rotate', "Replace an agent's token, reviving it if it was revoked")
+    .argument('<agent>', 'its slug or name')
+    .action((slug: string, options: ManageOptions) =>
+      asOperator(options, async (client) => {
+        const { body } = await client.call('POST /api/v1/agents/:slug/token', { params: { slug } });
+        if (options.json) printJson(body);
+        else printToken(body, client.url);
+      }),
+    );
+
+  const revoke = manageCommand('revoke', "Revoke an agent's token and keep its cards")
+    .argument('<agent>', 'its slug or name')
+    .action(async (slug: string, options: ManageOptions) => {
+      await asOperator(options, (client) => client.call('DELETE /api/v1/agents/:slug', { params: { slug } }));
+      if (options.json) printJson({ revoked: slug });
+      else console.log(`Revoked ${slug}. Its cards stay in the feed.`);
+    });
+
+  return new Command('agent')
+    .description('Manage the agents that may post')
+    .addCommand(add)
+    .addCommand(list)
+    .addCommand(rotate)
+    .addCommand(revoke);
+}

@@ -1,0 +1,28 @@
+import { readSettings, UserError } from '@agent-center/runtime';
+import { migrate, openDatabase, pendingMigrations, prune } from '@agent-center/store';
+import { borrowEmbeddedPostgres } from '../embedded-postgres/embedded.ts';
+import { MIGRATIONS_FOLDER } from '../installation.ts';
+import { asUserError } from '../schema.ts';
+
+export async function migrateDirectly(): Promise<string[]> {
+  const { DATABASE_URL, AGENT_CENTER_HOME } = readSettings(process.env);
+  const run = (url: string): Promise<string[]> =>
+    migrate(url, MIGRATIONS_FOLDER).catch((error: unknown) => Promise.reject(asUserError(error)));
+  return DATABASE_URL ? run(DATABASE_URL) : borrowEmbeddedPostgres(AGENT_CENTER_HOME, run);
+}
+
+export async function pruneDirectly(): Promise<number> {
+  const { DATABASE_URL = '', RETENTION_DAYS } = readSettings(process.env);
+  const pending = await pendingMigrations(DATABASE_URL, MIGRATIONS_FOLDER).catch((error: unknown) =>
+    Promise.reject(asUserError(error)),
+  );
+  if (pending.length > 0)
+    throw new UserError('This database is behind this release. Run `agent-center migrate` first.');
+
+  const db = openDatabase(DATABASE_URL, 2);
+  try {
+    return await prune(db, { retentionDays: RETENTION_DAYS, now: new Date() });
+  } finally {
+    await db.$disconnect();
+  }
+}

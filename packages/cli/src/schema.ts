@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Log, occasionalWarning, UserError } from '@agent-center/runtime';
+import { IncompatibleSchema, migrate, pendingMigrations } from '@agent-center/store';
+import { MIGRATIONS_FOLDER } from './installation.ts';
+
+const RETRY_MS = 500;
+
+export function asUserError(error: unknown): UserError {
+  if (error instanceof IncompatibleSchema) return new UserError(error.message);
+  const { message, code } = error as NodeJS.ErrnoException;
+  return new UserError(
+    `Postgres cannot be used: ${message || code}. Check DATABASE_URL, and that its server is up.`,
+  );
+}
+
+/** Postgres answered, and will answer the same next time: a wrong password, no such database, no permission. */
+function isFinal(error: unknown): boolean {
+  const { code = '', severity } = error as { code?: string; severity?: string };
+  return (
+    error instanceof IncompatibleSchema ||
+    code === 'ERR_INVALID_URL' ||
+    (severity !== undefined && !/^(08|25006|40|53|57)/.test(code))
+  );
+}
+
+export interface SchemaOptions {
+  /** Whether this process migrates, or waits for another to. */
+  migrates: boolean;
+  /** Whether to wait for a Postgres that is not up yet, as replicas that start in any order must. */
+  patient: boolean;
+  log: Log;
+  signal: AbortSignal;
+}
+
+export async function awaitSchema(
+  url: string,
+  { migrates, patient, log, signal }: SchemaOptions,
+): Promise<void> {
+  const warn = occasionalWarning(log, 'Waiting for the database');
+  for (;;) {
+    try {
+      if (migrates) {
+        for (const migration of await migrate(url, MIGRATIONS_FOLDER)) log.debug({ migration }, 'Migrated');
+        return;
+      }
+      if ((await pendingMigrations(url, MIGRATIONS_FOLDER)).length === 0) return;
+      warn('The API or a worker has not migrated it yet.');
+    } catch (error) {
+      if (!patient || isFinal(error)) throw asUserError(error);
+      warn(error);
+    }
+    await sleep(RETRY_MS, undefined, { signal });
+  }
+}

@@ -1,0 +1,51 @@
+import { Problem, type Runtime, unavailable } from '@agent-center/runtime';
+import { PostQueue, postgresTransport, redisTransport, type Transport } from '@agent-center/runtime/queue';
+import { type Database, isOutage, openDatabase, ranOutOfTime } from '@agent-center/store';
+import { startEmbeddedPostgres } from '../embedded-postgres/embedded.ts';
+import { awaitSchema } from '../schema.ts';
+import type { ServiceName } from './command.ts';
+import type { Lifetime } from './lifetime.ts';
+
+/** What the services other than the gateway stand on. */
+export interface Backing {
+  db: Database;
+  transport: Transport;
+}
+
+export async function openBacking(
+  { settings, log }: Runtime,
+  only: ServiceName | undefined,
+  lifetime: Lifetime,
+): Promise<Backing> {
+  let url = settings.DATABASE_URL;
+  if (!url) {
+    const embedded = await startEmbeddedPostgres(settings.AGENT_CENTER_HOME, log);
+    lifetime.defer(embedded.stop);
+    url = embedded.url;
+  }
+  await awaitSchema(url, {
+    migrates: only !== 'ingest',
+    patient: only !== undefined,
+    log,
+    signal: lifetime.signal,
+  });
+
+  const db = openDatabase(url, settings.DATABASE_POOL_SIZE);
+  lifetime.defer(() => db.$disconnect());
+  const transport = settings.REDIS_URL
+    ? await redisTransport(settings.REDIS_URL, log)
+    : postgresTransport(url, log);
+  lifetime.defer(transport.close);
+  // The queue's own tables are made on first use, which should not be the first post.
+  if (!transport.redis) await new PostQueue(transport).countJobs();
+  return { db, transport };
+}
+
+export function explainDatabaseFailure(error: unknown): Problem | undefined {
+  if (ranOutOfTime(error))
+    return new Problem(
+      'unavailable',
+      'That query ran past its time limit. Use fewer filters, or a longer search.',
+    );
+  return isOutage(error) ? unavailable('The database cannot be reached. Retry shortly.', error) : undefined;
+}

@@ -1,0 +1,30 @@
+import { once } from 'node:events';
+import { type Log, within } from '@agent-center/runtime';
+
+const STEP_MS = 20_000;
+
+/** A server's life: it ends on a signal, and undoes in reverse order whatever was started. */
+export class Lifetime {
+  readonly #controller = new AbortController();
+  readonly #cleanups: (() => unknown)[] = [];
+  readonly signal = this.#controller.signal;
+  readonly ended = once(this.signal, 'abort');
+
+  constructor(private readonly log: Log) {
+    // Not `once`: npm and the terminal each pass on the same Ctrl-C, and the second must not cut the drain short.
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.#controller.abort());
+  }
+
+  defer(cleanup: () => unknown): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  /** A step that fails or hangs does not keep the later ones from running. */
+  async cleanUp(): Promise<void> {
+    for (const cleanup of this.#cleanups.toReversed()) {
+      await within(STEP_MS, Promise.resolve().then(cleanup)).catch((error: unknown) =>
+        this.log.warn({ err: error }, 'A step of the shutdown failed'),
+      );
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import {
+  basePathOf,
+  createApp,
+  createLog,
+  FrontDoor,
+  readSettings,
+  type Runtime,
+  serveMetrics,
+} from '@agent-center/runtime';
+import { Registry } from 'prom-client';
+import { localUrl } from '../address.ts';
+import type { ServeOptions, ServiceName } from './command.ts';
+import { Lifetime } from './lifetime.ts';
+import { preflight } from './preflight.ts';
+import { startServices } from './services.ts';
+
+/** Time for a load balancer to see readiness fail. One process on one machine has nobody to tell. */
+const CLUSTER_SHUTDOWN_DELAY_MS = 3000;
+
+function greet({ settings, log }: Runtime, only: ServiceName | undefined, ownUrl: string): void {
+  if (only) return log.info({ url: ownUrl }, 'Ready');
+  const command = process.env.npm_lifecycle_event ? 'npx agent-center' : 'agent-center';
+  const url = ownUrl === localUrl('127.0.0.1', 8765) ? '' : ` --url ${ownUrl}`;
+  console.log(`Agent Center is ready at ${settings.PUBLIC_URL ?? ownUrl}`);
+  if (!settings.DATABASE_URL) console.log(`Its data is in ${settings.AGENT_CENTER_HOME}`);
+  console.log(`To add an agent, run this in another terminal: ${command} agent add NAME${url}`);
+}
+
+async function run(runtime: Runtime, only: ServiceName | undefined, lifetime: Lifetime): Promise<void> {
+  const { settings, metrics } = runtime;
+  const door = new FrontDoor(settings);
+  const ownUrl = localUrl(settings.HOST, await door.listen()) + basePathOf(settings);
+  if (settings.METRICS_PORT !== undefined)
+    lifetime.defer(await serveMetrics(metrics, settings.HOST, settings.METRICS_PORT));
+
+  const { services, explain } = await startServices({ runtime, only, ownUrl, lifetime });
+  door.open(createApp(runtime, services, explain));
+  greet(runtime, only, ownUrl);
+
+  await lifetime.ended;
+  await door.announceClosing(
+    settings.SHUTDOWN_DELAY_MS ?? (only && only !== 'worker' ? CLUSTER_SHUTDOWN_DELAY_MS : 0),
+  );
+  for (const { endStreams } of services) endStreams?.();
+  await door.close();
+}
+
+export async function serve({ host, port, service }: ServeOptions): Promise<never> {
+  const settings = readSettings({
+    ...process.env,
+    HOST: host ?? process.env.HOST,
+    PORT: port ?? process.env.PORT,
+  });
+  preflight(settings, service);
+
+  const log = createLog(settings.LOG_LEVEL, service ?? 'embedded');
+  const lifetime = new Lifetime(log);
+  try {
+    await run({ settings, log, metrics: new Registry() }, service, lifetime);
+  } catch (error) {
+    // A signal during the start aborts whatever was being waited for.
+    if (!lifetime.signal.aborted) throw error;
+  } finally {
+    await lifetime.cleanUp();
+  }
+  log.flush();
+  process.exit(0);
+}

@@ -1,0 +1,52 @@
+import type { Explain, Runtime, Service } from '@agent-center/runtime';
+import { VERSION, WEB_FOLDER } from '../installation.ts';
+import type { ServiceName } from './command.ts';
+import type { Lifetime } from './lifetime.ts';
+
+export interface Composition {
+  runtime: Runtime;
+  /** Undefined runs them all. */
+  only: ServiceName | undefined;
+  /** Where this process answers. */
+  ownUrl: string;
+  lifetime: Lifetime;
+}
+
+/** Each service is imported only where it runs, so that a replica holds no code but its own. */
+export async function startServices({
+  runtime,
+  only,
+  ownUrl,
+  lifetime,
+}: Composition): Promise<{ services: Service[]; explain: Explain }> {
+  const { settings } = runtime;
+  const services: Service[] = [];
+  const runs = (name: ServiceName): boolean => (only ?? name) === name;
+  const add = (service: Service): void => {
+    services.push(service);
+    if (service.stop) lifetime.defer(service.stop);
+  };
+
+  if (runs('mcp-gateway')) {
+    const { startGateway } = await import('@agent-center/mcp-gateway');
+    const { INGEST_URL = ownUrl, API_URL = ownUrl } = only ? settings : {};
+    add(startGateway({ ...runtime, ingestUrl: INGEST_URL, apiUrl: API_URL, version: VERSION }));
+    if (only) return { services, explain: () => undefined };
+  }
+
+  const { openBacking, explainDatabaseFailure } = await import('./backing.ts');
+  const options = { ...runtime, ...(await openBacking(runtime, only, lifetime)) };
+  if (runs('worker')) {
+    const { startWorker } = await import('@agent-center/worker');
+    add(await startWorker({ ...options, pruneEveryHours: settings.PRUNE_EVERY_HOURS ?? (only ? 0 : 24) }));
+  }
+  if (runs('ingest')) {
+    const { startIngest } = await import('@agent-center/ingest');
+    add(await startIngest({ ...options, besideApi: runs('api') }));
+  }
+  if (runs('api')) {
+    const { startApi } = await import('@agent-center/api');
+    add(startApi({ ...options, webFolder: WEB_FOLDER }));
+  }
+  return { services, explain: explainDatabaseFailure };
+}
