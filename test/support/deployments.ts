@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { PostgresFolder } from '../../packages/cli/src/embedded-postgres/postgres-folder.ts';
+import { reservePort } from './ports.ts';
+import { type Postgres, startPostgres } from './postgres.ts';
+import { startRedis } from './redis.ts';
+import { removeFolder, scratchFolder } from './scratch.ts';
+import { type Env, Server } from './server.ts';
+
+export const PASSWORD = 'correct horse battery staple';
+
+/** Where a deployment answers. It is plain data, so that it can cross to a test's worker. */
+export interface Site {
+  apis: string[];
+  ingests: string[];
+  mcp: string;
+  password?: string;
+  databaseUrl: string;
+  redisUrl?: string;
+}
+
+const DEFAULTS = { ADMIN_PASSWORD: PASSWORD, SHUTDOWN_DELAY_MS: '0', INGEST_WAIT_MS: '30000' };
+
+/** Pass `ADMIN_PASSWORD: undefined` for an open server. */
+export async function startEmbedded(settings: Env = {}) {
+  const home = scratchFolder();
+  const env: Env = { ...DEFAULTS, AGENT_CENTER_HOME: home, ...settings };
+  const server = await new Server(await reservePort(), env).start();
+  const folder = env.DATABASE_URL ? undefined : await PostgresFolder.open(join(home, 'postgres'));
+  const site: Site = {
+    apis: [server.url],
+    ingests: [server.url],
+    mcp: server.url,
+    password: env.ADMIN_PASSWORD,
+    databaseUrl: env.DATABASE_URL ?? folder.urlOn((await folder.running()).port),
+    redisUrl: env.REDIS_URL,
+  };
+  async function destroy() {
+    await server.stop();
+    await folder?.stop('immediate');
+    removeFolder(home);
+  }
+  return { site, server, home, folder, destroy };
+}
+
+export type Embedded = Awaited<ReturnType<typeof startEmbedded>>;
+
+export interface ClusterOptions {
+  settings?: Env;
+  /** Of ingest, the worker and the API. */
+  replicas?: number;
+  gateway?: boolean;
+  /** One to use, which the caller destroys. */
+  postgres?: Postgres;
+}
+
+export async function startCluster({
+  settings = {},
+  replicas = 2,
+  gateway: withGateway = true,
+  postgres: given,
+}: ClusterOptions = {}) {
+  const [postgres, redis] = await Promise.all([given ?? startPostgres(), startRedis()]);
+  const ports = () => Promise.all(Array.from({ length: replicas }, reservePort));
+  const [ingestPorts, workerPorts, apiPorts, gatewayPort] = await Promise.all([
+    ports(),
+    ports(),
+    ports(),
+    reservePort(),
+  ]);
+  const env: Env = {
+    ...DEFAULTS,
+    DATABASE_URL: postgres.url,
+    REDIS_URL: redis.url,
+    INGEST_URL: `http://127.0.0.1:${ingestPorts[0]}`,
+    API_URL: `http://127.0.0.1:${apiPorts[0]}`,
+    ...settings,
+  };
+  // Each service gets only what it should need.
+  const { ADMIN_PASSWORD, ...withoutPassword } = env;
+  const { DATABASE_URL, REDIS_URL, ...withoutStores } = withoutPassword;
+  const ingests = ingestPorts.map((port) => new Server(port, withoutPassword, 'ingest'));
+  const workers = workerPorts.map((port) => new Server(port, withoutPassword, 'worker'));
+  const apis = apiPorts.map((port) => new Server(port, env, 'api'));
+  const gateway = new Server(gatewayPort, withoutStores, 'mcp-gateway');
+  const servers = [...apis, ...workers, ...ingests, ...(withGateway ? [gateway] : [])];
+
+  async function destroy() {
+    await Promise.all(servers.map((server) => server.stop('SIGKILL')));
+    await Promise.all([redis.destroy(), given ?? postgres.destroy()]);
+  }
+  await Promise.all(servers.map((server) => server.start())).catch(async (error) => {
+    await destroy();
+    throw error;
+  });
+
+  const urls = (list: Server[]) => list.map(({ url }) => url);
+  const site: Site = {
+    apis: urls(apis),
+    ingests: urls(ingests),
+    mcp: gateway.url,
+    password: ADMIN_PASSWORD,
+    databaseUrl: DATABASE_URL,
+    redisUrl: REDIS_URL,
+  };
+  return { site, ingests, workers, apis, gateway, servers, postgres, redis, destroy };
+}
+
+export type Cluster = Awaited<ReturnType<typeof startCluster>>;

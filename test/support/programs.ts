@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+const PROGRAMS = {
+  'redis-server': {
+    names: ['redis-server', 'valkey-server'],
+    install: 'apt-get install redis-server, or brew install redis',
+  },
+  chromium: { names: ['chromium', 'chromium-browser', 'google-chrome'], install: 'apt-get install chromium' },
+  pgbouncer: { names: ['pgbouncer'], install: 'apt-get install pgbouncer' },
+  nginx: { names: ['nginx'], install: 'apt-get install nginx-light' },
+  wrk: { names: ['wrk'], install: 'apt-get install wrk' },
+  ntfy: { names: ['ntfy'], install: 'micromamba install -c conda-forge ntfy' },
+};
+
+export type Program = keyof typeof PROGRAMS;
+
+export function findProgram(program: Program): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
+  return PROGRAMS[program].names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+}
+
+export function pathOf(program: Program): string {
+  const path = findProgram(program);
+  if (!path) throw new Error(`${program} is not on PATH. Install it: ${PROGRAMS[program].install}`);
+  return path;
+}
+
+/** For `describe.skipIf`. It says what to install, and with CI=true a missing program is a failure. */
+export function lacks(...programs: Program[]): boolean {
+  const missing = programs.filter((program) => !findProgram(program));
+  for (const program of missing) {
+    if (process.env.CI === 'true') pathOf(program);
+    process.stderr.write(`Skipping tests that need ${program}. To run them: ${PROGRAMS[program].install}\n`);
+  }
+  return missing.length > 0;
+}

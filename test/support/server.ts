@@ -1,0 +1,38 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { Child } from './child.ts';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BIN = `${ROOT}dist/agent-center.js`;
+
+export type Env = Record<string, string | undefined>;
+
+/** Nothing is inherited but PATH, so that no setting or home of the developer's reaches a test. */
+export const cleanEnv = (env: Env) => ({ PATH: process.env.PATH, HOME: '/nonexistent', ...env });
+
+/** `agent-center serve`, as a real process running the built bundle. */
+export class Server extends Child {
+  readonly url: string;
+
+  constructor(port: number, env: Env, service?: string) {
+    const url = `http://127.0.0.1:${port}`;
+    const args = [BIN, 'serve', '--port', String(port), ...(service ? ['--service', service] : [])];
+    super(process.execPath, args, { env: cleanEnv(env) }, async () => (await fetch(`${url}/readyz`)).ok);
+    this.url = url;
+  }
+}
+
+/** Runs a command that ends by itself. */
+export function runCommand(
+  args: string[],
+  env: Env = {},
+): Promise<{ code: number; stdout: string; stderr: string }> {
+  return new Promise((resolve) => {
+    execFile(
+      process.execPath,
+      [BIN, ...args],
+      { env: cleanEnv(env), timeout: 60_000 },
+      (error, stdout, stderr) => resolve({ code: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
+    );
+  });
+}

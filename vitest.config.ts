@@ -1,0 +1,32 @@
+import { defineConfig } from 'vitest/config';
+import { lacks } from './test/support/programs.ts';
+
+// Generous, since they only end a test that has failed. No test asserts on speed.
+const limits = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000, interval: 25 } },
+};
+
+const project = (name, include, more = {}) => ({ test: { name, include, ...limits, ...more } });
+
+/** The same scenarios, against one kind of deployment that all of them share. */
+const scenarios = (name) =>
+  project(name, ['test/scenarios/**/*.test.ts'], { globalSetup: `test/setup/${name}.ts`, isolate: false });
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    teardownTimeout: 60_000,
+    projects: [
+      project('unit', ['{packages,services}/*/src/**/*.test.ts', 'web/src/**/*.test.ts']),
+      scenarios('embedded'),
+      ...(lacks('redis-server')
+        ? []
+        : [scenarios('cluster'), ...(lacks('pgbouncer') ? [] : [scenarios('pgbouncer')])]),
+      project('system', ['test/system/**/*.test.ts']),
+      project('faults', ['test/faults/**/*.test.ts']),
+      project('browser', ['test/browser/**/*.test.ts']),
+    ],
+  },
+});
