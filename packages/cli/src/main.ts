@@ -2,6 +2,7 @@
 import { ProblemError, UnreachableError } from '@agent-center/client';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
+import { demoCommand } from './demo/command.ts';
 import { VERSION } from './installation.ts';
 import { agentCommand } from './manage/agent.ts';
 import { migrateCommand, pruneCommand } from './manage/maintenance.ts';
@@ -26,6 +27,7 @@ const program = new Command('agent-center')
   .version(VERSION);
 for (const command of [
   serveCommand,
+  demoCommand,
   agentCommand,
   viewerCommand,
   queueCommand,
