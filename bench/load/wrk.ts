@@ -1,0 +1,47 @@
+import { execFile } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { pathOf } from '../../test/support/programs.ts';
+import { removeFolder, scratchFolder } from '../../test/support/scratch.ts';
+
+const SCRIPT = fileURLToPath(new URL('workload.lua', import.meta.url));
+
+export type Shape = 'repeats' | 'batches' | 'many-agents' | 'one-card' | 'new-cards' | 'ntfy';
+
+export interface Load {
+  url: string;
+  shape: Shape;
+  tokens?: string[];
+  seconds: number;
+  connections?: number;
+}
+
+export interface LoadResult {
+  /** Posts acknowledged each second. */
+  rate: number;
+  acknowledged: number;
+  /** Also those that were in flight when the run ended. */
+  sent: number;
+  /** Milliseconds. */
+  p50: number;
+  p99: number;
+}
+
+export async function runLoad({ url, shape, tokens = ['none'], seconds, connections = 64 }: Load): Promise<LoadResult> {
+  const folder = scratchFolder();
+  try {
+    const tokenFile = join(folder, 'tokens');
+    writeFileSync(tokenFile, tokens.join('\n'));
+    const options = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout=60s', '-s', SCRIPT];
+    const { stdout } = await promisify(execFile)(pathOf('wrk'), [...options, url, '--', shape, tokenFile, randomInt(2 ** 30, 2 ** 31).toString(36)]);
+    const result = JSON.parse(stdout.trim().split('\n').at(-1));
+    if (result.failed > 0) throw new Error(`${result.failed} requests to ${url} failed under the ${shape} load`);
+    const acknowledged = result.requests * (shape === 'batches' ? 100 : 1);
+    return { rate: acknowledged / result.seconds, acknowledged, sent: result.sent, p50: result.p50, p99: result.p99 };
+  } finally {
+    removeFolder(folder);
+  }
+}

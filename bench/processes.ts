@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+
+// These read /proc, so the benchmark runs on Linux.
+
+const TICK_MICROSECONDS = 10_000;
+
+function read(pid: number | string, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/** Of a process and all its children, living or not. */
+export function cpuMicroseconds(pid: number | string): number {
+  const ticks = read(pid, 'stat').split(') ').at(-1).split(' ').slice(11, 15).map(Number);
+  const children = read(pid, `task/${pid}/children`).split(' ').filter(Boolean);
+  return sum(ticks) * TICK_MICROSECONDS + sum(children.map(cpuMicroseconds));
+}
+
+export function residentMegabytes(pid: number): number {
+  return (Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]) * 1024) / 1e6;
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
