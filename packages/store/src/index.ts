@@ -11,6 +11,7 @@ export * from './feed/changes.ts';
 export * from './feed/draft.ts';
 export { countsIn, readFacets, readFeedTag, scopesOf, stateCountsIn } from './feed/facets.ts';
 export * from './feed/list-cards.ts';
+export * from './feed/search-index.ts';
 export * from './feed/snoozes.ts';
 export { isCardId, type StoredCard, toCard, toOwnCard } from './feed/stored-card.ts';
 export { allows, type Grant } from './grant.ts';

@@ -111,8 +111,8 @@ CREATE TABLE card_texts (
   card_id bigint PRIMARY KEY,
   text    text NOT NULL
 );
--- Every search reads the whole pending list, so it is kept short.
-CREATE INDEX card_texts_trigrams ON card_texts USING gin (text gin_trgm_ops) WITH (gin_pending_list_limit = 1024);
+-- Workers merge the pending list in the background. Past this limit a writer has to do it.
+CREATE INDEX card_texts_trigrams ON card_texts USING gin (text gin_trgm_ops) WITH (gin_pending_list_limit = 16384);
 
 CREATE TABLE occurrences (
   card_id bigint NOT NULL,

@@ -1,6 +1,6 @@
-import type { Runtime, Service } from '@agent-center/runtime';
+import { occasionalWarning, poll, type Runtime, type Service } from '@agent-center/runtime';
 import type { Transport } from '@agent-center/runtime/queue';
-import type { Database } from '@agent-center/store';
+import { type Database, mergeSearchIndex } from '@agent-center/store';
 import { applyMessages } from './apply/apply-messages.ts';
 import { announcer } from './consume/announce.ts';
 import { consume } from './consume/consumer.ts';
@@ -28,6 +28,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
       );
     }),
     watchSnoozes(db, transport.wakeups, log),
+    poll(() => mergeSearchIndex(db), { everyMs: 1000, onError: occasionalWarning(log, 'The search index cannot be merged now') }),
   ];
   if (pruneEveryHours > 0) {
     jobs.push(

@@ -1,6 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { Route } from '@agent-center/contracts';
-import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
+import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler } from 'express';
 import helmet from 'helmet';
 import { Counter } from 'prom-client';
 import { occasionalWarning } from '../log.ts';
@@ -93,10 +93,8 @@ export function createApp(runtime: Runtime, services: readonly Service[], explai
   }
 
   app.use(securityHeaders);
-  mount(
-    app,
-    services.flatMap(({ endpoints }) => endpoints),
-  );
+  const endpoints = services.flatMap((service) => service.endpoints);
+  mount(app, endpoints);
   for (const { pages } of services) if (pages) app.use(pages);
   app.use((req) => {
     throw new Problem(
@@ -105,5 +103,12 @@ export function createApp(runtime: Runtime, services: readonly Service[], explai
     );
   });
   app.use(((error, req, res, _next) => refuse(error, req, res)) satisfies ErrorRequestHandler);
-  return app;
+
+  // Express's router and its rewiring of each request cost more than all the rest of a post.
+  const hot = endpoints.filter((endpoint) => endpoint.hot);
+  return (req, res) => {
+    const endpoint = hot.find(({ route }) => route.path === req.url && route.method === req.method);
+    if (endpoint) endpoint.serve(req as Request, res).catch((error: unknown) => refuse(error, req, res));
+    else app(req, res);
+  };
 }

@@ -10,6 +10,8 @@ import { requestIdOf } from './request.ts';
 export interface Endpoint {
   route: Route;
   serve: (req: Request, res: ServerResponse) => Promise<void>;
+  /** Served ahead of Express when its path is spelt exactly. It may use nothing that Express adds to a request. */
+  hot?: boolean;
 }
 
 /** Finds who is calling, or throws a problem. */
@@ -73,6 +75,7 @@ function send(
     'content-type': `${contentType ?? 'application/json'}; charset=utf-8`,
     'content-length': Buffer.byteLength(text),
     'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
     ...headers,
   });
   res.end(text);

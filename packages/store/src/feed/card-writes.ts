@@ -1,81 +1,80 @@
 import { searchKey } from '@agent-center/contracts';
-import { raw, rowsOf, sql, type Sql } from '../sql.ts';
+import { raw, sql, type Sql } from '../sql.ts';
+import { arrayText, type Column, insertInto, readerOf, table } from '../table.ts';
 import type { Change } from './draft.ts';
 import { tagKeysOf } from './facet-counts.ts';
 import { shelfOf } from './shelf.ts';
 import type { StoredCard } from './stored-card.ts';
 
-const CHANGING_COLUMNS = [
-  ...[
-    'version',
-    'shelf',
-    'fingerprint',
-    'category',
-    'type',
-    'priority',
-    'title',
-    'body',
-    'source_app',
-    'source_link',
-  ],
-  ...[
-    'actions',
-    'tags',
-    'tag_keys',
-    'occurrences',
-    'last_seen_at',
-    'waiting_since',
-    'read_at',
-    'snoozed_until',
-  ],
-  ...['archived_at', 'regressed_at', 'triaged_by'],
-];
-const ASSIGNMENTS = raw(CHANGING_COLUMNS.map((column) => `${column} = changed.${column}`).join());
-
-function cardRows(cards: readonly StoredCard[]): Sql {
-  return rowsOf(
-    'cards',
-    cards.map((card) => ({ ...card, shelf: shelfOf(card), tag_keys: tagKeysOf(card) })),
-  );
-}
+const COLUMNS: Record<string, Column<StoredCard>> = {
+  id: 'bigint',
+  version: 'bigint',
+  occurrences: 'bigint',
+  agent_id: 'uuid',
+  fleet: 'text',
+  group_id: 'text',
+  group_key: 'text',
+  fingerprint: 'text',
+  category: 'text',
+  type: 'text',
+  priority: 'text',
+  title: 'text',
+  body: 'text',
+  source_app: 'text',
+  source_link: 'text',
+  triaged_by: 'text',
+  first_seen_at: 'timestamp',
+  last_seen_at: 'timestamp',
+  waiting_since: 'timestamp',
+  read_at: 'timestamp',
+  snoozed_until: 'timestamp',
+  archived_at: 'timestamp',
+  regressed_at: 'timestamp',
+  shelf: ['smallint', shelfOf],
+  tags: ['text[]', ({ tags }) => arrayText(tags)],
+  tag_keys: ['text[]', (card) => arrayText(tagKeysOf(card))],
+  actions: ['json', ({ actions }) => JSON.stringify(actions)],
+  metadata: ['json', ({ metadata }) => metadata && JSON.stringify(metadata)],
+};
 
 export function insertCards(changes: readonly Change[]): Sql | undefined {
   const cards = changes.flatMap(({ before, after }) => (!before && after ? [after] : []));
-  return cards.length > 0 ? sql`INSERT INTO cards SELECT * FROM ${cardRows(cards)}` : undefined;
+  return cards.length > 0 ? insertInto('cards', cards, COLUMNS) : undefined;
 }
 
+/** Sends only the columns that changed in some card. For most repeats that is a handful. */
 export function updateCards(changes: readonly Change[]): Sql | undefined {
-  const cards = changes.flatMap(({ before, after }) => (before && after ? [after] : []));
-  if (cards.length === 0) return undefined;
-  return sql`
-    UPDATE cards SET ${ASSIGNMENTS}, metadata = coalesce(changed.metadata, cards.metadata)
-    FROM ${cardRows(cards)} changed WHERE cards.id = changed.id`;
+  const updates = changes.filter((change): change is Required<Change> => Boolean(change.before && change.after));
+  if (updates.length === 0) return undefined;
+
+  const changed = Object.entries(COLUMNS).filter(([name, column]) => {
+    const read = readerOf(name, column);
+    return updates.some(({ before, after }) => read(before) !== read(after));
+  });
+  // Metadata is never loaded, so a card without any keeps what it has.
+  const assignments = changed.map(([name]) => `${name} = ${name === 'metadata' ? 'coalesce(changed.metadata, cards.metadata)' : `changed.${name}`}`);
+  const cards = table(updates.map(({ after }) => after), { id: 'bigint', ...Object.fromEntries(changed) });
+  return sql`UPDATE cards SET ${raw(assignments.join())} FROM ${cards} changed WHERE cards.id = changed.id`;
 }
 
 export function deleteCards(changes: readonly Change[]): Sql[] {
   const ids = changes.flatMap(({ before, after }) => (before && !after ? [before.id] : []));
   if (ids.length === 0) return [];
   return [
-    sql`DELETE FROM cards WHERE id = ANY(${ids}::bigint[])`,
-    sql`DELETE FROM card_texts WHERE card_id = ANY(${ids}::bigint[])`,
+    sql`DELETE FROM cards WHERE id = ANY(${arrayText(ids)}::bigint[])`,
+    sql`DELETE FROM card_texts WHERE card_id = ANY(${arrayText(ids)}::bigint[])`,
   ];
 }
 
-/** A control character keeps a search from matching across two fields. */
-function textOf({ title, body, group_key }: StoredCard): string {
-  return searchKey([title, body, group_key].join('\u001f'));
-}
-
 export function writeTexts(changes: readonly Change[]): Sql | undefined {
-  const texts = changes.flatMap(({ before, after }) =>
-    after && (after.title !== before?.title || after.body !== before.body)
-      ? [{ card_id: after.id, text: textOf(after) }]
-      : [],
-  );
-  if (texts.length === 0) return undefined;
-  return sql`
-    INSERT INTO card_texts SELECT * FROM ${rowsOf('card_texts', texts)}
-    ON CONFLICT (card_id) DO UPDATE SET text = excluded.text`;
+  const reworded = changes.flatMap(({ before, after }) => (after && (after.title !== before?.title || after.body !== before.body) ? [after] : []));
+  if (reworded.length === 0) return undefined;
+  const insert = insertInto('card_texts', reworded, {
+    card_id: ['bigint', ({ id }) => id],
+    // A control character keeps a search from matching across two fields.
+    text: ['text', ({ title, body, group_key }) => searchKey([title, body, group_key].join('\u001f'))],
+  });
+  return sql`${insert} ON CONFLICT (card_id) DO UPDATE SET text = excluded.text`;
 }
 
 export function stampFleets(changes: readonly Change[], version: number): Sql {
@@ -87,8 +86,8 @@ export function stampFleets(changes: readonly Change[], version: number): Sql {
     if (!after) fleet.reset_version = version;
     fleets.set(name, fleet);
   }
-  return sql`
-    INSERT INTO fleets SELECT * FROM ${rowsOf('fleets', [...fleets.values()])}
-    ON CONFLICT (name) DO UPDATE
+  const insert = insertInto('fleets', [...fleets.values()], {
+name: 'text', version: 'bigint', reset_version: 'bigint'  });
+  return sql`${insert} ON CONFLICT (name) DO UPDATE
     SET version = excluded.version, reset_version = greatest(fleets.reset_version, excluded.reset_version)`;
 }

@@ -1,6 +1,7 @@
 import { lockClock, setClock } from '../clocks.ts';
 import type { Database, Transaction } from '../database.ts';
-import { execute, json, type Rows, select, sql, type Sql } from '../sql.ts';
+import { execute, type Rows, select, sql, type Sql } from '../sql.ts';
+import { arrayText, table } from '../table.ts';
 import { deleteCards, insertCards, stampFleets, updateCards, writeTexts } from './card-writes.ts';
 import { Draft } from './draft.ts';
 import { moveFacetCounts } from './facet-counts.ts';
@@ -20,7 +21,7 @@ export function cardsWhere(condition: Sql): Rows<StoredCard> {
 export function openCardsIn(groups: readonly Group[]): Rows<StoredCard> {
   // LIMIT keeps this one index probe for each group, whatever the planner believes of the table.
   return sql`
-    SELECT card.* FROM json_to_recordset(${json(groups)}) AS wanted(agent_id uuid, group_id text),
+    SELECT card.* FROM ${table(groups, { agent_id: 'uuid', group_id: 'text' })} wanted,
     LATERAL (
       ${cardsWhere(sql`c.agent_id = wanted.agent_id AND c.group_id = wanted.group_id AND c.archived_at IS NULL`)} LIMIT 1
     ) card`;
@@ -42,11 +43,11 @@ export class FeedChange {
   }
 
   loadCards(ids: readonly string[]): Promise<StoredCard[]> {
-    return this.load(cardsWhere(sql`c.id = ANY(${ids.filter(isCardId)}::bigint[])`));
+    return this.load(cardsWhere(sql`c.id = ANY(${arrayText(ids.filter(isCardId))}::bigint[])`));
   }
 
   loadOpenCards(groups: readonly Group[]): Promise<StoredCard[]> {
-    return this.load(openCardsIn(groups.map(({ agent_id, group_id }) => ({ agent_id, group_id }))));
+    return this.load(openCardsIn(groups));
   }
 }
 

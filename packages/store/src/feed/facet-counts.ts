@@ -1,5 +1,6 @@
 import { type Card, type State, stateOf, tagKey } from '@agent-center/contracts';
-import { rowsOf, sql, type Sql } from '../sql.ts';
+import { sql, type Sql } from '../sql.ts';
+import { insertInto, table } from '../table.ts';
 import type { Change } from './draft.ts';
 
 /** The scope that counts every fleet, so that a reader of all of them sums nothing. */
@@ -18,6 +19,8 @@ interface FacetCount {
   value: string;
   count: number;
 }
+
+const COLUMNS = { scope: 'text', state: 'text', dimension: 'text', value: 'text', count: 'int' };
 
 export function tagKeysOf(card: Card): string[] {
   return [...new Set(card.tags.map(tagKey))];
@@ -79,11 +82,11 @@ export function moveFacetCounts(changes: readonly Change[]): Sql[] {
   const writes: Sql[] = [];
   if (rises.length > 0) {
     writes.push(sql`
-      INSERT INTO facet_counts SELECT * FROM ${rowsOf('facet_counts', rises)}
+      ${insertInto('facet_counts', rises, COLUMNS)}
       ON CONFLICT (scope, state, dimension, value) DO UPDATE SET count = facet_counts.count + excluded.count`);
   }
   if (falls.length > 0) {
-    const fall = sql`${rowsOf('facet_counts', falls)} fall
+    const fall = sql`${table(falls, COLUMNS)} fall
       WHERE (f.scope, f.state, f.dimension, f.value) = (fall.scope, fall.state, fall.dimension, fall.value)`;
     writes.push(
       sql`UPDATE facet_counts f SET count = f.count + fall.count FROM ${fall} AND f.count + fall.count <> 0`,

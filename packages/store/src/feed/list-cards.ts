@@ -11,7 +11,8 @@ import {
 } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { allows, type Grant, granted } from '../grant.ts';
-import { join, json, raw, select, sql, type Sql } from '../sql.ts';
+import { join, raw, select, sql, type Sql } from '../sql.ts';
+import { arrayText, table } from '../table.ts';
 import { shelfNumber, SHELVES } from './shelf.ts';
 import { cardColumns, cardsWithAgents } from './stored-card.ts';
 
@@ -46,7 +47,7 @@ function shelvesFor({ states, category, priority, unread, order, after }: CardQu
     const from = after && rank === reached ? after : { last_seen_at: 'infinity', id: 0 };
     return { shelf: shelfNumber(shelf), rank, before_time: from.last_seen_at, before_id: from.id };
   });
-  return sql`json_to_recordset(${json(shelves)}) AS s(shelf smallint, rank int, before_time timestamp, before_id bigint)`;
+  return sql`${table(shelves, { shelf: 'smallint', rank: 'int', before_time: 'timestamp', before_id: 'bigint' })} s`;
 }
 
 const ON_SHELF = sql`c.shelf = s.shelf AND (c.last_seen_at, c.id) < (s.before_time, s.before_id)`;
@@ -84,7 +85,7 @@ function newestOnShelves(grant: Grant, query: CardQuery, conditions: Sql[]): Sql
 function amongMatches(ids: string[], query: CardQuery, conditions: Sql[]): Sql {
   const tagged = query.tag ? [sql`${tagKey(query.tag)} = ANY(c.tag_keys)`] : [];
   return sql`
-    (SELECT * FROM cards WHERE id = ANY(${ids}::bigint[]) OFFSET 0) c
+    (SELECT * FROM cards WHERE id = ANY(${arrayText(ids)}::bigint[]) OFFSET 0) c
     JOIN ${shelvesFor(query)} ON ${join([ON_SHELF, ...tagged, ...conditions], ' AND ')}`;
 }
 

@@ -1,7 +1,8 @@
 import type { AgentIdentity, Message, Post, Result } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { type FeedChange, type Group, openCardsIn } from '../feed/change-feed.ts';
-import { json, type Rows, rowsOf, select, sql } from '../sql.ts';
+import { type Rows, select, sql } from '../sql.ts';
+import { insertInto, table } from '../table.ts';
 
 export interface StoredReceipt {
   id: string;
@@ -29,16 +30,12 @@ export interface BatchContext {
 const RECEIPT_COLUMNS = sql`id, agent_id, idempotency_key, result, card_id::text`;
 
 function receiptsOf(messages: readonly Message[]): Rows<StoredReceipt> {
-  const wanted = messages.map((message) => ({
-    id: message.id,
-    agent_id: message.agent_id,
-    key: message.kind === 'fire' ? message.idempotency_key : undefined,
-  }));
+  const wanted = table(messages, { id: 'uuid', agent_id: 'uuid', idempotency_key: 'text' });
   return sql`
-    SELECT receipt.* FROM json_to_recordset(${json(wanted)}) AS wanted(id uuid, agent_id uuid, key text), LATERAL (
+    SELECT receipt.* FROM ${wanted} wanted, LATERAL (
       SELECT ${RECEIPT_COLUMNS} FROM receipts WHERE id = wanted.id
       UNION ALL
-      SELECT ${RECEIPT_COLUMNS} FROM receipts WHERE agent_id = wanted.agent_id AND idempotency_key = wanted.key
+      SELECT ${RECEIPT_COLUMNS} FROM receipts WHERE agent_id = wanted.agent_id AND idempotency_key = wanted.idempotency_key
       LIMIT 1
     ) receipt`;
 }
@@ -48,7 +45,7 @@ function markAgentsSeen(messages: readonly Message[]): Rows<AgentIdentity> {
   const seen = [...new Map(messages.map(({ agent_id, at }) => [agent_id, { id: agent_id, at }])).values()];
   return sql`
     UPDATE agents SET last_seen_at = greatest(last_seen_at, seen.at)
-    FROM json_to_recordset(${json(seen)}) AS seen(id uuid, at timestamp) WHERE agents.id = seen.id
+    FROM ${table(seen, { id: 'uuid', at: 'timestamp' })} seen WHERE agents.id = seen.id
     RETURNING agents.id, name, slug, fleet`;
 }
 
@@ -76,13 +73,23 @@ export function recordBatch(
   occurrences: readonly NewOccurrence[],
   now: Date,
 ): void {
-  if (receipts.length > 0) {
-    feed.writes.push(sql`
-      INSERT INTO receipts (id, agent_id, idempotency_key, result, card_id, applied_at)
-      SELECT id, agent_id, idempotency_key, result, card_id, ${now.toISOString()}::timestamp FROM ${rowsOf('receipts', receipts)}`);
-  }
-  if (occurrences.length > 0)
-    feed.writes.push(sql`INSERT INTO occurrences SELECT * FROM ${rowsOf('occurrences', occurrences)}`);
+  const appliedAt = now.toISOString();
+  feed.writes.push(
+    insertInto('receipts', receipts, {
+      id: 'uuid',
+      agent_id: 'uuid',
+      idempotency_key: 'text',
+      result: 'text',
+      card_id: 'bigint',
+      applied_at: ['timestamp', () => appliedAt],
+    }),
+    insertInto('occurrences', occurrences, {
+      card_id: 'bigint',
+      number: 'bigint',
+      seen_at: 'timestamp',
+      payload: ['json', ({ payload }) => JSON.stringify(payload)],
+    }),
+  );
 }
 
 export async function findReceipt(

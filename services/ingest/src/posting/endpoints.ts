@@ -15,8 +15,7 @@ export function postingEndpoints(on: ImplementForAgents, intake: Intake, basePat
     body: { receipt_id: id, status: 'queued', warnings },
   });
 
-  return [
-    on(routes.post, async (call) => {
+  const post = on(routes.post, async (call) => {
       const envelope = envelopeFor(call, 'card');
       const idempotency_key = call.headers['idempotency-key'];
       const { outcomes } = await intake(call.caller.id, [
@@ -30,7 +29,10 @@ export function postingEndpoints(on: ImplementForAgents, intake: Intake, basePat
       const body = warnings ? { ...card, warnings } : card;
       if (result === 'replayed') return { status: 200, headers: { 'idempotent-replayed': 'true' }, body };
       return { status: result === 'created' ? 201 : 200, body };
-    }),
+    });
+
+  return [
+    { ...post, hot: true },
 
     on(routes.postBatch, (call) => postBatch(call, intake)),
 

@@ -25,9 +25,8 @@ function read(sent: unknown): Grouped {
 function applyTogether(db: Database, sent: readonly unknown[]): Promise<Outcome[]> {
   const entries = sent.map(read);
   const messages = entries.map(({ message }) => message);
-  const groups = entries.map(({ message, group_id }) => ({ agent_id: message.agent_id, group_id }));
   return changeFeed(db, async (feed) => {
-    const reducer = new Reducer(feed.draft, await loadBatch(feed, messages, groups));
+    const reducer = new Reducer(feed.draft, await loadBatch(feed, messages, entries));
     const outcomes = entries.map((entry) => reducer.apply(entry));
     recordBatch(feed, reducer.receipts, reducer.occurrences, new Date());
     return outcomes;

@@ -1,22 +1,12 @@
-import type { AgentIdentity, Fire } from '@agent-center/contracts';
+import type { AgentIdentity, Fire, Message } from '@agent-center/contracts';
 import type { StoredCard } from '@agent-center/store';
 import { fingerprintOf } from './fingerprint.ts';
 
-export interface Grouping {
-  group_id: string;
-  fingerprint: string;
-}
-
-export function groupIdOfKey(groupKey: string): string {
-  return `k:${groupKey}`;
-}
-
-export function groupingOf({ post }: Fire): Grouping {
-  const fingerprint = fingerprintOf(post.title, post.category);
-  return {
-    fingerprint,
-    group_id: post.group_key === undefined ? `f:${fingerprint}` : groupIdOfKey(post.group_key),
-  };
+/** Marked, so that a key never matches a fingerprint. */
+export function groupIdOf(message: Message): string {
+  if (message.kind === 'resolve') return `k:${message.group_key}`;
+  const { group_key, title, category } = message.post;
+  return group_key === undefined ? `f:${fingerprintOf(title, category)}` : `k:${group_key}`;
 }
 
 /** A card that has not fired yet. */
@@ -24,7 +14,7 @@ export function blankCard(
   id: string,
   agent: AgentIdentity,
   { post, at }: Fire,
-  grouping: Grouping,
+  groupId: string,
 ): StoredCard {
   return {
     id,
@@ -52,15 +42,17 @@ export function blankCard(
     archived_at: null,
     regressed_at: null,
     triaged_by: null,
-    ...grouping,
+    group_id: groupId,
+    fingerprint: fingerprintOf(post.title, post.category),
   };
 }
 
 /** The latest words win, what the post leaves out stays, and whoever had read or snoozed it sees it again. */
-export function fired(card: StoredCard, { post, at }: Fire, { fingerprint }: Grouping): StoredCard {
+export function fired(card: StoredCard, { post, at }: Fire): StoredCard {
+  const retitled = post.title !== card.title || post.category !== card.category;
   return {
     ...card,
-    fingerprint,
+    fingerprint: retitled ? fingerprintOf(post.title, post.category) : card.fingerprint,
     category: post.category,
     type: post.type,
     priority: post.priority,

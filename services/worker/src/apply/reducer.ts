@@ -3,23 +3,21 @@ import {
   archived,
   type BatchContext,
   type Draft,
+  type Group,
   type NewOccurrence,
   type StoredCard,
   type StoredReceipt,
   toOwnCard,
 } from '@agent-center/store';
-import { blankCard, fired, type Grouping, groupIdOfKey, groupingOf } from './fire.ts';
+import { blankCard, fired, groupIdOf } from './fire.ts';
 
 /** A message, and the group that it is about. */
-export type Grouped = { message: Message } & Grouping;
+export interface Grouped extends Group {
+  message: Message;
+}
 
 export function grouped(message: Message): Grouped {
-  return {
-    message,
-    ...(message.kind === 'fire'
-      ? groupingOf(message)
-      : { group_id: groupIdOfKey(message.group_key), fingerprint: '' }),
-  };
+  return { message, agent_id: message.agent_id, group_id: groupIdOf(message) };
 }
 
 /** No retry can help this message. */
@@ -65,15 +63,15 @@ export class Reducer {
     return { id, result, card_id: card?.id, card: card && reply === 'card' ? toOwnCard(card) : undefined };
   }
 
-  #applyNew({ message, ...grouping }: Grouped): Effect {
+  #applyNew({ message, group_id }: Grouped): Effect {
     const { id, agent_id } = message;
     const agent = this.#agents.get(agent_id);
     if (!agent) throw new CannotApply(`This database has no agent ${agent_id}.`);
 
     const effect =
       message.kind === 'fire'
-        ? this.#fire(message, agent, grouping)
-        : this.#resolve(message, agent, grouping);
+        ? this.#fire(message, agent, group_id)
+        : this.#resolve(message, agent, group_id);
     const receipt = {
       id,
       agent_id,
@@ -86,18 +84,18 @@ export class Reducer {
     return effect;
   }
 
-  #fire(fire: Fire, agent: AgentIdentity, grouping: Grouping): Effect {
+  #fire(fire: Fire, agent: AgentIdentity, groupId: string): Effect {
     const first =
       fire.idempotency_key === undefined ? undefined : this.#byKey.get(keyOf(agent.id, fire.idempotency_key));
     const firstCard = first && this.#cardOf(first);
     if (firstCard)
-      return firstCard.group_id === grouping.group_id
+      return firstCard.group_id === groupId
         ? { result: 'replayed', card: firstCard }
         : { result: 'key_reused' };
 
-    const open = this.draft.openIn(agent.id, grouping.group_id);
+    const open = this.draft.openIn(agent.id, groupId);
     const card = this.draft.put(
-      fired(open ?? blankCard(this.draft.nextId, agent, fire, grouping), fire, grouping),
+      fired(open ?? blankCard(this.draft.nextId, agent, fire, groupId), fire),
     );
     this.occurrences.push({
       card_id: card.id,
@@ -109,8 +107,8 @@ export class Reducer {
     return { result: open ? 'folded' : 'created', card, claims: first ? undefined : fire.idempotency_key };
   }
 
-  #resolve({ at }: Resolve, agent: AgentIdentity, { group_id }: Grouping): Effect {
-    const open = this.draft.openIn(agent.id, group_id);
+  #resolve({ at }: Resolve, agent: AgentIdentity, groupId: string): Effect {
+    const open = this.draft.openIn(agent.id, groupId);
     return open
       ? { result: 'resolved', card: this.draft.put(archived(open, at, `agent:${agent.slug}`)) }
       : { result: 'nothing_open' };

@@ -1,0 +1,41 @@
+import { join, raw, sql, type Sql } from './sql.ts';
+
+type Scalar = string | number | null | undefined;
+
+/** A column's Postgres type, with how to read its value unless that is the row's field of the same name. */
+export type Column<Row> = string | readonly [type: string, read: (row: Row) => Scalar];
+
+export function readerOf<Row>(name: string, column: Column<Row>): (row: Row) => Scalar {
+  return typeof column === 'string' ? (row) => row[name as keyof Row] as Scalar : column[1];
+}
+
+const NEEDS_ESCAPE = /["\\]/;
+
+function element(value: Scalar): string {
+  if (typeof value !== 'string') return String(value ?? 'NULL');
+  return `"${NEEDS_ESCAPE.test(value) ? value.replace(/["\\]/g, '\\$&') : value}"`;
+}
+
+/** An array as Postgres writes it. Sent as one string, it skips Prisma's work for each value. */
+export function arrayText(values: readonly Scalar[]): string {
+  return `{${values.map(element).join()}}`;
+}
+
+/**
+ * Rows as a subquery. They travel as one array for each column, which Postgres reads several times faster
+ * than JSON objects. A column of arrays travels as text, since arrays cannot nest unevenly.
+ */
+export function table<Row>(rows: readonly Row[], columns: Record<string, Column<Row>>): Sql {
+  const typed = Object.entries(columns).map(([name, column]) => ({
+    name,
+    type: typeof column === 'string' ? column : column[0],
+    values: arrayText(rows.map(readerOf(name, column))),
+  }));
+  const arrays = typed.map(({ type, values }) => sql`${values}::${raw(type.endsWith('[]') ? 'text' : type)}[]`);
+  const selected = typed.map(({ name, type }) => `${name}::${type}`);
+  return sql`(SELECT ${raw(selected.join())} FROM unnest(${join(arrays)}) AS sent(${raw(Object.keys(columns).join())}))`;
+}
+
+export function insertInto<Row>(name: string, rows: readonly Row[], columns: Record<string, Column<Row>>): Sql {
+  return sql`INSERT INTO ${raw(`${name} (${Object.keys(columns).join()})`)} ${table(rows, columns)}`;
+}
