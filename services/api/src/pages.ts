@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import express, { type RequestHandler, Router } from 'express';
+import precompressed from 'express-static-gzip';
 
 /** Paths that belong to a service. A page there would confuse clients that probe them. */
 const RESERVED = /^\/(api|v1|mcp|assets|metrics|\.well-known)(\/|$)|\.\w+$/;
@@ -20,11 +21,11 @@ export function pages(folder: string, basePath: string): Router {
     .get('/docs', page('docs.html'))
     .use(
       '/assets',
-      express.static(join(folder, 'assets'), {
-        immutable: true,
-        maxAge: '1y',
+      precompressed(join(folder, 'assets'), {
+        enableBrotli: true,
+        orderPreference: ['br'],
         index: false,
-        redirect: false,
+        serveStatic: { immutable: true, maxAge: '1y', index: false, redirect: false },
       }),
     )
     .use(express.static(folder, { index: false, redirect: false }))

@@ -1,0 +1,29 @@
+<script setup lang="ts">
+import { useEventListener, useIntervalFn } from '@vueuse/core';
+import { caller, callerError, identify } from './session/session.ts';
+import SignIn from './session/SignIn.vue';
+import AppShell from './shell/AppShell.vue';
+import ErrorState from './ui/ErrorState.vue';
+import ToastHost from './ui/ToastHost.vue';
+
+void identify();
+// Another tab may have signed in, or the server may be back.
+useEventListener('focus', () => caller.value || identify());
+useIntervalFn(() => caller.value === undefined && callerError.value && identify(), 5000);
+</script>
+
+<template>
+  <AppShell v-if="caller" />
+  <SignIn v-else-if="caller === null" />
+  <main v-else-if="callerError" class="failed">
+    <ErrorState title="Agent Center did not load" :error="callerError" @retry="identify" />
+  </main>
+  <ToastHost />
+</template>
+
+<style scoped>
+.failed {
+  display: flex;
+  min-height: 100dvh;
+}
+</style>

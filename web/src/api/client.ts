@@ -1,0 +1,14 @@
+import { Client, ProblemError, UnreachableError } from '@agent-center/client';
+
+/** The API sets the page's <base> to the path that everything is hosted under. */
+export const api = new Client({ url: document.baseURI });
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ProblemError && error.status === status;
+}
+
+/** A failure, in words for a person. */
+export function explain(error: unknown): string {
+  if (error instanceof UnreachableError) return 'The server cannot be reached.';
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,42 @@
+import type { Category, Counts, State, StateCounts } from '@agent-center/contracts';
+import { Activity, AlarmClock, Archive, Inbox, Layers } from '@lucide/vue';
+import type { Component } from 'vue';
+
+export interface View {
+  path: string;
+  title: string;
+  icon: Component;
+  state: State;
+  category?: Category;
+}
+
+export const NEEDS_YOU: View = {
+  path: '/',
+  title: 'Needs you',
+  icon: Inbox,
+  state: 'open',
+  category: 'attention',
+};
+export const ACTIVITY: View = {
+  path: '/activity',
+  title: 'Activity',
+  icon: Activity,
+  state: 'open',
+  category: 'activity',
+};
+
+export const VIEWS: View[] = [
+  NEEDS_YOU,
+  ACTIVITY,
+  { path: '/all', title: 'All', icon: Layers, state: 'open' },
+  { path: '/snoozed', title: 'Snoozed', icon: AlarmClock, state: 'snoozed' },
+  { path: '/archived', title: 'Archived', icon: Archive, state: 'archived' },
+];
+
+export function totalIn(
+  { state, category }: View,
+  counts?: Counts,
+  states?: StateCounts,
+): number | undefined {
+  return category ? counts?.[category] : states?.[state];
+}

@@ -1,0 +1,42 @@
+import { createRouter, createWebHistory } from 'vue-router';
+import InboxView from './inbox/InboxView.vue';
+import { VIEWS } from './inbox/views.ts';
+import NotFoundView from './shell/NotFoundView.vue';
+import { toast } from './ui/toasts.ts';
+
+declare module 'vue-router' {
+  interface RouteMeta {
+    /** For the tab. */
+    title: string;
+  }
+}
+
+export const router = createRouter({
+  history: createWebHistory(new URL(document.baseURI).pathname),
+  routes: [
+    ...VIEWS.map((view) => ({
+      path: view.path,
+      component: InboxView,
+      props: { view },
+      meta: { title: view.title },
+    })),
+    { path: '/agents', component: () => import('./fleet/FleetView.vue'), meta: { title: 'Agents' } },
+    { path: '/plots', component: () => import('./plots/PlotsView.vue'), meta: { title: 'Plots' } },
+    {
+      path: '/connect',
+      component: () => import('./connect/ConnectView.vue'),
+      meta: { title: 'Connect an agent' },
+    },
+    { path: '/:unknown(.*)', component: NotFoundView, meta: { title: 'Not found' } },
+  ],
+});
+
+// A tab that stays open across an upgrade asks for code that the server no longer has.
+router.onError((_error, to) =>
+  toast({
+    tone: 'danger',
+    message: `${to.meta.title} did not load`,
+    detail: 'The server is out of reach, or has been upgraded.',
+    action: { label: 'Reload', run: () => location.assign(router.resolve(to).href) },
+  }),
+);

@@ -1,0 +1,104 @@
+<script setup lang="ts">
+import { useFavicon, useTitle } from '@vueuse/core';
+import { computed, onUnmounted, useTemplateRef, watch } from 'vue';
+import { useRoute, useRouter } from 'vue-router';
+import { queryClient } from '../api/queries.ts';
+import { exact } from '../format/numbers.ts';
+import { VIEWS } from '../inbox/views.ts';
+import { counts, streamStatus, useLiveFeed } from '../live/feed.ts';
+import { identify } from '../session/session.ts';
+import { iconFor } from './brand.ts';
+import ConnectionBanner from './ConnectionBanner.vue';
+import HelpDialog from './HelpDialog.vue';
+import { useKeys } from './keys.ts';
+import { hasSidebar, isHelpOpen } from './layout.ts';
+import NavDrawer from './NavDrawer.vue';
+import SideNav from './SideNav.vue';
+
+const route = useRoute();
+const router = useRouter();
+const main = useTemplateRef('main');
+
+useLiveFeed();
+watch(streamStatus, (status, before) => {
+  if (status === 'signed-out') void identify();
+  if (status === 'live' && before === 'lost') void queryClient.invalidateQueries();
+});
+
+const asks = computed(() => counts.value?.attention ?? 0);
+useTitle(
+  () =>
+    `${asks.value ? `(${exact(asks.value)}) ` : ''}${[route.meta.title, 'Agent Center'].filter(Boolean).join(' · ')}`,
+  {
+    restoreOnUnmount: false,
+  },
+);
+const icon = useFavicon();
+watch(asks, (count) => (icon.value = iconFor(count)), { immediate: true });
+
+useKeys({
+  '?': () => (isHelpOpen.value = true),
+  ...Object.fromEntries(VIEWS.map(({ path }, index) => [index + 1, () => router.push(path)])),
+});
+
+// Nothing of the feed outlives the session.
+onUnmounted(() => {
+  queryClient.clear();
+  document.querySelector('link[rel=icon]')?.setAttribute('href', iconFor(0));
+});
+</script>
+
+<template>
+  <div class="shell" :class="{ framed: hasSidebar }">
+    <button type="button" class="skip" @click="main?.focus()">Skip to content</button>
+    <SideNav v-if="hasSidebar" />
+    <NavDrawer v-else />
+    <main ref="main" tabindex="-1">
+      <ConnectionBanner />
+      <RouterView />
+    </main>
+    <HelpDialog />
+  </div>
+</template>
+
+<style scoped>
+.shell {
+  display: grid;
+  grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+  height: 100dvh;
+}
+
+.framed {
+  grid-template-columns: 216px minmax(0, 1fr);
+}
+
+main {
+  position: relative;
+  display: flex;
+  flex-direction: column;
+  overflow: hidden;
+  outline: none;
+  background: var(--surface);
+}
+
+.framed main {
+  margin: 8px 8px 8px 0;
+  border: 1px solid var(--border);
+  border-radius: var(--radius-lg);
+  box-shadow: var(--shadow-sm);
+}
+
+.skip {
+  position: fixed;
+  top: 12px;
+  left: 12px;
+  z-index: 50;
+  padding: 8px 12px;
+  border-radius: var(--radius);
+  background: var(--surface-raised);
+}
+
+.skip:not(:focus) {
+  translate: 0 -60px;
+}
+</style>

@@ -1,0 +1,70 @@
+<script setup lang="ts">
+import BaseDialog from '../ui/BaseDialog.vue';
+import KeyHint from '../ui/KeyHint.vue';
+import { isHelpOpen } from './layout.ts';
+
+const SHORTCUTS: Record<string, Record<string, string[]>> = {
+  Move: {
+    'Next card': ['J', '↓'],
+    'Previous card': ['K', '↑'],
+    'Open, and mark read': ['Enter'],
+    'Close, or clear the selection': ['Esc'],
+    'Show new cards': ['.'],
+    'Switch view': ['1–5'],
+  },
+  Triage: {
+    'Archive or restore': ['E'],
+    'Mark read or unread': ['U'],
+    Snooze: ['S'],
+    'Wake a snoozed card': ['W'],
+    'Open the link': ['O'],
+    Undo: ['Z'],
+  },
+  Select: { 'Select a card': ['X'], 'Extend the selection': ['⇧ J', '⇧ K'], 'Select all that match': ['A'] },
+  Find: { Search: ['/'], Filter: ['F'], 'These shortcuts': ['?'] },
+};
+</script>
+
+<template>
+  <BaseDialog v-model:open="isHelpOpen" title="Keyboard shortcuts" wide>
+    <div class="groups">
+      <section v-for="(shortcuts, group) in SHORTCUTS" :key="group">
+        <h3 class="muted">{{ group }}</h3>
+        <dl>
+          <div v-for="(keys, effect) in shortcuts" :key="effect">
+            <dt>{{ effect }}</dt>
+            <dd>
+              <KeyHint v-for="key in keys" :key>{{ key }}</KeyHint>
+            </dd>
+          </div>
+        </dl>
+      </section>
+    </div>
+  </BaseDialog>
+</template>
+
+<style scoped>
+.groups {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(240px, 1fr));
+  gap: 20px 40px;
+}
+
+h3 {
+  margin-bottom: 4px;
+  font-size: var(--text-sm);
+  font-weight: 500;
+}
+
+dl > div {
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  height: 28px;
+}
+
+dd {
+  display: flex;
+  gap: 4px;
+}
+</style>

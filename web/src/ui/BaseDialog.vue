@@ -1,0 +1,90 @@
+<script setup lang="ts">
+import { X } from '@lucide/vue';
+import {
+  DialogClose,
+  DialogContent,
+  DialogDescription,
+  DialogOverlay,
+  DialogPortal,
+  DialogRoot,
+  DialogTitle,
+} from 'reka-ui';
+import BaseButton from './BaseButton.vue';
+
+defineProps<{ title: string; description?: string; wide?: boolean }>();
+const open = defineModel<boolean>('open', { required: true });
+</script>
+
+<template>
+  <DialogRoot v-model:open="open">
+    <DialogPortal>
+      <DialogOverlay class="scrim" />
+      <DialogContent
+        class="dialog"
+        :class="{ wide }"
+        v-bind="description ? {} : { 'aria-describedby': undefined }"
+      >
+        <div class="heading">
+          <DialogTitle class="title">{{ title }}</DialogTitle>
+          <DialogDescription v-if="description" class="muted">{{ description }}</DialogDescription>
+        </div>
+        <slot />
+        <div v-if="$slots.footer" class="footer"><slot name="footer" /></div>
+        <!-- Last, so that the content takes the first focus. -->
+        <DialogClose as-child
+          ><BaseButton class="close" variant="ghost" :icon="X" label="Close"
+        /></DialogClose>
+      </DialogContent>
+    </DialogPortal>
+  </DialogRoot>
+</template>
+
+<style scoped>
+.dialog {
+  position: fixed;
+  inset: 12dvh 12px auto;
+  z-index: 20;
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 16px;
+  max-width: 420px;
+  max-height: 80dvh;
+  margin-inline: auto;
+  padding: 20px;
+  overflow-y: auto;
+  border: 1px solid var(--border-strong);
+  border-radius: 12px;
+  outline: none;
+  background: var(--surface-raised);
+  box-shadow: var(--shadow-lg);
+  animation: rise 120ms ease-out;
+}
+
+.wide {
+  max-width: 640px;
+}
+
+.heading {
+  display: grid;
+  gap: 4px;
+  padding-right: 28px;
+  overflow-wrap: anywhere;
+}
+
+.title {
+  font-size: var(--text-lg);
+}
+
+.footer {
+  display: flex;
+  flex-wrap: wrap;
+  justify-content: end;
+  gap: 8px;
+}
+
+.close {
+  position: absolute;
+  top: 14px;
+  right: 14px;
+}
+</style>
