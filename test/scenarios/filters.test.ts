@@ -1,0 +1,65 @@
+import { expect } from 'vitest';
+import { inAnHour, titles } from '../support/cards.ts';
+import { expectProblem } from '../support/problem.ts';
+import { test } from '../support/scenario.ts';
+
+test('each filter narrows the feed, and they combine', async ({ admin, agent, fleet, inbox }) => {
+  const other = await admin.addAgent({ fleet });
+  const post = (title, fields = {}, sender = agent) => sender.reports({ title, group_key: title, ...fields });
+  await post('ask', { category: 'attention', priority: 'high', tags: ['one', 'Épée'] });
+  await post('deploy', { type: 'deploy.done', source_app: 'ci', priority: 'high' }, other);
+  await inbox.triages(await post('read'), 'read');
+  await inbox.triages(await post('snoozed'), 'snooze', { until: inAnHour() });
+  await inbox.triages(await post('archived'), 'archive');
+
+  for (const [filter, expected] of [
+    [{}, ['read', 'deploy', 'ask']],
+    [{ category: '', q: '', agent: '' }, ['read', 'deploy', 'ask']],
+    [{ fleet }, ['read', 'deploy', 'ask']],
+    [{ category: 'attention' }, ['ask']],
+    [{ type: 'deploy.done' }, ['deploy']],
+    [{ agent: other.record.slug }, ['deploy']],
+    [{ agent: 'nobody-at-all' }, []],
+    [{ source_app: 'ci' }, ['deploy']],
+    [{ priority: 'high' }, ['deploy', 'ask']],
+    [{ tag: 'éPÉE' }, ['ask']],
+    [{ unread: true }, ['deploy', 'ask']],
+    [{ unread: 1 }, ['deploy', 'ask']],
+    [{ archived: 'True' }, ['archived']],
+    [{ snoozed: true }, ['snoozed']],
+    [{ priority: 'high', category: 'activity', q: 'dep' }, ['deploy']],
+    [{ tag: 'one', source_app: 'ci' }, []],
+  ]) {
+    expect(titles(await inbox.cards(filter)), JSON.stringify(filter)).toEqual(expected);
+  }
+});
+
+test('a search finds any part of a title, body or group key, as plain text', async ({ agent, inbox }) => {
+  await agent.reports({ group_key: 'a', title: 'Disk 100% full' });
+  await agent.reports({ group_key: 'b', title: 'Body', body: 'Нужен ПАРОЛЬ for C:\\temp, 部署失败' });
+  await agent.reports({ group_key: 'shop/pr_12', title: 'Key' });
+
+  for (const [q, expected] of [
+    ['ISK 1', ['Disk 100% full']],
+    ['%', ['Disk 100% full']],
+    ['пароль', ['Body']],
+    ['失败', ['Body']],
+    [':\\t', ['Body']],
+    ['SHOP/', ['Key']],
+    ['_', ['Key']],
+    ['d_sk', []],
+    ['disk%full', []],
+    ["' OR 1=1 --", []],
+  ]) {
+    expect(titles(await inbox.cards({ q })), q).toEqual(expected);
+  }
+  expectProblem(await inbox.get('/notifications', { q: 'x'.repeat(201) }), 422, 'q');
+});
+
+test('a search sees only the latest words', async ({ agent, inbox }) => {
+  await agent.reports({ title: 'Walrus' });
+  await agent.reports({ title: 'Penguin' });
+
+  expect(await inbox.cards({ q: 'walrus' })).toEqual([]);
+  expect(await inbox.cards({ q: 'penguin' })).toHaveLength(1);
+});
