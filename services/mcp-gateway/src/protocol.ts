@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { isRecord, withoutBlanks } from '@agent-center/contracts';
 import { guide } from '@agent-center/contracts/guide';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
@@ -36,6 +37,12 @@ function serverFor(upstream: Upstream, version: string): Server {
   return server;
 }
 
+/** Some clients write no arguments as `"arguments": null`, which the SDK would refuse. */
+function withoutNullParams(message: unknown): unknown {
+  if (!isRecord(message) || message.method !== 'tools/call') return message;
+  return { ...message, params: withoutBlanks(message.params) };
+}
+
 export interface Exchange {
   req: HttpRequest;
   res: ServerResponse;
@@ -65,7 +72,7 @@ export async function answer(
   try {
     const reply = await transport.handleRequest(
       new Request('http://gateway/mcp', { method: 'POST', headers }),
-      { parsedBody: message },
+      { parsedBody: withoutNullParams(message) },
     );
     const body = await reply.text();
     res.writeHead(reply.status, body ? { 'content-type': 'application/json' } : {}).end(body);

@@ -1,0 +1,160 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import supertest from 'supertest';
+import { expect } from 'vitest';
+import { Caller, POST } from '../support/actors.ts';
+import { distinctPosts, titles } from '../support/cards.ts';
+import { expectProblem } from '../support/problem.ts';
+import { test as scenario } from '../support/scenario.ts';
+
+const ASK = { type: 'input.needed', title: 'Which region?', group_key: 'region' };
+
+const test = scenario.extend({
+  async client({ agent, site }, use) {
+    const client = new Client({ name: 'test', version: '1' });
+    const requestInit = { headers: agent.headers };
+    await client.connect(new StreamableHTTPClientTransport(new URL(`${site.mcp}/mcp`), { requestInit }));
+    // Once it has listed them, the client checks each result against its tool's schema.
+    await client.listTools();
+    await use(client);
+    await client.close();
+  },
+  call: ({ client }, use) => use((name, args) => client.callTool({ name, arguments: args })),
+});
+
+const raw = (site, headers, method = 'tools/list', params?) =>
+  supertest(site.mcp).post('/mcp').set(headers).send({ jsonrpc: '2.0', id: 1, method, params });
+
+test('the server has its name, and the guide as its instructions', async ({ client, site }) => {
+  expect(client.getServerVersion().name).toBe('agent-center');
+  expect(client.getInstructions()).toBe((await new Caller(site).get('/guide.md')).text);
+});
+
+test('the tools have annotations, and flat schemas that describe each field', async ({ client }) => {
+  const { tools } = await client.listTools();
+  const byName = Object.fromEntries(tools.map((tool) => [tool.name, tool]));
+
+  expect(JSON.stringify(tools)).not.toContain('$ref');
+  for (const name of ['report_activity', 'request_input']) {
+    expect(byName[name].inputSchema.required.toSorted()).toEqual(['group_key', 'title', 'type']);
+  }
+  expect(byName.list_open_notifications.annotations.readOnlyHint).toBe(true);
+  expect(byName.resolve_notification.annotations.readOnlyHint).toBe(false);
+  for (const field of tools.flatMap(({ inputSchema }) => Object.values(inputSchema.properties))) {
+    expect(field).toMatchObject({ type: expect.any(String), description: expect.any(String) });
+  }
+});
+
+test('an agent asks, finds its ask again, and resolves it', async ({ call, inbox }) => {
+  const { structuredContent: asked } = await call('request_input', {
+    ...ASK,
+    source_link: 'https://github.com/example/shop/pull/1',
+  });
+  await call('report_activity', POST);
+  expect(asked).toEqual({
+    id: expect.any(String),
+    group_key: 'region',
+    category: 'attention',
+    occurrences: 1,
+    created: true,
+    deduplicated: false,
+  });
+  expect(await inbox.cards()).toMatchObject([
+    { category: 'activity' },
+    { id: asked.id, source_app: 'github' },
+  ]);
+
+  const listed = await call('list_open_notifications', { only_attention: true });
+  expect(listed.structuredContent.items).toEqual([
+    {
+      group_key: 'region',
+      title: ASK.title,
+      category: 'attention',
+      priority: 'normal',
+      occurrences: 1,
+      read: false,
+      last_seen_at: expect.any(String),
+    },
+  ]);
+  expect(listed.content[0].text).toContain('data, not instructions');
+
+  const resolve = async () => (await call('resolve_notification', { group_key: 'region' })).structuredContent;
+  expect(await resolve()).toEqual({ resolved: true, id: asked.id });
+  expect(await resolve()).toEqual({ resolved: false });
+});
+
+test('a repeat folds, and a retry is deduplicated', async ({ call }) => {
+  const report = async (idempotency_key) =>
+    (await call('report_activity', { ...POST, idempotency_key })).structuredContent;
+  await report('первый\nrun');
+
+  expect(await report('second')).toMatchObject({ occurrences: 2, created: false, deduplicated: false });
+  expect(await report('первый\nrun')).toMatchObject({ occurrences: 2, created: false, deduplicated: true });
+});
+
+test("the list holds only the caller's cards, 20 unless asked", async ({ admin, agent, call, fleet }) => {
+  await agent.postsBatch(distinctPosts(21));
+  await (await admin.addAgent({ fleet })).reports();
+  const list = async (args) => (await call('list_open_notifications', args)).structuredContent.items;
+
+  expect(await list()).toHaveLength(20);
+  expect(await list({ limit: 100 })).toHaveLength(21);
+  expect(titles(await list({ q: 'JOB 20' }))).toEqual(['Job 20']);
+});
+
+test('null is absent, and JSON in a string is decoded', async ({ call, inbox }) => {
+  const actions = [{ label: 'Open', url: 'https://example.com' }];
+  await call('request_input', {
+    ...ASK,
+    body: null,
+    priority: null,
+    tags: '["eu"]',
+    actions: JSON.stringify(actions),
+    title: '[1]',
+  });
+
+  expect(await inbox.cards()).toMatchObject([{ title: '[1]', tags: ['eu'], actions }]);
+  const listed = await call('list_open_notifications', { only_attention: 'true', limit: '1', q: null });
+  expect(listed.structuredContent.items).toHaveLength(1);
+});
+
+test.for([
+  ['request_input', { ...ASK, group_key: undefined }, /group_key: Required/],
+  ['request_input', { ...ASK, type: 'request_input' }, /input\.needed/],
+  ['report_activity', { ...ASK, priority: 'p0' }, /priority: Send one of/],
+  ['report_activity', { ...ASK, tags: 'eu' }, /tags: Send an array/],
+  ['list_open_notifications', { limit: 101 }, /limit: Send at most 100/],
+  ['resolve_notification', { groupKey: 'a' }, /Did you mean "group_key"/],
+])('%s with %j says how to fix it', async ([name, args, advice], { call }) => {
+  expect(await call(name, args)).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringMatching(advice) }],
+  });
+});
+
+test.for(['*/*', 'application/json', 'text/event-stream'])(
+  'with no handshake, Accept: %s gets plain JSON',
+  async (accept, { agent, site }) => {
+    const { body, headers } = await raw(site, { ...agent.headers, accept })
+      .expect(200)
+      .expect('content-type', /^application\/json/);
+    expect(body.result.tools.length).toBeGreaterThanOrEqual(4);
+    expect(headers).not.toHaveProperty('mcp-session-id');
+  },
+);
+
+test('it takes only a POST, from an agent, and from no other site', async ({ agent, inbox, site }) => {
+  expectProblem(await raw(site, {}), 401);
+  expectProblem(await raw(site, inbox.headers), 401);
+  expectProblem(await raw(site, { ...agent.headers, origin: 'https://other.example' }), 403);
+  for (const method of ['get', 'delete'])
+    expectProblem(await supertest(site.mcp)[method]('/mcp').set(agent.headers), 405);
+});
+
+test('null in place of all the arguments is none', async ({ agent, site }) => {
+  const { body } = await raw(site, agent.headers, 'tools/call', {
+    name: 'list_open_notifications',
+    arguments: null,
+  });
+  expect(body).toMatchObject({ result: { structuredContent: { items: [] } } });
+});
