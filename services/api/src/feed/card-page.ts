@@ -1,4 +1,4 @@
-import { type Card, type Filter, type Page, PRIORITIES, type State, Time } from '@agent-center/contracts';
+import { type Card, type Filter, type Page, PRIORITIES, type State } from '@agent-center/contracts';
 import { Problem } from '@agent-center/runtime';
 import { type CardQuery, type Database, type Grant, isCardId, listCards } from '@agent-center/store';
 import { z } from 'zod';
@@ -16,7 +16,7 @@ export function noSuchCard(): Problem {
 
 const Position = z.object({
   priority: z.enum(PRIORITIES),
-  last_seen_at: Time.refine((time) => !time.startsWith('0000')),
+  last_seen_at: z.iso.datetime({ precision: 3 }).refine((time) => !time.startsWith('0000')),
   id: z.string().refine(isCardId),
 });
 
