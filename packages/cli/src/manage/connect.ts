@@ -33,15 +33,16 @@ export async function asOperator<Result>(
   const url = serverUrl(options);
   const password = setting('ADMIN_PASSWORD');
   if (!password) {
-    const token = setting('AGENT_CENTER_TOKEN');
-    return use(new Client({ url, token: token?.startsWith('anv_') ? token : undefined })).catch(
-      (error: unknown) => {
-        if (!(error instanceof ProblemError) || error.status !== 401) throw error;
-        throw new UserError(
-          `The server at ${url} wants its password. Set ADMIN_PASSWORD, and run this again.`,
-        );
-      },
-    );
+    const given = setting('AGENT_CENTER_TOKEN');
+    const token = given?.startsWith('anv_') ? given : undefined;
+    return use(new Client({ url, token })).catch((error: unknown) => {
+      if (!(error instanceof ProblemError) || error.status !== 401) throw error;
+      throw new UserError(
+        token
+          ? `The server at ${url} does not know the token in AGENT_CENTER_TOKEN. Replace it, or unset it.`
+          : `The server at ${url} wants its password. Set ADMIN_PASSWORD, and run this again.`,
+      );
+    });
   }
 
   const { headers } = await new Client({ url }).call('POST /api/v1/session', { body: { password } });
