@@ -26,6 +26,14 @@ const DatabaseUrl = z
   .overwrite((url) => url.replace(/^(postgres(?:ql)?)\+\w+:/, '$1:'))
   .regex(/^postgres(ql)?:\/\//, 'Use an address like postgresql://user:password@host:5432/database.');
 
+// The slashes matter: "redis:6379", a host and a port, also parses as a URL.
+const RedisUrl = z
+  .string()
+  .refine(
+    (url) => /^rediss?:\/\//.test(url) && URL.canParse(url),
+    'Use an address like redis://:password@host:6379.',
+  );
+
 const TrustProxy = z
   .string()
   .transform((value): boolean | number | string =>
@@ -42,9 +50,7 @@ export const settingFields = {
   AGENT_CENTER_HOME: Home.default(() => join(homedir(), '.agent-center')),
   DATABASE_URL: DatabaseUrl.optional(),
   DATABASE_POOL_SIZE: whole(2, 1000).default(10),
-  REDIS_URL: z
-    .url({ protocol: /^rediss?$/, error: 'Use an address like redis://:password@host:6379.' })
-    .optional(),
+  REDIS_URL: RedisUrl.optional(),
   INGEST_URL: HttpUrl.optional(),
   API_URL: HttpUrl.optional(),
   ADMIN_PASSWORD: z.string().optional(),
