@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { Frames, parseEventId } from './frames.ts';
+
+const CHANGES = {
+  epoch: 'e',
+  version: 9,
+  horizon: 3,
+  tallies: [],
+  cards: [
+    { id: '1', fleet: 'ours', version: 6 },
+    { id: '2', fleet: 'theirs', version: 9 },
+  ],
+  fleets: [
+    { name: 'ours', version: 6, reset_version: 0 },
+    { name: 'theirs', version: 9, reset_version: 8 },
+  ],
+};
+
+/** Each event's name, and its id if it has one. */
+function owed(lastId, grant, isFirst = false) {
+  const text = new Frames(CHANGES).after(lastId && parseEventId(lastId), grant, isFirst).toString();
+  return [...text.matchAll(/^(?:id: (.+)\n)?event: (notification|counts|reset)$/gm)].map(([, id, event]) =>
+    id ? `${event} ${id}` : event,
+  );
+}
+
+test('a new stream starts with the counts, at the present', () => {
+  expect(owed(undefined, 'all', true)).toEqual(['counts e-9']);
+});
+
+test("a stream gets its own fleets' news, and nothing when there is none", () => {
+  expect(owed('e-5', ['ours'])).toEqual(['notification e-6', 'counts e-9']);
+  expect(owed('e-6', ['ours'])).toEqual([]);
+});
+
+test("a resumed stream's first counts has no id, so being cut off there skips nothing", () => {
+  expect(owed('e-5', ['ours'], true)).toEqual(['counts', 'notification e-6']);
+});
+
+test.for([
+  ['is garbage', 'garbage', ['ours']],
+  ["is another database's", 'other-5', ['ours']],
+  ['lies in the future', 'e-10', ['ours']],
+  ['is too old', 'e-2', ['ours']],
+  ['is from before a deletion', 'e-7', 'all'],
+])('an id that %s gets a reset', ([, lastId, grant]) => {
+  expect(owed(lastId, grant)).toEqual(['reset e-9', 'counts e-9']);
+});
