@@ -13,6 +13,9 @@ export interface Options {
   cards: number;
 }
 
+/** Registers what to do when a measure ends, however it ends. */
+export type Defer = (cleanup: () => unknown) => void;
+
 /** The limiter is on and counts every post, and no post is answered before its commit. */
 export const SETTINGS = { RATE_LIMIT_PER_MINUTE: '100000000', INGEST_WAIT_MS: '60000' };
 
@@ -37,7 +40,7 @@ export class Feed {
     const tokens: string[] = [];
     let next = 0;
     const add = async (): Promise<void> => {
-      for (let index; (index = next++) < count; ) {
+      for (let index; (index = next++) < count;) {
         const body = { name: `${prefix}-${index}`, fleet: `load-${index % 10}` };
         tokens.push((await this.#client.call('POST /api/v1/agents', { body })).body.token);
       }
@@ -52,13 +55,20 @@ export class Feed {
     const result = await runLoad({ ...load, url: this.site.ingests[0] });
     await eventually(async () => assert.equal((await this.#client.call('GET /api/v1/queue')).body.jobs, 0));
     const counted = (await this.#counted()) - before;
-    assert.ok(result.acknowledged <= counted && counted <= result.sent, `Counted ${counted} of ${JSON.stringify(result)}`);
+    assert.ok(
+      result.acknowledged <= counted && counted <= result.sent,
+      `Counted ${counted} of ${JSON.stringify(result)}`,
+    );
     return result;
   }
 
   async #counted(): Promise<number> {
     const fleets = Array.from({ length: 10 }, (_, index) => `load-${index}`);
-    const [{ counted }] = await query(this.site.databaseUrl, 'SELECT sum(occurrences) AS counted FROM cards WHERE fleet = ANY($1)', [fleets]);
+    const [{ counted }] = await query(
+      this.site.databaseUrl,
+      'SELECT sum(occurrences) AS counted FROM cards WHERE fleet = ANY($1)',
+      [fleets],
+    );
     return Number(counted);
   }
 }

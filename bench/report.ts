@@ -17,7 +17,9 @@ export function against(value: number, bound: 'at least' | 'at most', target: nu
 export function printTable(title: string, head: string[], rows: string[][]): void {
   const lines = [head, head.map(() => '---'), ...rows];
   const widths = head.map((_, column) => Math.max(...lines.map((line) => (line[column] ?? '').length)));
-  const text = lines.map((line) => `| ${widths.map((width, column) => (line[column] ?? '').padEnd(width)).join(' | ')} |`);
+  const text = lines.map(
+    (line) => `| ${widths.map((width, column) => (line[column] ?? '').padEnd(width)).join(' | ')} |`,
+  );
   console.log(`\n## ${title}\n\n${text.join('\n')}`);
 }
 

@@ -17,6 +17,7 @@ export interface Load {
   tokens?: string[];
   seconds: number;
   connections?: number;
+  expectRefusals?: boolean;
 }
 
 export interface LoadResult {
@@ -30,17 +31,38 @@ export interface LoadResult {
   p99: number;
 }
 
-export async function runLoad({ url, shape, tokens = ['none'], seconds, connections = 64 }: Load): Promise<LoadResult> {
+export async function runLoad({
+  url,
+  shape,
+  tokens = ['none'],
+  seconds,
+  connections = 64,
+  expectRefusals,
+}: Load): Promise<LoadResult> {
   const folder = scratchFolder();
   try {
     const tokenFile = join(folder, 'tokens');
     writeFileSync(tokenFile, tokens.join('\n'));
     const options = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout=60s', '-s', SCRIPT];
-    const { stdout } = await promisify(execFile)(pathOf('wrk'), [...options, url, '--', shape, tokenFile, randomInt(2 ** 30, 2 ** 31).toString(36)]);
+    const { stdout } = await promisify(execFile)(pathOf('wrk'), [
+      ...options,
+      url,
+      '--',
+      shape,
+      tokenFile,
+      randomInt(2 ** 30, 2 ** 31).toString(36),
+    ]);
     const result = JSON.parse(stdout.trim().split('\n').at(-1));
-    if (result.failed > 0) throw new Error(`${result.failed} requests to ${url} failed under the ${shape} load`);
+    if (result.failed > 0 && !expectRefusals)
+      throw new Error(`${result.failed} requests to ${url} failed under the ${shape} load`);
     const acknowledged = result.requests * (shape === 'batches' ? 100 : 1);
-    return { rate: acknowledged / result.seconds, acknowledged, sent: result.sent, p50: result.p50, p99: result.p99 };
+    return {
+      rate: acknowledged / result.seconds,
+      acknowledged,
+      sent: result.sent,
+      p50: result.p50,
+      p99: result.p99,
+    };
   } finally {
     removeFolder(folder);
   }

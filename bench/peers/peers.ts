@@ -16,22 +16,38 @@ export interface Peer {
 async function startPeer(command: string, args: (port: number) => string[]): Promise<Peer> {
   const port = await reservePort();
   const url = `http://127.0.0.1:${port}`;
-  const child = await new Child(command, args(port), { env: {} }, async () => Boolean(await fetch(url))).start();
+  const child = await new Child(command, args(port), { env: {} }, async () =>
+    Boolean(await fetch(url)),
+  ).start();
   return { url, pid: child.pid, destroy: () => child.stop('SIGKILL') };
 }
 
 export function startExpress(): Promise<Peer> {
-  return startPeer(process.execPath, (port) => [fileURLToPath(new URL('express.js', import.meta.url)), String(port)]);
+  return startPeer(process.execPath, (port) => [
+    fileURLToPath(new URL('express.js', import.meta.url)),
+    String(port),
+  ]);
 }
 
 /** In a database of its own on the same Postgres, with its limits out of the way. */
 export async function startNtfy(postgresUrl: string): Promise<Peer> {
   const folder = scratchFolder();
   const config = join(folder, 'server.yml');
-  writeFileSync(config, 'visitor-request-limit-exempt-hosts: "127.0.0.1"\nvisitor-request-limit-burst: 1000000000\nlog-level: error\n');
+  writeFileSync(
+    config,
+    'visitor-request-limit-exempt-hosts: "127.0.0.1"\nvisitor-request-limit-burst: 1000000000\nlog-level: error\n',
+  );
   const database = `${await createDatabase(postgresUrl)}?sslmode=disable`;
   try {
-    return await startPeer(pathOf('ntfy'), (port) => ['serve', '-c', config, '--listen-http', `127.0.0.1:${port}`, '--database-url', database]);
+    return await startPeer(pathOf('ntfy'), (port) => [
+      'serve',
+      '-c',
+      config,
+      '--listen-http',
+      `127.0.0.1:${port}`,
+      '--database-url',
+      database,
+    ]);
   } finally {
     removeFolder(folder);
   }

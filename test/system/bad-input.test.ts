@@ -171,3 +171,20 @@ test('an MCP tool answers odd arguments with a result', async () => {
     );
   }
 });
+
+test('nesting under an unknown field does not fail the batch', async () => {
+  const agent = await own.admin.addAgent();
+  const batch = JSON.stringify({
+    items: [
+      { ...POST, metadata: {}, extra: 'DEEP' },
+      { ...POST, group_key: 'other' },
+    ],
+  });
+
+  const { body } = await agent
+    .ingest('/ingest/notifications')
+    .send(batch.replace('"DEEP"', deep(30_000)))
+    .expect(200);
+
+  expect(body.results[1].status).toBe(201);
+});

@@ -5,7 +5,7 @@ import { type Prisma, PrismaClient } from '../generated/client.ts';
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
 
-export const CONNECT_TIMEOUT_MS = 3000;
+export const CONNECT_TIMEOUT_MS = 10_000;
 const IDLE_MS = 30_000;
 const SILENCE_MS = 45_000;
 
@@ -26,6 +26,6 @@ export function openDatabase(url: string, poolSize: number): Database {
   });
   return new PrismaClient({
     adapter,
-    transactionOptions: { maxWait: 2 * CONNECT_TIMEOUT_MS, timeout: SILENCE_MS },
+    transactionOptions: { maxWait: CONNECT_TIMEOUT_MS, timeout: SILENCE_MS },
   });
 }

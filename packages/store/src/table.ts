@@ -31,11 +31,17 @@ export function table<Row>(rows: readonly Row[], columns: Record<string, Column<
     type: typeof column === 'string' ? column : column[0],
     values: arrayText(rows.map(readerOf(name, column))),
   }));
-  const arrays = typed.map(({ type, values }) => sql`${values}::${raw(type.endsWith('[]') ? 'text' : type)}[]`);
+  const arrays = typed.map(
+    ({ type, values }) => sql`${values}::${raw(type.endsWith('[]') ? 'text' : type)}[]`,
+  );
   const selected = typed.map(({ name, type }) => `${name}::${type}`);
   return sql`(SELECT ${raw(selected.join())} FROM unnest(${join(arrays)}) AS sent(${raw(Object.keys(columns).join())}))`;
 }
 
-export function insertInto<Row>(name: string, rows: readonly Row[], columns: Record<string, Column<Row>>): Sql {
+export function insertInto<Row>(
+  name: string,
+  rows: readonly Row[],
+  columns: Record<string, Column<Row>>,
+): Sql {
   return sql`INSERT INTO ${raw(`${name} (${Object.keys(columns).join()})`)} ${table(rows, columns)}`;
 }

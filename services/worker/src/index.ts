@@ -28,7 +28,10 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
       );
     }),
     watchSnoozes(db, transport.wakeups, log),
-    poll(() => mergeSearchIndex(db), { everyMs: 1000, onError: occasionalWarning(log, 'The search index cannot be merged now') }),
+    poll(() => mergeSearchIndex(db), {
+      everyMs: 1000,
+      onError: occasionalWarning(log, 'The search index cannot be merged now'),
+    }),
   ];
   if (pruneEveryHours > 0) {
     jobs.push(

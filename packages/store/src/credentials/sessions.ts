@@ -9,7 +9,8 @@ export async function deleteSession(db: Database, tokenHash: string): Promise<vo
 }
 
 export async function hasSession(db: Database, tokenHash: string, now: Date): Promise<boolean> {
-  return (await db.session.count({ where: { token_hash: tokenHash, expires_at: { gt: now } } })) > 0;
+  const session = await db.session.findUnique({ where: { token_hash: tokenHash } });
+  return session !== null && session.expires_at > now;
 }
 
 /** Which of these sessions and viewer tokens still hold. */

@@ -44,7 +44,9 @@ export function insertCards(changes: readonly Change[]): Sql | undefined {
 
 /** Sends only the columns that changed in some card. For most repeats that is a handful. */
 export function updateCards(changes: readonly Change[]): Sql | undefined {
-  const updates = changes.filter((change): change is Required<Change> => Boolean(change.before && change.after));
+  const updates = changes.filter((change): change is Required<Change> =>
+    Boolean(change.before && change.after),
+  );
   if (updates.length === 0) return undefined;
 
   const changed = Object.entries(COLUMNS).filter(([name, column]) => {
@@ -52,8 +54,14 @@ export function updateCards(changes: readonly Change[]): Sql | undefined {
     return updates.some(({ before, after }) => read(before) !== read(after));
   });
   // Metadata is never loaded, so a card without any keeps what it has.
-  const assignments = changed.map(([name]) => `${name} = ${name === 'metadata' ? 'coalesce(changed.metadata, cards.metadata)' : `changed.${name}`}`);
-  const cards = table(updates.map(({ after }) => after), { id: 'bigint', ...Object.fromEntries(changed) });
+  const assignments = changed.map(
+    ([name]) =>
+      `${name} = ${name === 'metadata' ? 'coalesce(changed.metadata, cards.metadata)' : `changed.${name}`}`,
+  );
+  const cards = table(
+    updates.map(({ after }) => after),
+    { id: 'bigint', ...Object.fromEntries(changed) },
+  );
   return sql`UPDATE cards SET ${raw(assignments.join())} FROM ${cards} changed WHERE cards.id = changed.id`;
 }
 
@@ -67,7 +75,9 @@ export function deleteCards(changes: readonly Change[]): Sql[] {
 }
 
 export function writeTexts(changes: readonly Change[]): Sql | undefined {
-  const reworded = changes.flatMap(({ before, after }) => (after && (after.title !== before?.title || after.body !== before.body) ? [after] : []));
+  const reworded = changes.flatMap(({ before, after }) =>
+    after && (after.title !== before?.title || after.body !== before.body) ? [after] : [],
+  );
   if (reworded.length === 0) return undefined;
   const insert = insertInto('card_texts', reworded, {
     card_id: ['bigint', ({ id }) => id],
@@ -87,7 +97,10 @@ export function stampFleets(changes: readonly Change[], version: number): Sql {
     fleets.set(name, fleet);
   }
   const insert = insertInto('fleets', [...fleets.values()], {
-name: 'text', version: 'bigint', reset_version: 'bigint'  });
+    name: 'text',
+    version: 'bigint',
+    reset_version: 'bigint',
+  });
   return sql`${insert} ON CONFLICT (name) DO UPDATE
     SET version = excluded.version, reset_version = greatest(fleets.reset_version, excluded.reset_version)`;
 }

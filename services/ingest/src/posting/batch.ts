@@ -30,7 +30,7 @@ function readItem(item: unknown, call: BatchCall): Fire | BatchResult {
   if (post.errors || keyed.errors)
     return { status: 422, errors: [...(post.errors ?? []), ...(keyed.errors ?? [])] };
   // Only metadata has no limit of its own.
-  if (post.value.metadata && Buffer.byteLength(JSON.stringify(item)) > MAX_POST_BYTES) {
+  if (post.value.metadata && Buffer.byteLength(JSON.stringify(post.value)) > MAX_POST_BYTES) {
     return {
       status: 413,
       errors: [{ loc: 'metadata', msg: `Keep each post within ${MAX_POST_BYTES / 1024} KiB.` }],

@@ -16,20 +16,20 @@ export function postingEndpoints(on: ImplementForAgents, intake: Intake, basePat
   });
 
   const post = on(routes.post, async (call) => {
-      const envelope = envelopeFor(call, 'card');
-      const idempotency_key = call.headers['idempotency-key'];
-      const { outcomes } = await intake(call.caller.id, [
-        { kind: 'fire', ...envelope, idempotency_key, post: call.body },
-      ]);
+    const envelope = envelopeFor(call, 'card');
+    const idempotency_key = call.headers['idempotency-key'];
+    const { outcomes } = await intake(call.caller.id, [
+      { kind: 'fire', ...envelope, idempotency_key, post: call.body },
+    ]);
 
-      const { result, card } = outcomes[0] ?? {};
-      const warnings = warningsAbout(call.sent, postFields);
-      if (result === 'key_reused') throw invalid([{ loc: 'idempotency-key', msg: KEY_REUSED }]);
-      if (!card) return queued(envelope.id, warnings);
-      const body = warnings ? { ...card, warnings } : card;
-      if (result === 'replayed') return { status: 200, headers: { 'idempotent-replayed': 'true' }, body };
-      return { status: result === 'created' ? 201 : 200, body };
-    });
+    const { result, card } = outcomes[0] ?? {};
+    const warnings = warningsAbout(call.sent, postFields);
+    if (result === 'key_reused') throw invalid([{ loc: 'idempotency-key', msg: KEY_REUSED }]);
+    if (!card) return queued(envelope.id, warnings);
+    const body = warnings ? { ...card, warnings } : card;
+    if (result === 'replayed') return { status: 200, headers: { 'idempotent-replayed': 'true' }, body };
+    return { status: result === 'created' ? 201 : 200, body };
+  });
 
   return [
     { ...post, hot: true },

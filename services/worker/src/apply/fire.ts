@@ -10,12 +10,7 @@ export function groupIdOf(message: Message): string {
 }
 
 /** A card that has not fired yet. */
-export function blankCard(
-  id: string,
-  agent: AgentIdentity,
-  { post, at }: Fire,
-  groupId: string,
-): StoredCard {
+export function blankCard(id: string, agent: AgentIdentity, { post, at }: Fire, groupId: string): StoredCard {
   return {
     id,
     version: 0,

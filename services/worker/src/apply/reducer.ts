@@ -94,9 +94,7 @@ export class Reducer {
         : { result: 'key_reused' };
 
     const open = this.draft.openIn(agent.id, groupId);
-    const card = this.draft.put(
-      fired(open ?? blankCard(this.draft.nextId, agent, fire, groupId), fire),
-    );
+    const card = this.draft.put(fired(open ?? blankCard(this.draft.nextId, agent, fire, groupId), fire));
     this.occurrences.push({
       card_id: card.id,
       number: card.occurrences,

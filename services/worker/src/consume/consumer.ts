@@ -64,6 +64,17 @@ export async function consume(
   }
 
   const worker = transport.worker(POST_QUEUE, applyUntilDone, WORKER_OPTIONS);
+
+  // A full Redis refuses even to hand out a job, and would stay full for good. It still lets jobs be
+  // read and removed, so the head is applied without taking one.
+  let makingRoom: Promise<void> | undefined;
+  worker.on('error', ({ message }) => {
+    if (!message.includes('OOM') || stopping) return;
+    makingRoom ??= applyHead()
+      .catch(warn)
+      .finally(() => (makingRoom = undefined));
+  });
+
   return {
     async stop() {
       stopping = true;

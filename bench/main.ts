@@ -1,0 +1,57 @@
+// npm run bench [-- posting history live fairness] [--seconds N] [--rounds N] [--cards N]
+import { cpus, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
+import { pathOf } from '../test/support/programs.ts';
+import type { Options } from './feed.ts';
+import { measureFairness } from './measures/fairness.ts';
+import { measureHistory } from './measures/history.ts';
+import { measureLive } from './measures/live.ts';
+import { measurePosting } from './measures/posting.ts';
+
+const MEASURES = {
+  posting: measurePosting,
+  history: measureHistory,
+  live: measureLive,
+  fairness: measureFairness,
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seconds: { type: 'string', default: '8' },
+    rounds: { type: 'string', default: '3' },
+    cards: { type: 'string', default: '1000000' },
+  },
+});
+const options: Options = {
+  seconds: Number(values.seconds),
+  rounds: Number(values.rounds),
+  cards: Number(values.cards),
+};
+const chosen = positionals.length > 0 ? positionals : Object.keys(MEASURES);
+
+const cleanups: (() => unknown)[] = [];
+async function cleanUp(): Promise<void> {
+  for (let cleanup; (cleanup = cleanups.pop());) await cleanup();
+}
+process.on('SIGINT', () => void cleanUp().then(() => process.exit(130)));
+
+try {
+  if (!chosen.every((name) => name in MEASURES))
+    throw new Error(`The measures are: ${Object.keys(MEASURES).join(', ')}`);
+  for (const program of [
+    'wrk',
+    'redis-server',
+    ...(chosen.includes('posting') ? ['ntfy' as const] : []),
+  ] as const)
+    pathOf(program);
+} catch (error) {
+  console.error(error.message);
+  process.exit(1);
+}
+
+console.log(
+  `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`,
+);
+for (const name of chosen)
+  await MEASURES[name](options, (cleanup) => cleanups.push(cleanup)).finally(cleanUp);

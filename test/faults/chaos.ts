@@ -1,0 +1,71 @@
+// The faults of crashes.test.ts in a seeded order, with more senders and real outages: npm run chaos.
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { type Cluster, startCluster, startEmbedded } from '../support/deployments.ts';
+import { clusterFaults, embeddedFaults, type Fault, FAULT_SETTINGS, weather } from './storm/faults.ts';
+import { seeded } from './storm/random.ts';
+import { Storm } from './storm/storm.ts';
+
+const { values } = parseArgs({
+  options: {
+    seed: { type: 'string', default: randomBytes(4).toString('hex') },
+    rounds: { type: 'string', default: '2' },
+    'outage-seconds': { type: 'string', default: '120' },
+  },
+});
+const random = seeded(values.seed);
+const slowest = new Map<string, number>();
+
+async function timed<Result>(name: string, work: Promise<Result>): Promise<Result> {
+  const started = performance.now();
+  const result = await work;
+  slowest.set(name, Math.max(slowest.get(name) ?? 0, performance.now() - started));
+  return result;
+}
+
+/** What the scripted faults leave out: deaths that overlap, at moments that nobody chose. */
+const mayhem: Fault<Cluster> = async ({ servers, redis, postgres }, { random }) => {
+  const children = [...servers, redis.child];
+  for (let blow = 0; blow < 8; blow++) {
+    await sleep(random.below(1500));
+    const victims = new Set([random.pick(children), random.pick(children)]);
+    const crashes = random.below(4) === 0;
+    await Promise.all([...[...victims].map((victim) => victim.stop('SIGKILL')), crashes && postgres.crash()]);
+    await Promise.all([...[...victims].map((victim) => victim.start()), crashes && postgres.start()]);
+  }
+};
+
+const cluster = await startCluster({ settings: FAULT_SETTINGS, gateway: false });
+const embedded = await startEmbedded({ ...FAULT_SETTINGS, SHUTDOWN_DELAY_MS: '0' });
+const plan = [
+  ...Object.entries({ ...clusterFaults, 'anything is killed, two at a time': mayhem }).map(
+    ([name, fault]) => ({ name, fault, on: cluster }),
+  ),
+  ...Object.entries(embeddedFaults).map(([name, fault]) => ({ name, fault, on: embedded })),
+];
+
+console.log(`Seed ${values.seed}`);
+try {
+  let total = 0;
+  for (let round = 0; round < Number(values.rounds); round++) {
+    for (const remaining = [...plan]; remaining.length > 0;) {
+      const [{ name, fault, on }] = remaining.splice(random.below(remaining.length), 1);
+      // The triage draws depend on timing, so they have a sequence of their own.
+      const storm = await Storm.start(on.site, seeded(name), 6);
+      await sleep(random.below(2000));
+      const acknowledged = await weather(fault, on, {
+        storm,
+        random,
+        outageMs: Number(values['outage-seconds']) * 1000,
+        timed,
+      });
+      console.log(`ok  ${name}: ${acknowledged} posts`);
+      total += acknowledged;
+    }
+  }
+  console.log(`\n${total} acknowledged posts, each counted once and in order.`);
+  for (const [name, ms] of slowest) console.log(`Slowest time until ${name}: ${Math.round(ms)} ms`);
+} finally {
+  await Promise.all([cluster.destroy(), embedded.destroy()]);
+}

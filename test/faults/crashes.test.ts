@@ -1,0 +1,32 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startCluster, startEmbedded } from '../support/deployments.ts';
+import { lacks } from '../support/programs.ts';
+import { clusterFaults, embeddedFaults, FAULT_SETTINGS, weather } from './storm/faults.ts';
+import { seeded } from './storm/random.ts';
+import { Storm } from './storm/storm.ts';
+
+function survives(faults, start) {
+  let deployment;
+  beforeAll(async () => void (deployment = await start()));
+  afterAll(() => deployment?.destroy());
+
+  test.for(Object.keys(faults))('%s', async (name) => {
+    const random = seeded(name);
+    const storm = await Storm.start(deployment.site, random);
+    const acknowledged = await weather(faults[name], deployment, {
+      storm,
+      random,
+      outageMs: 0,
+      timed: (_name, work) => work,
+    });
+    expect(acknowledged).toBeGreaterThan(0);
+  });
+}
+
+describe.skipIf(lacks('redis-server'))('a cluster keeps every post, once and in order, when', () => {
+  survives(clusterFaults, () => startCluster({ settings: FAULT_SETTINGS, gateway: false }));
+});
+
+describe('one process keeps every post, once and in order, when', () => {
+  survives(embeddedFaults, () => startEmbedded({ ...FAULT_SETTINGS, SHUTDOWN_DELAY_MS: '0' }));
+});

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Reader } from '../../support/actors.ts';
+import { type LiveStream, openStream } from '../../support/stream.ts';
+import type { Balancer } from './balancer.ts';
+
+export async function everyCard(reader: Reader) {
+  return (await Promise.all([{}, { snoozed: true }, { archived: true }].map(reader.cards))).flat();
+}
+
+/** Keeps a copy of the feed from the stream alone, reconnecting with its last id and refetching only on a reset. */
+export class Follower {
+  readonly cards = new Map<string, any>();
+  counts: object;
+  connections = 0;
+  #lastId: string | undefined;
+  #stale = false;
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly api: Balancer,
+  ) {}
+
+  async run(signal: AbortSignal): Promise<void> {
+    let stream: LiveStream | undefined;
+    for (; !signal.aborted; await sleep(25)) {
+      for (const event of stream?.events.splice(0) ?? []) this.#take(event);
+      if (!stream || stream.ended) stream = await this.#connect();
+      if (this.#stale) await this.#refetch();
+    }
+    stream?.close();
+  }
+
+  #take({ event, id, data }: LiveStream['events'][number]): void {
+    this.#lastId = id ?? this.#lastId;
+    if (event === 'notification') this.#merge(data);
+    if (event === 'counts') this.counts = data;
+    if (event === 'reset') this.#stale = true;
+  }
+
+  #merge(card): void {
+    if (card.version > (this.cards.get(card.id)?.version ?? 0)) this.cards.set(card.id, card);
+  }
+
+  async #connect(): Promise<LiveStream | undefined> {
+    const headers = { ...this.reader.headers, ...(this.#lastId && { 'last-event-id': this.#lastId }) };
+    const stream = await openStream(this.api.next(), headers).catch(() => undefined);
+    if (stream) this.connections += 1;
+    return stream;
+  }
+
+  async #refetch(): Promise<void> {
+    const cards = await everyCard(this.reader).catch(() => undefined);
+    for (const card of cards ?? []) this.#merge(card);
+    this.#stale = !cards;
+  }
+}

@@ -1,0 +1,13 @@
+import { hash } from 'node:crypto';
+
+export interface Random {
+  /** From 0 up to, and not including, `limit`. */
+  below(limit: number): number;
+  pick<Item>(items: readonly Item[]): Item;
+}
+
+export function seeded(seed: string): Random {
+  let draws = 0;
+  const below = (limit: number) => hash('sha256', `${seed} ${draws++}`, 'buffer').readUInt32BE() % limit;
+  return { below, pick: (items) => items[below(items.length)] };
+}

@@ -1,0 +1,91 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Agent } from '../../support/actors.ts';
+import { query } from '../../support/postgres.ts';
+import type { Balancer } from './balancer.ts';
+
+const RESOLVE_EVERY = 25;
+
+export interface Habits {
+  /** Sends an idempotency key and retries until it is acknowledged. Otherwise each post is tried once. */
+  retries: boolean;
+  /** Asks for a 202, and so runs ahead of the workers. */
+  async: boolean;
+}
+
+/** One agent working through one group: posts titled 1, 2, 3…, and now and then a resolve. */
+export class Sender {
+  readonly statuses = new Map<number, number>();
+  readonly acknowledged: number[] = [];
+  /** The posts after which a resolve was acknowledged. */
+  readonly #resolvedAfter = new Set<number>();
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly group: string,
+    private readonly habits: Habits,
+    private readonly ingest: Balancer,
+  ) {}
+
+  async run(signal: AbortSignal): Promise<void> {
+    for (let number = 1; !signal.aborted; number++) {
+      const key = this.habits.retries ? { 'idempotency-key': `${this.group}:${number}` } : {};
+      const post = {
+        type: `step.${number % 3}`,
+        title: String(number),
+        group_key: this.group,
+        tags: [`tag-${number % 4}`],
+        category: number % 5 ? 'activity' : 'attention',
+      };
+      if (await this.#send('/notifications', post, key)) this.acknowledged.push(number);
+      if (number % RESOLVE_EVERY === 0 && (await this.#send('/ingest/resolve', { group_key: this.group })))
+        this.#resolvedAfter.add(number);
+      await sleep(10);
+    }
+  }
+
+  async verify(databaseUrl: string): Promise<void> {
+    const rows = await query(
+      databaseUrl,
+      `SELECT c.id, c.title AS card_title, c.occurrences::int, (o.payload->>'title')::int AS title
+       FROM cards c JOIN occurrences o ON o.card_id = c.id WHERE c.agent_id = $1 AND c.group_key = $2 ORDER BY c.id, o.number`,
+      [this.agent.record.id, this.group],
+    );
+    const titles = rows.map(({ title }) => title);
+    assert.equal(new Set(titles).size, titles.length, `${this.group}: a post was counted twice`);
+    // A post that was refused may have been kept, and at any place in the order.
+    const acknowledged = new Set(this.acknowledged);
+    assert.deepEqual(
+      titles.filter((title) => acknowledged.has(title)),
+      this.acknowledged,
+      `${this.group}: a post is lost or out of order`,
+    );
+
+    for (const id of new Set(rows.map((row) => row.id))) {
+      const fires = rows.filter((row) => row.id === id);
+      assert.equal(fires[0].occurrences, fires.length, `${this.group}: the card's count is wrong`);
+      assert.equal(fires[0].card_title, String(fires.at(-1).title), `${this.group}: an older title stands`);
+      const known = fires.map(({ title }) => title).filter((title) => acknowledged.has(title));
+      assert.ok(
+        !known.slice(0, -1).some((title) => this.#resolvedAfter.has(title)),
+        `${this.group}: a post overtook a resolve`,
+      );
+    }
+  }
+
+  async #send(path: string, body: object, extra: Record<string, string> = {}): Promise<boolean> {
+    const headers = {
+      ...this.agent.headers,
+      ...extra,
+      ...(this.habits.async && { prefer: 'respond-async' }),
+    };
+    for (;;) {
+      const { status, body: reply } = await this.ingest.send('POST', path, headers, body);
+      this.statuses.set(status, (this.statuses.get(status) ?? 0) + 1);
+      if (status >= 200 && status <= 202) return true;
+      assert.ok(status === 0 || status === 503, `A post got ${status}: ${JSON.stringify(reply)}`);
+      await sleep(100);
+      if (!this.habits.retries) return false;
+    }
+  }
+}
