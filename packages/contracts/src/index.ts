@@ -1,3 +1,4 @@
+export * from './bulk-limits.ts';
 export * from './card.ts';
 export * from './card-state.ts';
 export * from './credentials.ts';

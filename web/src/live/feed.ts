@@ -35,9 +35,12 @@ function send(command: Command): void {
 }
 
 function receive({ data: update }: MessageEvent<FeedUpdate>): void {
-  if (hasGap && update.status === 'live') [update.reset, hasGap] = [true, false];
+  if (hasGap && update.status === 'live') {
+    update.reset ||= update.version !== feedVersion.value;
+    hasGap = false;
+  }
+  if (!hasGap) feedVersion.value = update.version;
   streamStatus.value = update.status;
-  feedVersion.value = update.version;
   counts.value = update.counts ?? counts.value;
   stateCounts.value = update.states ?? stateCounts.value;
   void updates.trigger(update);

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { useFavicon, useTitle } from '@vueuse/core';
+import { refThrottled, useFavicon, useTitle } from '@vueuse/core';
 import { computed, onUnmounted, useTemplateRef, watch } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { queryClient } from '../api/queries.ts';
@@ -33,6 +33,7 @@ useTitle(
     restoreOnUnmount: false,
   },
 );
+const announcedAsks = refThrottled(asks, 10_000);
 const icon = useFavicon();
 watch(asks, (count) => (icon.value = iconFor(count)), { immediate: true });
 
@@ -58,6 +59,7 @@ onUnmounted(() => {
       <RouterView />
     </main>
     <HelpDialog />
+    <p class="visually-hidden" aria-live="polite" aria-atomic="true">{{ announcedAsks }} waiting on you</p>
   </div>
 </template>
 

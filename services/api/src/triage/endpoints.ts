@@ -1,10 +1,16 @@
-import { type Card, routes, type TriageAction } from '@agent-center/contracts';
+import {
+  type BulkResult,
+  type BulkTriage,
+  type Card,
+  routes,
+  type TriageAction,
+} from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 import { noSuchCard } from '../feed/card-page.ts';
 import type { Refusal, Triage } from './rules.ts';
-import { summarise, triageCards, triageMatching } from './triage.ts';
+import { summarise, triageCards, type Triaged, triageMatching, undoCards } from './triage.ts';
 
 const CONFLICTS: Record<Refusal, string> = {
   unseen: 'The card has fired again since you saw it. Read it again, then retry with its new count.',
@@ -21,6 +27,10 @@ function triageBy(reader: Reader, action: TriageAction, until?: string): Triage 
     );
   }
   return { action, until, by: reader.name, at };
+}
+
+function listed(results: readonly Triaged[], asked: number): BulkResult {
+  return { ...summarise(results, asked), items: results.map(({ card }) => card) };
 }
 
 interface CardCall {
@@ -46,6 +56,23 @@ export function triageEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
     return { status: 200, body: result.card };
   }
 
+  async function triageMany(caller: Reader, bulk: BulkTriage): Promise<BulkResult> {
+    const { action, until, ids, filter, version, undo = [] } = bulk;
+    const scope = {
+      db,
+      wakeups,
+      grant: caller.grant,
+      version,
+      seen: new Map(Object.entries(bulk.seen ?? {})),
+    };
+    if (action === 'undo') return listed(await undoCards(scope, undo, caller.name), undo.length);
+
+    const triage = triageBy(caller, action, until);
+    if (filter) return triageMatching(scope, filter, triage);
+    const targets = [...new Set(ids)].map((id) => ({ id }));
+    return listed(await triageCards(scope, targets, triage), targets.length);
+  }
+
   return [
     on(routes.read, (call) => triageOne(call, 'read')),
     on(routes.unread, (call) => triageOne(call, 'unread')),
@@ -59,18 +86,9 @@ export function triageEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       return { status: 204 };
     }),
 
-    on(routes.bulk, async ({ caller, body: { action, until, ids, seen, filter, version } }) => {
-      const scope = { db, wakeups, grant: caller.grant, version };
-      const triage = triageBy(caller, action, until);
-      if (filter) return { status: 200, body: await triageMatching(scope, filter, triage) };
-
-      const seenById = new Map(Object.entries(seen ?? {}));
-      const targets = [...new Set(ids)].map((id) => ({ id, seen: seenById.get(id) }));
-      const results = await triageCards(scope, targets, triage);
-      return {
-        status: 200,
-        body: { ...summarise(results, targets.length), items: results.map(({ card }) => card) },
-      };
+    on(routes.bulk, async ({ caller, body }) => {
+      const { undo, ...result } = await triageMany(caller, body);
+      return { status: 200, body: body.undoable ? { ...result, undo } : result };
     }),
   ];
 }

@@ -1,4 +1,4 @@
-import type { TriageAction } from '@agent-center/contracts';
+import type { TriageAction, Undo } from '@agent-center/contracts';
 import { archived, type Draft, type StoredCard } from '@agent-center/store';
 
 export interface Triage {
@@ -43,4 +43,25 @@ export function triageCard(
     return 'group-open';
   const next = after(card, triage);
   return next === card ? card : draft.put(next);
+}
+
+export function undoOf(
+  { id, read_at, snoozed_until, archived_at, regressed_at }: StoredCard,
+  version: number,
+): Undo {
+  return { id, version, read_at, snoozed_until, archived_at, regressed_at };
+}
+
+/** Puts back what an action replaced, unless the card has changed since. */
+export function undoCard(
+  draft: Draft,
+  card: StoredCard,
+  { id, version, ...marks }: Undo,
+  by: string,
+): StoredCard | Refusal {
+  if (card.version !== version) return 'unseen';
+  if (marks.archived_at && marks.snoozed_until) return 'archived';
+  if (card.archived_at && !marks.archived_at && draft.openIn(card.agent_id, card.group_id))
+    return 'group-open';
+  return draft.put({ ...card, ...marks, triaged_by: by });
 }

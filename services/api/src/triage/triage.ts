@@ -1,16 +1,18 @@
-import type { BulkResult, Card, Filter } from '@agent-center/contracts';
+import { type BulkResult, type Card, type Filter, MAX_UNDOABLE, type Undo } from '@agent-center/contracts';
 import type { Wakeups } from '@agent-center/runtime';
 import {
   allows,
   changeFeed,
   type Database,
+  type Draft,
   type Grant,
   listCards,
   type Position,
+  type StoredCard,
   toCard,
 } from '@agent-center/store';
 import { stateIn } from '../feed/card-page.ts';
-import { type Refusal, type Triage, triageCard } from './rules.ts';
+import { type Refusal, type Triage, triageCard, undoCard, undoOf } from './rules.ts';
 
 /** Short enough that posting, which waits for the same lock, does not notice. */
 const CHUNK = 250;
@@ -23,7 +25,8 @@ export interface Target {
 export interface Triaged {
   /** As it is now. */
   card: Card;
-  changed: boolean;
+  /** Set if the card changed. */
+  undo?: Undo;
   refusal?: Refusal;
 }
 
@@ -33,35 +36,51 @@ export interface TriageScope {
   grant: Grant;
   /** Cards that changed after this version are refused as unseen. */
   version?: number;
+  /** Occurrences seen, by id. These cards are judged by their count instead. */
+  seen?: ReadonlyMap<string, number>;
 }
 
 /** In one transaction. Cards that the reader cannot see are left out of the result. */
-export async function triageCards(
-  { db, wakeups, grant, version = Infinity }: TriageScope,
-  targets: readonly Target[],
-  triage: Triage,
+async function changeEach<Each extends Target>(
+  { db, wakeups, grant }: TriageScope,
+  targets: readonly Each[],
+  mayReopen: boolean,
+  change: (draft: Draft, card: StoredCard, target: Each) => StoredCard | Refusal,
 ): Promise<Triaged[]> {
   const results = await changeFeed(db, async (feed) => {
     const loaded = await feed.loadCards(targets.map(({ id }) => id));
-    if (triage.action === 'unarchive') await feed.loadOpenCards(loaded);
-    return targets.flatMap(({ id, seen }): Triaged[] => {
-      const card = feed.draft.get(id);
+    if (mayReopen) await feed.loadOpenCards(loaded);
+    return targets.flatMap((target): Triaged[] => {
+      const card = feed.draft.get(target.id);
       if (!card || !allows(grant, card.fleet)) return [];
-      const next = card.version > version ? 'unseen' : triageCard(feed.draft, card, triage, seen);
-      return [
-        typeof next === 'string'
-          ? { card: toCard(card), changed: false, refusal: next }
-          : { card: toCard(next), changed: next !== card },
-      ];
+      const next = change(feed.draft, card, target);
+      if (typeof next === 'string') return [{ card: toCard(card), refusal: next }];
+      return [{ card: toCard(next), undo: next === card ? undefined : undoOf(card, next.version) }];
     });
   });
-  if (results.some(({ changed }) => changed)) wakeups.publish('feed', null);
+  if (results.some(({ undo }) => undo)) wakeups.publish('feed', null);
   return results;
 }
 
-export function summarise(results: readonly Triaged[], asked: number): BulkResult {
-  const done = results.filter(({ refusal }) => !refusal);
-  return { changed: done.filter(({ changed }) => changed).length, skipped: asked - done.length };
+export function triageCards(
+  scope: TriageScope,
+  targets: readonly Target[],
+  triage: Triage,
+): Promise<Triaged[]> {
+  return changeEach(scope, targets, triage.action === 'unarchive', (draft, card, target) => {
+    const seen = scope.seen?.get(card.id);
+    if (seen === undefined && card.version > (scope.version ?? Infinity)) return 'unseen';
+    return triageCard(draft, card, triage, seen ?? target.seen);
+  });
+}
+
+export function undoCards(scope: TriageScope, undo: readonly Undo[], by: string): Promise<Triaged[]> {
+  return changeEach(scope, undo, true, (draft, card, marks) => undoCard(draft, card, marks, by));
+}
+
+export function summarise(results: readonly Triaged[], asked: number): BulkResult & { undo: Undo[] } {
+  const undo = results.flatMap((result) => result.undo ?? []);
+  return { changed: undo.length, skipped: asked - results.filter(({ refusal }) => !refusal).length, undo };
 }
 
 /** Walks from newest to oldest, so a card that fires meanwhile moves behind the walk and is left alone. */
@@ -71,7 +90,7 @@ export async function triageMatching(
   triage: Triage,
 ): Promise<BulkResult> {
   const unread = filter.unread || triage.action === 'read';
-  const total = { changed: 0, skipped: 0 };
+  const total: BulkResult = { changed: 0, skipped: 0, undo: [] };
   for (let after: Position | undefined; ;) {
     const cards = await listCards(scope.db, scope.grant, {
       ...filter,
@@ -83,9 +102,11 @@ export async function triageMatching(
     });
     if (cards.length === 0) return total;
     const targets = cards.map(({ id, occurrences }) => ({ id, seen: occurrences }));
-    const { changed, skipped } = summarise(await triageCards(scope, targets, triage), targets.length);
+    const { changed, skipped, undo } = summarise(await triageCards(scope, targets, triage), targets.length);
     total.changed += changed;
     total.skipped += skipped;
+    if (total.changed > MAX_UNDOABLE) total.undo = undefined;
+    total.undo?.push(...undo);
     if (cards.length < CHUNK) return total;
     after = cards.at(-1);
   }

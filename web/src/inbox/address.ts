@@ -1,0 +1,62 @@
+import type { Filter, Order } from '@agent-center/contracts';
+import type { LocationQuery, RouteLocationRaw } from 'vue-router';
+import { router } from '../router.ts';
+import type { Query } from './list/query.ts';
+import { NEEDS_YOU, type View } from './views.ts';
+
+/** The URL's parameters have the names of the API's. */
+export const FILTER_NAMES = [
+  'q',
+  'agent',
+  'fleet',
+  'priority',
+  'type',
+  'source_app',
+  'tag',
+  'unread',
+] as const;
+export type FilterName = (typeof FILTER_NAMES)[number];
+type Parameters = Partial<Record<FilterName | 'order' | 'card', string>>;
+
+export function parameter(query: LocationQuery, name: keyof Parameters): string | undefined {
+  return [query[name]].flat()[0]?.trim() || undefined;
+}
+
+export const defaultOrder = (view: View): Order => (view === NEEDS_YOU ? 'priority' : 'recent');
+
+/** Values are folded as the server folds them, so that a URL typed by hand also matches live cards. */
+export function queryOf(view: View, url: LocationQuery): Query {
+  const folded = (name: keyof Parameters): string | undefined =>
+    parameter(url, name)?.normalize().toLowerCase();
+  const order = folded('order');
+  return {
+    order: order === 'recent' || order === 'priority' ? order : defaultOrder(view),
+    filter: {
+      category: view.category,
+      snoozed: view.state === 'snoozed' || undefined,
+      archived: view.state === 'archived' || undefined,
+      q: parameter(url, 'q'),
+      agent: folded('agent'),
+      fleet: folded('fleet'),
+      priority: folded('priority') as Filter['priority'],
+      type: folded('type'),
+      source_app: parameter(url, 'source_app'),
+      tag: parameter(url, 'tag'),
+      unread: /^(true|1|yes|on)$/.test(folded('unread') ?? '') || undefined,
+    },
+  };
+}
+
+export const isFiltered = (filter: Filter): boolean => FILTER_NAMES.some((name) => filter[name]);
+
+/** This view with some parameters changed. Undefined removes one. */
+export function hereWith(changes: Parameters): RouteLocationRaw {
+  const { path, query } = router.currentRoute.value;
+  return { path, query: { ...query, ...changes } };
+}
+
+export const filteredBy = (changes: Parameters): RouteLocationRaw =>
+  hereWith({ ...changes, card: undefined });
+
+export const unfiltered = (): RouteLocationRaw =>
+  filteredBy(Object.fromEntries(FILTER_NAMES.map((name) => [name, undefined])));

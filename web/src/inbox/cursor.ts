@@ -1,0 +1,79 @@
+import type { Card } from '@agent-center/contracts';
+import { useMediaQuery, useTimeoutFn } from '@vueuse/core';
+import { computed, type Ref, shallowRef, watch } from 'vue';
+import { useRoute, useRouter } from 'vue-router';
+import { hereWith, parameter } from './address.ts';
+
+/** With room for the pane beside the list, it shows whichever card the cursor is on. */
+export const isSplit = useMediaQuery('(min-width: 1040px)');
+
+export interface Cursor {
+  id: Readonly<Ref<string | undefined>>;
+  /** -1 if it is on no row. */
+  index: Readonly<Ref<number>>;
+  /** The card in the pane. */
+  openId: Readonly<Ref<string | undefined>>;
+  moveTo(id: string | undefined): void;
+  moveBy(rows: number): void;
+  open(id: string): void;
+  close(): void;
+}
+
+/** The row that keys act on, kept in step with `card` in the URL. */
+export function useCursor(rows: Readonly<Ref<Card[]>>): Cursor {
+  const route = useRoute();
+  const router = useRouter();
+  const inUrl = (): string | undefined => parameter(route.query, 'card');
+
+  const id = shallowRef(inUrl());
+  const isOpen = shallowRef(Boolean(id.value));
+  const openId = computed(() => (isSplit.value || isOpen.value ? id.value : undefined));
+  const index = computed(() => (id.value ? rows.value.findIndex((row) => row.id === id.value) : -1));
+  let closedAt: string | undefined;
+
+  // The URL follows a moment later, since browsers limit how often it may change and a held key is faster.
+  const urlUpdate = useTimeoutFn(() => router.replace(hereWith({ card: openId.value })), 150, {
+    immediate: false,
+  });
+
+  watch(
+    () => route.fullPath,
+    () => {
+      urlUpdate.stop();
+      closedAt = id.value ?? closedAt;
+      id.value = inUrl();
+      isOpen.value = Boolean(id.value);
+    },
+  );
+
+  function moveTo(next: string | undefined): void {
+    id.value = next;
+    isOpen.value &&= Boolean(next);
+    urlUpdate.start();
+  }
+
+  function moveBy(step: number): void {
+    const resumed = Math.max(
+      0,
+      rows.value.findIndex((row) => row.id === closedAt),
+    );
+    const wanted = index.value >= 0 ? index.value + step : Number.isFinite(step) ? resumed : step;
+    const row = rows.value[Math.max(0, Math.min(rows.value.length - 1, wanted))];
+    if (row) moveTo(row.id);
+  }
+
+  function open(next: string): void {
+    if (openId.value) return moveTo(next);
+    // A step in history, so that a phone's back gesture returns to the list.
+    id.value = next;
+    isOpen.value = true;
+    void router.push(hereWith({ card: next }));
+  }
+
+  function close(): void {
+    closedAt = id.value;
+    moveTo(undefined);
+  }
+
+  return { id, index, openId, moveTo, moveBy, open, close };
+}

@@ -1,0 +1,151 @@
+<script setup lang="ts">
+import type { Filter } from '@agent-center/contracts';
+import { searchKey } from '@agent-center/contracts/card-state';
+import { ChevronRight, Mail } from '@lucide/vue';
+import { ListboxContent, ListboxFilter, ListboxItem, ListboxRoot } from 'reka-ui';
+import { type Component, computed, ref, shallowRef, useTemplateRef, watch } from 'vue';
+import { explain } from '../../api/client.ts';
+import { compact } from '../../format/numbers.ts';
+import type { FilterName } from '../address.ts';
+import { type Dimension, DIMENSIONS, useFacets } from './facets.ts';
+
+const MAX_OPTIONS = 100;
+
+const { filter } = defineProps<{ filter: Filter }>();
+const emit = defineEmits<{ pick: [name: FilterName, value: string] }>();
+
+interface Option {
+  key: string;
+  label: string;
+  icon: Component;
+  note?: string;
+  count?: number;
+  hasMore?: boolean;
+  pick(): void;
+}
+
+const { data: facets, error } = useFacets(() => filter);
+const listbox = useTemplateRef('listbox');
+const text = ref('');
+const dimension = shallowRef<Dimension>();
+
+const isWanted = (label: string): boolean => searchKey(label).includes(searchKey(text.value.trim()));
+
+function valuesOf({ name, facet, icon, label: note }: Dimension): Option[] {
+  return (facets.value?.[facet] ?? [])
+    .filter(({ label, value }) => isWanted(label) || isWanted(value))
+    .map(({ value, label, count }) => ({
+      key: `${name}:${value}`,
+      label,
+      icon,
+      count,
+      note: dimension.value ? undefined : note,
+      pick: () => emit('pick', name, value),
+    }));
+}
+
+/** A facet lists only its most used values, so any other can be typed. */
+function typedValue({ name, icon }: Dimension): Option[] {
+  const typed = text.value.trim();
+  if (!typed || name === 'priority') return [];
+  const value = name === 'agent' ? typed.replace(/\s+/g, '-') : typed;
+  return [{ key: 'typed', label: `Exactly “${typed}”`, icon, pick: () => emit('pick', name, value) }];
+}
+
+function choose(next?: Dimension): void {
+  dimension.value = next;
+  text.value = '';
+}
+
+const options = computed((): Option[] => {
+  if (dimension.value) return [...valuesOf(dimension.value), ...typedValue(dimension.value)];
+  const kinds: Option[] = [
+    ...DIMENSIONS.map((each) => ({
+      key: each.name,
+      label: each.label,
+      icon: each.icon,
+      hasMore: true,
+      pick: () => choose(each),
+    })),
+    { key: 'unread', label: 'Unread', icon: Mail, pick: () => emit('pick', 'unread', 'true') },
+  ];
+  const values = text.value.trim() ? DIMENSIONS.flatMap(valuesOf) : [];
+  return [...kinds.filter(({ label }) => isWanted(label)), ...values].slice(0, MAX_OPTIONS);
+});
+
+watch([dimension, () => options.value[0]?.key], () => listbox.value?.highlightFirstItem(), { flush: 'post' });
+const state = computed(() => (filter.archived ? 'archived' : filter.snoozed ? 'snoozed' : 'open'));
+</script>
+
+<template>
+  <ListboxRoot ref="listbox" highlight-on-hover>
+    <ListboxFilter
+      v-model="text"
+      class="typing"
+      auto-focus
+      maxlength="200"
+      aria-label="Filter by"
+      :placeholder="dimension ? `${dimension.label}…` : 'Filter by…'"
+      @keydown.backspace="text || choose()"
+    />
+    <p v-if="dimension && facets" class="popup-label heading">
+      <span>{{ dimension.label }}</span>
+      <span>All {{ state }} cards</span>
+    </p>
+    <ListboxContent v-show="options.length > 0" class="options" aria-label="Filters">
+      <ListboxItem
+        v-for="option in options"
+        :key="option.key"
+        :value="option.key"
+        class="popup-item"
+        @select.prevent="option.pick"
+      >
+        <component :is="option.icon" />
+        <span v-if="option.note" class="muted">{{ option.note }}</span>
+        <bdi class="label truncate">{{ option.label }}</bdi>
+        <span v-if="option.count" class="muted numeric">{{ compact(option.count) }}</span>
+        <ChevronRight v-if="option.hasMore" />
+      </ListboxItem>
+    </ListboxContent>
+    <p v-if="error" class="popup-label" role="alert">{{ explain(error) }}</p>
+    <p v-else-if="options.length === 0" class="popup-label">{{ facets ? 'Nothing matches.' : 'Loading…' }}</p>
+  </ListboxRoot>
+</template>
+
+<style scoped>
+.typing {
+  width: calc(100% + 8px);
+  height: 36px;
+  margin: -4px -4px 4px;
+  padding: 0 12px;
+  border: 0;
+  border-bottom: 1px solid var(--border-strong);
+  outline: none;
+  background: none;
+}
+
+.typing::placeholder {
+  color: var(--text-muted);
+}
+
+.heading {
+  display: flex;
+  justify-content: space-between;
+}
+
+.options {
+  max-height: 300px;
+  overflow-y: auto;
+}
+
+.label {
+  flex: 1;
+  text-align: left;
+}
+
+@media (pointer: coarse) {
+  .typing {
+    font-size: 16px;
+  }
+}
+</style>

@@ -1,0 +1,25 @@
+import type { Facets, Filter } from '@agent-center/contracts';
+import { AppWindow, Bot, Boxes, Shapes, SignalHigh, Tag } from '@lucide/vue';
+import { useQuery, type UseQueryReturnType } from '@tanstack/vue-query';
+import { computed } from 'vue';
+import { api } from '../../api/client.ts';
+
+export const DIMENSIONS = [
+  { name: 'agent', facet: 'agents', label: 'Agent', icon: Bot },
+  { name: 'fleet', facet: 'fleets', label: 'Fleet', icon: Boxes },
+  { name: 'priority', facet: 'priorities', label: 'Priority', icon: SignalHigh },
+  { name: 'type', facet: 'types', label: 'Type', icon: Shapes },
+  { name: 'source_app', facet: 'source_apps', label: 'Source', icon: AppWindow },
+  { name: 'tag', facet: 'tags', label: 'Tag', icon: Tag },
+] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
+
+export function useFacets(filter: () => Filter): UseQueryReturnType<Facets, Error> {
+  const query = computed(() => ({ archived: filter().archived, snoozed: filter().snoozed }));
+  return useQuery({
+    queryKey: ['inbox', 'facets', query],
+    queryFn: async () =>
+      (await api.call('GET /api/v1/notifications/facets', { query: query.value })).body as Facets,
+    staleTime: 0,
+  });
+}

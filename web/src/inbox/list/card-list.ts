@@ -1,0 +1,188 @@
+import type { Card, Page } from '@agent-center/contracts';
+import { shallowRef } from 'vue';
+import { compare, isInState, matches, type Query } from './query.ts';
+
+/** Past this many arrivals, a list forgets them and starts again from its first page. */
+export const MAX_ARRIVALS = 2000;
+
+export interface Source {
+  /** `version` is how far the stream had come when the page was asked for. */
+  page(query: Query, cursor?: string): Promise<Page<Card> & { version: number }>;
+  /** A card as it will be once the actions under way are done. */
+  expected(card: Card): Card;
+}
+
+function keepNewer(cards: Map<string, Card>, card: Card): void {
+  if (card.version > (cards.get(card.id)?.version ?? 0)) cards.set(card.id, card);
+}
+
+/**
+ * The rows of one query, merged from pages, the stream and replies, in whatever order those come.
+ * While it is held, rows change in place but only the person's own actions add or remove one.
+ */
+export class CardList {
+  readonly rows = shallowRef<Card[]>([]);
+  /** How many cards would join the list, or move up in it, if it were not held. */
+  readonly waiting = shallowRef(0);
+  /** Changes were missed, so it has to be fetched again. */
+  readonly isStale = shallowRef(false);
+  readonly isLoading = shallowRef(false);
+  readonly isComplete = shallowRef(false);
+  readonly error = shallowRef<unknown>();
+  /** No fire up to this version of the feed is being held back. */
+  version = 0;
+
+  /** The newest copy of each card. Those that left stay a while, so that a late copy cannot bring them back. */
+  #cards = new Map<string, Card>();
+  /** Each row's card as it was when the row took its place. */
+  #places = new Map<string, Card>();
+  /** Where the fetched pages end. Cards that sort after it come with a later page. */
+  #end: { card: Card; cursor: string } | undefined;
+  #fetched = 0;
+  #isHeld = false;
+  #hasLoaded = false;
+  #fetching: Promise<void> = Promise.resolve();
+  #fetches = 0;
+  #heardSinceReload: Map<string, Card> | undefined;
+
+  /** Those of `known` that match stand in until the first page comes. */
+  constructor(
+    readonly query: Query,
+    private readonly source: Source,
+    known: readonly Card[] = [],
+  ) {
+    this.receive(known);
+  }
+
+  get(id: string): Card | undefined {
+    return this.#cards.get(id);
+  }
+
+  receive(cards: readonly Card[], streamVersion = 0): void {
+    const isFull = this.waiting.value >= MAX_ARRIVALS;
+    for (const card of cards) {
+      if (!isFull || this.#cards.has(card.id)) keepNewer(this.#cards, card);
+      if (this.#heardSinceReload) keepNewer(this.#heardSinceReload, card);
+    }
+    this.#layOut();
+    if (isFull || this.#places.size > this.#fetched + MAX_ARRIVALS) this.invalidate();
+    if (!this.waiting.value && !this.isStale.value && !this.#heardSinceReload)
+      this.version = Math.max(this.version, streamVersion);
+  }
+
+  /** The person acted on these, so they come and go even while the list is held. */
+  settle(ids: Iterable<string>): void {
+    for (const id of ids) {
+      const known = this.#cards.get(id);
+      const card = known && this.source.expected(known);
+      if (!card || !isInState(card, this.query.filter)) this.#places.delete(id);
+      else if (this.#belongs(card) && !this.#places.has(id)) this.#places.set(id, card);
+    }
+    this.#layOut();
+  }
+
+  hold(isHeld: boolean): void {
+    this.#isHeld = isHeld;
+    if (!isHeld) this.catchUp();
+  }
+
+  catchUp(): void {
+    this.#layOut(false);
+    if (this.isStale.value && !this.isLoading.value) void this.reload();
+  }
+
+  invalidate(): void {
+    this.isStale.value = true;
+    if (!this.#isHeld && !this.isLoading.value && !this.error.value) void this.reload();
+  }
+
+  /** Starts again from the first page, once `ready` has settled. No other page is fetched until then. */
+  reload(ready?: Promise<unknown>): Promise<void> {
+    return this.#fetch(async () => {
+      await Promise.allSettled([ready]);
+      const heard = (this.#heardSinceReload = new Map());
+      this.isStale.value = false;
+      try {
+        const page = await this.source.page(this.query);
+        this.#cards = heard;
+        this.#fetched = 0;
+        this.#hasLoaded = true;
+        this.version = Math.max(page.version, ...page.items.map(({ version }) => version));
+        this.#add(page);
+        this.#layOut(false);
+      } catch (error) {
+        this.isStale.value = true;
+        throw error;
+      } finally {
+        this.#heardSinceReload = undefined;
+      }
+    });
+  }
+
+  async loadMore(): Promise<void> {
+    const cursor = this.#end?.cursor;
+    if (!cursor || this.isLoading.value) return;
+    await this.#fetch(async () => {
+      this.#add(await this.source.page(this.query, cursor));
+      this.#layOut();
+    });
+  }
+
+  retry(): Promise<void> {
+    return this.isStale.value || !this.#hasLoaded ? this.reload() : this.loadMore();
+  }
+
+  /** One at a time, and never cut short: in a storm, a fetch that gave way to the next might never finish. */
+  #fetch(run: () => Promise<void>): Promise<void> {
+    this.#fetches += 1;
+    this.isLoading.value = true;
+    this.error.value = undefined;
+    this.#fetching = this.#fetching
+      .then(run)
+      .catch((error: unknown) => void (this.error.value = error))
+      .then(() => {
+        this.isLoading.value = --this.#fetches > 0;
+        if (this.isStale.value) this.invalidate();
+      });
+    return this.#fetching;
+  }
+
+  #add({ items, next_cursor }: Page<Card>): void {
+    const last = items.at(-1);
+    this.#end = last && next_cursor ? { card: last, cursor: next_cursor } : undefined;
+    this.isComplete.value = !this.#end;
+    this.#fetched += items.length;
+    for (const card of items) {
+      keepNewer(this.#cards, card);
+      if (!this.#places.has(card.id) && matches(this.source.expected(card), this.query.filter))
+        this.#places.set(card.id, card);
+    }
+  }
+
+  #belongs(card: Card): boolean {
+    const { filter, order } = this.query;
+    return matches(card, filter) && (!this.#end || compare(card, this.#end.card, order) <= 0);
+  }
+
+  #layOut(isHeld = this.#isHeld): void {
+    const { expected } = this.source;
+    const belonging = [...this.#cards.values()].map(expected).filter((card) => this.#belongs(card));
+    if (!isHeld) this.#places = new Map(belonging.map((card) => [card.id, card]));
+
+    const places = [...this.#places.values()].sort((a, b) => compare(a, b, this.query.order));
+    this.rows.value = places.map((place) => expected(this.#cards.get(place.id) ?? place));
+    this.waiting.value = belonging.filter(
+      ({ id, occurrences }) => occurrences > (this.#places.get(id)?.occurrences ?? 0),
+    ).length;
+    this.#forgetStrays();
+  }
+
+  #forgetStrays(): void {
+    // A page on its way may hold older copies of them.
+    if (this.isLoading.value || this.#cards.size <= this.#places.size + 2 * MAX_ARRIVALS) return;
+    for (const [id, card] of this.#cards) {
+      const isWanted = this.#places.has(id) || this.#belongs(card) || this.source.expected(card) !== card;
+      if (!isWanted) this.#cards.delete(id);
+    }
+  }
+}

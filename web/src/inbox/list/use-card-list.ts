@@ -1,0 +1,64 @@
+import { type ShallowRef, shallowRef, watch } from 'vue';
+import { api } from '../../api/client.ts';
+import { feedVersion, onFeedUpdate, streamStarted, streamStatus } from '../../live/feed.ts';
+import { CardList, MAX_ARRIVALS, type Source } from './card-list.ts';
+import { expected, onChange } from './changes.ts';
+import type { Query } from './query.ts';
+
+const FIRST_PAGE = 50;
+const LATER_PAGES = 200;
+/** Lists that were just left stay live, so that going back to one shows it at once. */
+const KEPT_LISTS = 6;
+
+const source: Source = {
+  expected,
+  async page({ filter, order }, cursor) {
+    await streamStarted();
+    const version = feedVersion.value;
+    const query = { ...filter, order, cursor, limit: cursor ? LATER_PAGES : FIRST_PAGE };
+    return { ...(await api.call('GET /api/v1/notifications', { query })).body, version };
+  },
+};
+
+/** The live list for a query, which may change. */
+export function useCardList(query: () => Query): Readonly<ShallowRef<CardList>> {
+  const lists = new Map<string, CardList>();
+  const key = (): string => JSON.stringify(query());
+
+  function open(previous?: CardList): CardList {
+    previous?.hold(false);
+    const known = previous?.rows.value.slice(0, LATER_PAGES).flatMap(({ id }) => previous.get(id) ?? []);
+    const kept = lists.get(key());
+    const list = kept ?? new CardList(query(), source, known);
+    lists.delete(key());
+    lists.set(key(), list);
+    if (!kept || list.error.value) void list.retry();
+    return list;
+  }
+
+  const current = shallowRef(open());
+  watch(key, () => (current.value = open(current.value)));
+
+  /** A list that is out of sight is dropped rather than fetched again. */
+  function dropUnused(reset: boolean): void {
+    for (const [name, list] of lists) {
+      const isCostly = reset || lists.size > KEPT_LISTS || list.rows.value.length > MAX_ARRIVALS / 2;
+      if (isCostly && list !== current.value) lists.delete(name);
+    }
+  }
+
+  watch(current, () => dropUnused(false));
+  watch(streamStatus, (status) => status === 'live' && current.value.error.value && current.value.retry());
+  onFeedUpdate(({ cards, reset, version }) => {
+    dropUnused(reset);
+    if (reset) current.value.invalidate();
+    for (const list of lists.values()) list.receive(cards, version);
+  });
+  onChange(({ cards, acted }) => {
+    for (const list of lists.values()) {
+      if (cards.length > 0) list.receive(cards);
+      list.settle(acted);
+    }
+  });
+  return current;
+}

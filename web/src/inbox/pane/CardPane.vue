@@ -1,0 +1,116 @@
+<script setup lang="ts">
+import type { Card, TriageAction } from '@agent-center/contracts';
+import { ArrowLeft, ChevronDown, ChevronUp, SearchX, X } from '@lucide/vue';
+import { useMediaQuery } from '@vueuse/core';
+import { onMounted, useTemplateRef } from 'vue';
+import { explain, hasStatus } from '../../api/client.ts';
+import BaseButton from '../../ui/BaseButton.vue';
+import EmptyState from '../../ui/EmptyState.vue';
+import ErrorState from '../../ui/ErrorState.vue';
+import LoadingState from '../../ui/LoadingState.vue';
+import { isSplit } from '../cursor.ts';
+import TriageButtons from '../triage/TriageButtons.vue';
+import CardFacts from './CardFacts.vue';
+import CardHistory from './CardHistory.vue';
+import CardSummary from './CardSummary.vue';
+import type { OpenCard } from './use-open-card.ts';
+
+const { open } = defineProps<{ open: OpenCard; hasPrevious: boolean; hasNext: boolean }>();
+defineEmits<{ act: [action: TriageAction, card: Card]; move: [rows: number]; close: [] }>();
+
+const { card, detail, error, retry } = open;
+const hasRoomForLabels = useMediaQuery('(min-width: 1200px), (560px <= width < 1040px)');
+const pane = useTemplateRef('pane');
+// Where it covers the list, it takes the list's focus.
+onMounted(() => isSplit.value || pane.value?.focus());
+</script>
+
+<template>
+  <section ref="pane" class="pane" aria-label="Card" tabindex="-1">
+    <div class="toolbar">
+      <BaseButton v-if="!isSplit" variant="ghost" :icon="ArrowLeft" label="Back" @click="$emit('close')" />
+      <TriageButtons
+        v-if="card"
+        :cards="[card]"
+        :labelled="hasRoomForLabels"
+        @act="$emit('act', $event, card)"
+      />
+      <span class="gap" />
+      <BaseButton
+        variant="ghost"
+        :icon="ChevronUp"
+        label="Previous card"
+        :disabled="!hasPrevious"
+        @click="$emit('move', -1)"
+      />
+      <BaseButton
+        variant="ghost"
+        :icon="ChevronDown"
+        label="Next card"
+        :disabled="!hasNext"
+        @click="$emit('move', 1)"
+      />
+      <BaseButton v-if="isSplit" variant="ghost" :icon="X" label="Close" @click="$emit('close')" />
+    </div>
+    <article v-if="card" :key="card.id" tabindex="0">
+      <CardSummary :card />
+      <p v-if="error && !detail" class="failed muted" role="alert">
+        Its history and metadata did not load. {{ explain(error) }}
+        <BaseButton @click="retry">Try again</BaseButton>
+      </p>
+      <template v-if="detail || error">
+        <CardHistory v-if="detail && detail.occurrences > 1" :detail />
+        <CardFacts :card :metadata="detail?.metadata" />
+      </template>
+      <LoadingState v-else :rows="2" />
+    </article>
+    <EmptyState v-else-if="hasStatus(error, 404)" :icon="SearchX" title="There is no such card">
+      It may have been pruned.
+    </EmptyState>
+    <ErrorState v-else-if="error" title="The card did not load" :error @retry="retry" />
+    <LoadingState v-else :rows="4" />
+  </section>
+</template>
+
+<style scoped>
+.pane {
+  display: flex;
+  flex-direction: column;
+  outline: none;
+  background: var(--surface);
+}
+
+.toolbar {
+  display: flex;
+  flex: none;
+  align-items: center;
+  gap: 2px;
+  height: var(--header-height);
+  padding: 0 10px;
+  border-bottom: 1px solid var(--border);
+}
+
+.gap {
+  flex: 1;
+}
+
+article {
+  padding: 24px max(clamp(16px, 5%, 32px), 50% - 360px) 96px;
+  overflow: hidden auto;
+  outline-offset: -2px;
+}
+
+article > :deep(section),
+.failed {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 12px;
+  margin-top: 22px;
+  padding-top: 18px;
+  border-top: 1px solid var(--border);
+}
+
+.failed {
+  justify-items: start;
+}
+</style>

@@ -1,0 +1,52 @@
+<script setup lang="ts">
+import type { Component } from 'vue';
+import EmptyState from '../../ui/EmptyState.vue';
+import KeyHint from '../../ui/KeyHint.vue';
+
+defineProps<{ icon: Component }>();
+
+const HINTS = {
+  Move: ['J', 'K'],
+  Archive: ['E'],
+  Snooze: ['S'],
+  'Open the link': ['O'],
+  'All shortcuts': ['?'],
+};
+</script>
+
+<template>
+  <div class="idle">
+    <EmptyState :icon title="Pick a card to read it">
+      <template #actions>
+        <dl>
+          <div v-for="(keys, effect) in HINTS" :key="effect">
+            <dt class="muted">{{ effect }}</dt>
+            <dd>
+              <KeyHint v-for="key in keys" :key>{{ key }}</KeyHint>
+            </dd>
+          </div>
+        </dl>
+      </template>
+    </EmptyState>
+  </div>
+</template>
+
+<style scoped>
+.idle {
+  display: flex;
+}
+
+dl {
+  display: grid;
+  gap: 8px;
+  width: 168px;
+}
+
+dl > div,
+dd {
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  gap: 4px;
+}
+</style>

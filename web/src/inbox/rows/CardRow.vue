@@ -1,0 +1,257 @@
+<script setup lang="ts">
+import type { Card } from '@agent-center/contracts';
+import { stateOf } from '@agent-center/contracts/card-state';
+import { ArrowUpRight } from '@lucide/vue';
+import { computed } from 'vue';
+import { useRouter } from 'vue-router';
+import { compact, counted } from '../../format/numbers.ts';
+import { now } from '../../format/time.ts';
+import BaseBadge from '../../ui/BaseBadge.vue';
+import { hereWith } from '../address.ts';
+import { linkOut } from '../links.ts';
+import type { View } from '../views.ts';
+import AgentAvatar from './AgentAvatar.vue';
+import CardMarks from './CardMarks.vue';
+import { isWaiting, statusOf, timeOf } from './status.ts';
+
+const { card, view } = defineProps<{
+  card: Card;
+  view: View;
+  isCurrent: boolean;
+  isSelected: boolean;
+  /** Some row is selected, so every row shows its box. */
+  isSelecting: boolean;
+}>();
+const emit = defineEmits<{ open: [card: Card]; toggle: [card: Card, asRange: boolean] }>();
+const router = useRouter();
+
+const link = computed(() => linkOut(card));
+const time = computed(() => timeOf(card, now.value));
+/** Someone else moved it while the list was held. */
+const hasLeft = computed(
+  () => stateOf(card) !== view.state || card.category !== (view.category ?? card.category),
+);
+
+function open(event: MouseEvent): void {
+  if (event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if (event.shiftKey) emit('toggle', card, true);
+  else emit('open', card);
+}
+</script>
+
+<template>
+  <div
+    role="row"
+    class="row"
+    :class="{ unread: !card.read_at, current: isCurrent, selecting: isSelecting, left: hasLeft }"
+    :aria-selected="isSelected"
+  >
+    <div role="gridcell" class="pick">
+      <AgentAvatar :name="card.agent_name" />
+      <label>
+        <input
+          type="checkbox"
+          tabindex="-1"
+          aria-label="Select"
+          :checked="isSelected"
+          @click="emit('toggle', card, $event.shiftKey)"
+        />
+      </label>
+    </div>
+    <div role="gridcell" class="summary">
+      <div class="line">
+        <span v-if="!card.read_at" class="visually-hidden">Unread</span>
+        <a
+          class="title truncate"
+          dir="auto"
+          tabindex="-1"
+          :href="router.resolve(hereWith({ card: card.id })).href"
+          @click="open"
+        >
+          {{ card.title }}
+        </a>
+        <time class="time numeric" :datetime="time.time" :title="time.hint">{{ time.text }}</time>
+      </div>
+      <div class="line details">
+        <bdi class="truncate">{{ card.agent_name }}</bdi>
+        <BaseBadge v-if="hasLeft">{{ statusOf(card) }}</BaseBadge>
+        <BaseBadge v-else-if="!view.category && isWaiting(card)" tone="accent">Ask</BaseBadge>
+        <CardMarks :card />
+        <span class="end">
+          <span
+            v-if="card.occurrences > 1"
+            class="count numeric"
+            :title="`Fired ${counted(card.occurrences, 'time')}`"
+          >
+            ×{{ compact(card.occurrences) }}
+          </span>
+          <a
+            v-if="link"
+            class="out"
+            tabindex="-1"
+            :href="link.url"
+            target="_blank"
+            rel="noopener noreferrer"
+            :aria-label="link.label"
+            :title="link.label"
+          >
+            <ArrowUpRight />
+          </a>
+        </span>
+      </div>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.row {
+  display: flex;
+  align-items: center;
+  gap: 10px;
+  padding: 0 14px 0 18px;
+  border-bottom: 1px solid var(--border);
+  color: var(--text-muted);
+  user-select: none;
+}
+
+.unread::before {
+  content: '';
+  position: absolute;
+  left: 7px;
+  width: 6px;
+  height: 6px;
+  border-radius: 50%;
+  background: var(--accent);
+}
+
+.pick {
+  position: relative;
+  z-index: 1;
+}
+
+.pick label {
+  position: absolute;
+  inset: -12px -6px -12px -12px;
+  display: grid;
+  place-items: center;
+  padding-left: 6px;
+  opacity: 0;
+  cursor: pointer;
+}
+
+.pick input {
+  width: 15px;
+  height: 15px;
+  margin: 0;
+  cursor: inherit;
+}
+
+.selecting .pick label {
+  opacity: 1;
+}
+
+.selecting .avatar {
+  visibility: hidden;
+}
+
+@media (hover: hover) {
+  .row:hover {
+    background: var(--surface-sunken);
+  }
+
+  .pick:hover label {
+    opacity: 1;
+  }
+
+  .pick:hover .avatar {
+    visibility: hidden;
+  }
+}
+
+.row.current {
+  background: var(--surface-hover);
+  box-shadow: inset 3px 0 var(--accent);
+}
+
+.row[aria-selected='true'] {
+  background: var(--accent-soft);
+}
+
+.summary {
+  display: grid;
+  flex: 1;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 1px;
+}
+
+.line {
+  display: flex;
+  align-items: center;
+  gap: 6px;
+  height: 1.25rem;
+}
+
+.title {
+  flex: 1;
+  outline: none;
+  color: var(--text-soft);
+  text-align: left;
+  text-decoration: none;
+}
+
+/* The whole row opens the card. */
+.title::after {
+  content: '';
+  position: absolute;
+  inset: 0;
+}
+
+.unread .title {
+  color: var(--text);
+  font-weight: 580;
+}
+
+.left .title {
+  color: var(--text-muted);
+  text-decoration: line-through;
+}
+
+.time,
+.details {
+  font-size: var(--text-sm);
+  white-space: nowrap;
+}
+
+.time {
+  padding-left: 6px;
+}
+
+.end {
+  display: flex;
+  align-items: center;
+  gap: 4px;
+  margin-left: auto;
+}
+
+.count {
+  color: var(--text-soft);
+  font-weight: 550;
+}
+
+.out {
+  position: relative;
+  display: grid;
+  place-items: center;
+  width: 24px;
+  height: 24px;
+  margin-right: -6px;
+  border-radius: var(--radius);
+  color: inherit;
+}
+
+.out:hover {
+  background: var(--surface-active);
+  color: var(--text);
+}
+</style>

@@ -1,0 +1,198 @@
+<script setup lang="ts">
+import type { Card } from '@agent-center/contracts';
+import { ArrowUp } from '@lucide/vue';
+import { useVirtualizer } from '@tanstack/vue-virtual';
+import { computed, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
+import { explain } from '../../api/client.ts';
+import { exact } from '../../format/numbers.ts';
+import BaseButton from '../../ui/BaseButton.vue';
+import LoadingState from '../../ui/LoadingState.vue';
+import type { Cursor } from '../cursor.ts';
+import type { CardList } from '../list/card-list.ts';
+import type { Selection } from '../selection.ts';
+import type { View } from '../views.ts';
+import CardRow from './CardRow.vue';
+
+const { list, cursor, selection } = defineProps<{
+  list: CardList;
+  view: View;
+  cursor: Cursor;
+  selection: Selection;
+}>();
+defineEmits<{ open: [card: Card] }>();
+
+const ROW_HEIGHT = Math.round(3.625 * parseFloat(getComputedStyle(document.documentElement).fontSize));
+/** The next page is asked for this many rows before it is needed. */
+const LOOKAHEAD = 30;
+
+const scroller = useTemplateRef('scroller');
+const isScrolled = shallowRef(false);
+const rows = computed(() => list.rows.value);
+const count = computed(() => rows.value.length);
+
+const virtualizer = useVirtualizer(
+  computed(() => ({
+    count: count.value,
+    getScrollElement: () => scroller.value,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 6,
+  })),
+);
+const visible = computed(() =>
+  virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
+    const card = rows.value[index];
+    return card ? { card, index, start } : [];
+  }),
+);
+const isCursorDrawn = computed(() => visible.value.some(({ index }) => index === cursor.index.value));
+
+const isHeld = computed(
+  () => count.value > 0 && (isScrolled.value || cursor.index.value >= 0 || !selection.isEmpty.value),
+);
+watch([() => list, isHeld], () => list.hold(isHeld.value), { immediate: true });
+
+watchEffect(() => {
+  const isNearEnd = (visible.value.at(-1)?.index ?? 0) + LOOKAHEAD >= count.value;
+  if (isNearEnd && !list.isLoading.value && !list.error.value) void list.loadMore();
+});
+
+function toTop(): void {
+  scroller.value?.scrollTo(0, 0);
+  isScrolled.value = false;
+}
+
+function reveal(): void {
+  if (cursor.index.value >= 0) virtualizer.value.scrollToIndex(cursor.index.value);
+}
+
+function catchUp(): void {
+  selection.clear();
+  list.catchUp();
+  toTop();
+}
+
+watch(() => list, toTop);
+watch(cursor.id, reveal, { flush: 'post' });
+
+const focus = (): void => scroller.value?.focus({ preventScroll: true });
+defineExpose({ focus, catchUp });
+</script>
+
+<template>
+  <div class="rows" :class="{ none: count === 0 }">
+    <BaseButton
+      v-if="list.waiting.value || (list.isStale.value && !list.isLoading.value && count)"
+      class="news numeric"
+      variant="primary"
+      :icon="ArrowUp"
+      aria-keyshortcuts="."
+      @click="catchUp"
+    >
+      {{
+        list.waiting.value
+          ? `${exact(list.waiting.value)}${list.isStale.value ? '+' : ''} new`
+          : 'Show changes'
+      }}
+    </BaseButton>
+    <div
+      ref="scroller"
+      class="scroller"
+      role="grid"
+      :tabindex="count ? 0 : -1"
+      aria-multiselectable="true"
+      :aria-label="view.title"
+      :aria-rowcount="list.isComplete.value ? count : -1"
+      :aria-activedescendant="isCursorDrawn ? `card-${cursor.id.value}` : undefined"
+      @scroll.passive="isScrolled = Boolean(scroller?.scrollTop)"
+      @click="focus"
+    >
+      <div class="canvas" :style="{ height: `${count * ROW_HEIGHT}px` }">
+        <CardRow
+          v-for="{ card, index, start } in visible"
+          :id="`card-${card.id}`"
+          :key="card.id"
+          class="placed"
+          :style="{ height: `${ROW_HEIGHT}px`, translate: `0 ${start}px` }"
+          :aria-rowindex="index + 1"
+          :card
+          :view
+          :is-current="index === cursor.index.value"
+          :is-selected="selection.has(card.id)"
+          :is-selecting="!selection.isEmpty.value"
+          @open="$emit('open', $event)"
+          @toggle="selection.toggle"
+        />
+      </div>
+      <LoadingState
+        v-if="count && !list.isComplete.value && list.isLoading.value"
+        :rows="2"
+        aria-hidden="true"
+      />
+    </div>
+    <p v-if="count && list.error.value" class="failed" role="alert">
+      <span>The rest did not load. {{ explain(list.error.value) }}</span>
+      <BaseButton @click="list.retry()">Try again</BaseButton>
+    </p>
+  </div>
+</template>
+
+<style scoped>
+.rows {
+  position: relative;
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-height: 0;
+}
+
+.none {
+  flex: none;
+}
+
+.scroller {
+  flex: 1;
+  overflow: hidden auto;
+  overflow-anchor: none;
+  outline-offset: -2px;
+}
+
+/* The cursor's row already shows where the focus is. */
+.scroller[aria-activedescendant],
+.none .scroller {
+  outline: none;
+}
+
+.canvas {
+  position: relative;
+}
+
+.placed {
+  position: absolute;
+  inset: 0 0 auto;
+  contain: strict;
+}
+
+.rows .news {
+  position: absolute;
+  top: -13px;
+  left: 50%;
+  z-index: 2;
+  height: 26px;
+  padding: 0 12px 0 8px;
+  border-radius: 13px;
+  box-shadow: var(--shadow-lg);
+  font-size: var(--text-sm);
+  translate: -50%;
+  animation: rise 140ms ease-out;
+}
+
+.failed {
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  gap: 12px;
+  padding: 8px 10px 8px 16px;
+  background: var(--danger-soft);
+  color: var(--danger);
+}
+</style>

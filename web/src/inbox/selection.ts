@@ -1,0 +1,62 @@
+import type { Card } from '@agent-center/contracts';
+import { computed, type Ref, shallowRef, watch } from 'vue';
+import type { CardList } from './list/card-list.ts';
+import type { Matching } from './triage/requests.ts';
+
+export interface Selection {
+  /** Each card as it was when it was picked: it may fire again after it has scrolled out of sight. */
+  cards: Readonly<Ref<ReadonlyMap<string, Card>>>;
+  /** Set when the cards beyond the loaded rows are picked too. */
+  matching: Readonly<Ref<Matching | undefined>>;
+  isEmpty: Readonly<Ref<boolean>>;
+  has(id: string): boolean;
+  add(cards: readonly Card[]): void;
+  /** With `asRange`, it picks every row from the last one toggled. */
+  toggle(card: Card, asRange?: boolean): void;
+  addAll(): void;
+  clear(): void;
+}
+
+export function useSelection(list: Readonly<Ref<CardList>>): Selection {
+  const cards = shallowRef(new Map<string, Card>());
+  const matching = shallowRef<Matching>();
+  let anchor: string | undefined;
+
+  function add(more: readonly Card[]): void {
+    cards.value = new Map([...more.map((card) => [card.id, card] as const), ...cards.value]);
+  }
+
+  function toggle(card: Card, asRange = false): void {
+    const rows = list.value.rows.value;
+    const ends = [anchor, card.id].map((id) => rows.findIndex((row) => row.id === id));
+    anchor = card.id;
+    if (asRange && !ends.includes(-1)) return add(rows.slice(Math.min(...ends), Math.max(...ends) + 1));
+    if (matching.value) add(rows);
+    matching.value = undefined;
+    if (cards.value.has(card.id)) cards.value = new Map([...cards.value].filter(([id]) => id !== card.id));
+    else add([card]);
+  }
+
+  function addAll(): void {
+    const { rows, isComplete, version } = list.value;
+    add(rows.value);
+    if (!isComplete.value && rows.value.length > 0) matching.value = { list: list.value, version };
+  }
+
+  function clear(): void {
+    cards.value = new Map();
+    matching.value = anchor = undefined;
+  }
+
+  watch(list, clear);
+  return {
+    cards,
+    matching,
+    isEmpty: computed(() => cards.value.size === 0),
+    has: (id) => Boolean(matching.value) || cards.value.has(id),
+    add,
+    toggle,
+    addAll,
+    clear,
+  };
+}

@@ -1,0 +1,89 @@
+import type { Card, TriageAction } from '@agent-center/contracts';
+import { MAX_UNDOABLE } from '@agent-center/contracts/bulk-limits';
+import { computed, getCurrentScope, type Ref, shallowRef } from 'vue';
+import { type Cursor, isSplit } from '../cursor.ts';
+import type { Selection } from '../selection.ts';
+import type { Request } from './requests.ts';
+import { triage } from './triage.ts';
+
+export interface Choices {
+  read?: TriageAction;
+  archive?: TriageAction;
+  snooze?: TriageAction;
+  wake?: TriageAction;
+}
+
+/** The actions that make sense for these cards. */
+export function choicesFor(cards: readonly Card[]): Choices {
+  if (cards.length === 0) return {};
+  const areArchived = cards.every(({ archived_at }) => archived_at);
+  return {
+    read: cards.some(({ read_at }) => !read_at) ? 'read' : 'unread',
+    archive: areArchived ? 'unarchive' : 'archive',
+    snooze: areArchived ? undefined : 'snooze',
+    wake: cards.some(({ snoozed_until }) => snoozed_until) ? 'wake' : undefined,
+  };
+}
+
+export interface TriageControl {
+  /** The selection, or else the card under the cursor. */
+  targets: Readonly<Ref<Card[]>>;
+  /** Waiting for a time. */
+  snoozing: Ref<Request | undefined>;
+  /** Waiting for a yes, since it may be too large to undo. */
+  confirming: Ref<Request | undefined>;
+  /** On the targets, or on the one card given. */
+  start(action: TriageAction | undefined, card?: Card): void;
+  proceed(request: Request, isConfirmed?: boolean): void;
+}
+
+interface Context {
+  rows: Readonly<Ref<Card[]>>;
+  current: Readonly<Ref<Card | undefined>>;
+  /** How many cards the view has, before any filter. */
+  total: Readonly<Ref<number | undefined>>;
+  cursor: Cursor;
+  selection: Selection;
+}
+
+export function useTriage({ rows, current, total, cursor, selection }: Context): TriageControl {
+  const scope = getCurrentScope();
+  const snoozing = shallowRef<Request>();
+  const confirming = shallowRef<Request>();
+  const targets = computed(() => {
+    if (!selection.isEmpty.value) return [...selection.cards.value.values()];
+    return current.value ? [current.value] : [];
+  });
+
+  function run(request: Request): void {
+    const [before, from, id] = [rows.value, cursor.index.value, cursor.id.value];
+    const isShown = (wanted: string | undefined): boolean => rows.value.some((row) => row.id === wanted);
+    void triage(request, () => scope?.active && isSplit.value && isShown(id) && cursor.moveTo(id));
+    if (request.matching || request.cards.some((card) => selection.has(card.id))) selection.clear();
+    if (from < 0 || isShown(id)) return;
+
+    // The cursor's row has gone: on to the nearest that is left, below if there is one.
+    const left = new Set(rows.value.map((row) => row.id));
+    const nearest = [...before.slice(from), ...before.slice(0, from).reverse()].find((row) =>
+      left.has(row.id),
+    );
+    cursor.moveTo(nearest?.id);
+  }
+
+  function proceed(request: Request, isConfirmed = false): void {
+    snoozing.value = confirming.value = undefined;
+    if (request.action === 'snooze' && !request.until) snoozing.value = request;
+    else if (request.matching && !isConfirmed && (total.value ?? Infinity) > MAX_UNDOABLE)
+      confirming.value = request;
+    else run(request);
+  }
+
+  function start(action: TriageAction | undefined, card?: Card): void {
+    if (!action) return;
+    proceed(
+      card ? { action, cards: [card] } : { action, cards: targets.value, matching: selection.matching.value },
+    );
+  }
+
+  return { targets, snoozing, confirming, start, proceed };
+}
