@@ -11,6 +11,9 @@ export const PLAIN_HOST = 'agent-center.test';
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
+/** What Chromium says of every page on plain http. */
+const NOTICE = /^The Cross-Origin-Opener-Policy header has been ignored/;
+
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -47,7 +50,7 @@ async function openProfile(
     reducedMotion: 'reduce',
     ...options,
   });
-  const note = (fault: string) => expectedErrors?.test(fault) || faults.push(fault);
+  const note = (fault: string) => NOTICE.test(fault) || expectedErrors?.test(fault) || faults.push(fault);
   context.on(
     'console',
     (message) => message.type() === 'error' && note(`${message.text()} at ${message.location().url}`),

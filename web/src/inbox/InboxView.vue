@@ -21,6 +21,7 @@ import CardPane from './pane/CardPane.vue';
 import IdlePane from './pane/IdlePane.vue';
 import { useOpenCard } from './pane/use-open-card.ts';
 import CardRows from './rows/CardRows.vue';
+import HeldBack from './rows/HeldBack.vue';
 import { useSelection } from './selection.ts';
 import ConfirmDialog from './triage/ConfirmDialog.vue';
 import { sendTriage } from './triage/requests.ts';
@@ -72,10 +73,9 @@ function move(step: number): void {
 }
 
 function extend(step: number): void {
-  const pick = (): void => selection.add(rows.value.slice(cursor.index.value, cursor.index.value + 1));
-  pick();
+  const from = rows.value[cursor.index.value];
   move(step);
-  pick();
+  selection.add([from, rows.value[cursor.index.value]].filter((row) => row !== undefined));
 }
 
 function close(): void {
@@ -90,16 +90,16 @@ function followLink(): void {
 
 const act = (choice: keyof Choices) => () => start(choicesFor(targets.value)[choice]);
 /** Within the pane, these keys scroll it. */
-const unlessReading = (run: () => void) => (event: KeyboardEvent) =>
-  !(event.target as Element).closest('article') && run();
+const unlessReading = (run: (event: KeyboardEvent) => void) => (event: KeyboardEvent) =>
+  !(event.target as Element).closest('article') && run(event);
 
 useKeys({
   j: () => move(1),
   k: () => move(-1),
   J: () => extend(1),
   K: () => extend(-1),
-  ArrowDown: (event) => unlessReading(() => (event.shiftKey ? extend : move)(1))(event),
-  ArrowUp: (event) => unlessReading(() => (event.shiftKey ? extend : move)(-1))(event),
+  ArrowDown: unlessReading(({ shiftKey }) => (shiftKey ? extend(1) : move(1))),
+  ArrowUp: unlessReading(({ shiftKey }) => (shiftKey ? extend(-1) : move(-1))),
   Home: unlessReading(() => move(-Infinity)),
   End: unlessReading(() => move(Infinity)),
   Enter: () => open(current.value),
@@ -120,9 +120,10 @@ useKeys({
   <div class="inbox" :class="{ split: isSplit && (!isEmpty || cursor.openId.value) }">
     <div class="list" :inert="isCovered">
       <PageHeader :title="view.title">
-        <template v-if="headerCount" #beside
-          ><span class="muted numeric">{{ exact(headerCount) }}</span></template
-        >
+        <template #beside>
+          <span v-if="headerCount" class="muted numeric">{{ exact(headerCount) }}</span>
+          <HeldBack :list @show="grid?.catchUp()" />
+        </template>
         <BaseButton
           v-if="rows.length > 0"
           variant="ghost"

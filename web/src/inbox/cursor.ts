@@ -1,7 +1,7 @@
 import type { Card } from '@agent-center/contracts';
 import { useMediaQuery, useTimeoutFn } from '@vueuse/core';
-import { computed, type Ref, shallowRef, watch } from 'vue';
-import { useRoute, useRouter } from 'vue-router';
+import { computed, onScopeDispose, type Ref, shallowRef } from 'vue';
+import { useRouter } from 'vue-router';
 import { hereWith, parameter } from './address.ts';
 
 /** With room for the pane beside the list, it shows whichever card the cursor is on. */
@@ -21,29 +21,34 @@ export interface Cursor {
 
 /** The row that keys act on, kept in step with `card` in the URL. */
 export function useCursor(rows: Readonly<Ref<Card[]>>): Cursor {
-  const route = useRoute();
   const router = useRouter();
-  const inUrl = (): string | undefined => parameter(route.query, 'card');
+  const inUrl = (): string | undefined => parameter(router.currentRoute.value.query, 'card');
 
   const id = shallowRef(inUrl());
   const isOpen = shallowRef(Boolean(id.value));
   const openId = computed(() => (isSplit.value || isOpen.value ? id.value : undefined));
   const index = computed(() => (id.value ? rows.value.findIndex((row) => row.id === id.value) : -1));
   let closedAt: string | undefined;
+  let isWriting = false;
 
+  async function writeUrl(): Promise<void> {
+    isWriting = true;
+    await router.replace(hereWith({ card: openId.value }));
+    isWriting = false;
+  }
   // The URL follows a moment later, since browsers limit how often it may change and a held key is faster.
-  const urlUpdate = useTimeoutFn(() => router.replace(hereWith({ card: openId.value })), 150, {
-    immediate: false,
-  });
+  const urlUpdate = useTimeoutFn(writeUrl, 150, { immediate: false });
+  // Written late, it would cancel a navigation that is still loading its page.
+  onScopeDispose(router.beforeEach(() => urlUpdate.stop()));
 
-  watch(
-    () => route.fullPath,
-    () => {
-      urlUpdate.stop();
+  // Only a navigation from elsewhere moves the cursor: it may have gone on since it wrote the URL.
+  onScopeDispose(
+    router.afterEach((_to, _from, failure) => {
+      if (failure || isWriting) return;
       closedAt = id.value ?? closedAt;
       id.value = inUrl();
       isOpen.value = Boolean(id.value);
-    },
+    }),
   );
 
   function moveTo(next: string | undefined): void {

@@ -9,6 +9,8 @@ const BLOCK = { dir: 'auto' };
 /** A box that scrolls must be within reach of the keyboard. */
 const SCROLLS = { tabindex: 0 };
 
+const verbatim = (text: string): VNodeChild => h('p', { class: 'verbatim' }, text.trim());
+
 function link(href: string, content: VNodeChild[], raw: string): VNodeChild {
   const url = safeLink(href);
   return url ? h('a', { href: url, title: url, target: '_blank', rel: 'noopener noreferrer' }, content) : raw;
@@ -70,7 +72,7 @@ function renderToken(token: MarkedToken, depth: number): VNodeChild {
     case 'escape':
       return token.text;
     case 'html':
-      return token.block ? h('p', { class: 'verbatim' }, token.raw.trim()) : token.raw;
+      return token.block ? verbatim(token.raw) : token.raw;
     default:
       return token.raw;
   }
@@ -82,5 +84,10 @@ function renderTokens(tokens: Token[], depth: number): VNodeChild[] {
 
 /** Builds only the elements named above, with the agent's text as text: no HTML is ever parsed. */
 export function renderMarkdown(text: string): VNodeChild[] {
-  return renderTokens(Lexer.lex(text, { gfm: true, breaks: true }), 0);
+  try {
+    return renderTokens(Lexer.lex(text, { gfm: true, breaks: true }), 0);
+  } catch {
+    // Thousands of nested quotes overflow the lexer's stack.
+    return [verbatim(text)];
+  }
 }

@@ -1,10 +1,8 @@
 <script setup lang="ts">
 import type { Card } from '@agent-center/contracts';
-import { ArrowUp } from '@lucide/vue';
 import { useVirtualizer } from '@tanstack/vue-virtual';
 import { computed, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import { explain } from '../../api/client.ts';
-import { exact } from '../../format/numbers.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import LoadingState from '../../ui/LoadingState.vue';
 import type { Cursor } from '../cursor.ts';
@@ -69,6 +67,7 @@ function catchUp(): void {
   selection.clear();
   list.catchUp();
   toTop();
+  focus();
 }
 
 watch(() => list, toTop);
@@ -80,20 +79,6 @@ defineExpose({ focus, catchUp });
 
 <template>
   <div class="rows" :class="{ none: count === 0 }">
-    <BaseButton
-      v-if="list.waiting.value || (list.isStale.value && !list.isLoading.value && count)"
-      class="news numeric"
-      variant="primary"
-      :icon="ArrowUp"
-      aria-keyshortcuts="."
-      @click="catchUp"
-    >
-      {{
-        list.waiting.value
-          ? `${exact(list.waiting.value)}${list.isStale.value ? '+' : ''} new`
-          : 'Show changes'
-      }}
-    </BaseButton>
     <div
       ref="scroller"
       class="scroller"
@@ -101,6 +86,7 @@ defineExpose({ focus, catchUp });
       :tabindex="count ? 0 : -1"
       aria-multiselectable="true"
       :aria-label="view.title"
+      :aria-busy="list.isLoading.value"
       :aria-rowcount="list.isComplete.value ? count : -1"
       :aria-activedescendant="isCursorDrawn ? `card-${cursor.id.value}` : undefined"
       @scroll.passive="isScrolled = Boolean(scroller?.scrollTop)"
@@ -170,20 +156,6 @@ defineExpose({ focus, catchUp });
   position: absolute;
   inset: 0 0 auto;
   contain: strict;
-}
-
-.rows .news {
-  position: absolute;
-  top: -13px;
-  left: 50%;
-  z-index: 2;
-  height: 26px;
-  padding: 0 12px 0 8px;
-  border-radius: 13px;
-  box-shadow: var(--shadow-lg);
-  font-size: var(--text-sm);
-  translate: -50%;
-  animation: rise 140ms ease-out;
 }
 
 .failed {
