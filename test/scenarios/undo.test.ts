@@ -2,7 +2,13 @@ import { expect } from 'vitest';
 import { test } from '../support/scenario.ts';
 
 const bulk = async (reader, body) => (await reader.post('/notifications/bulk', body).expect(200)).body;
-const marks = ({ id, read_at, snoozed_until, archived_at, regressed_at }) => ({ id, read_at, snoozed_until, archived_at, regressed_at });
+const marks = ({ id, read_at, snoozed_until, archived_at, regressed_at }) => ({
+  id,
+  read_at,
+  snoozed_until,
+  archived_at,
+  regressed_at,
+});
 
 test('undo puts back all that an archive replaced', async ({ agent, inbox }) => {
   const card = await agent.reports();
@@ -18,7 +24,12 @@ test('undo puts back all that an archive replaced', async ({ agent, inbox }) => 
   expect((await inbox.facets()).states).toEqual({ open: 0, snoozed: 1, archived: 0 });
 });
 
-test('undo skips a card that has changed, one whose group is open again, and those of other fleets', async ({ agent, inbox, admin, fleet }) => {
+test('undo skips a card that has changed, one whose group is open again, and those of other fleets', async ({
+  agent,
+  inbox,
+  admin,
+  fleet,
+}) => {
   const [changed] = [await agent.reports({ group_key: 'a' }), await agent.reports({ group_key: 'b' })];
   await agent.reports({ group_key: 'c' });
   const { undo } = await bulk(inbox, { action: 'archive', filter: {}, undoable: true });
@@ -31,12 +42,18 @@ test('undo skips a card that has changed, one whose group is open again, and tho
   expect(await inbox.cards()).toMatchObject([{ group_key: 'b' }, { group_key: 'c' }]);
 });
 
-test('with a filter, a card in seen is judged by its count and the rest by version', async ({ agent, inbox }) => {
+test('with a filter, a card in seen is judged by its count and the rest by version', async ({
+  agent,
+  inbox,
+}) => {
   const { version } = await agent.reports({ group_key: 'old' });
   const seen = await agent.reports({ group_key: 'seen' });
   await agent.reports({ group_key: 'unseen' });
 
-  expect(await bulk(inbox, { action: 'archive', filter: {}, version, seen: { [seen.id]: 1 } })).toEqual({ changed: 2, skipped: 1 });
+  expect(await bulk(inbox, { action: 'archive', filter: {}, version, seen: { [seen.id]: 1 } })).toEqual({
+    changed: 2,
+    skipped: 1,
+  });
   expect(await inbox.cards()).toMatchObject([{ group_key: 'unseen' }]);
 });
 

@@ -40,7 +40,8 @@ export function useSelection(list: Readonly<Ref<CardList>>): Selection {
   function addAll(): void {
     const { rows, isComplete, version } = list.value;
     add(rows.value);
-    if (!isComplete.value && version > 0 && rows.value.length > 0) matching.value = { list: list.value, version };
+    if (!isComplete.value && version > 0 && rows.value.length > 0)
+      matching.value = { list: list.value, version };
   }
 
   function clear(): void {

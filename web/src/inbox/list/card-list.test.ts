@@ -7,7 +7,19 @@ const PAGE = 3;
 const PRIORITIES = ['low', 'normal', 'high'];
 
 const step = fc.record({
-  kind: fc.constantFrom('fire', 'fire', 'fire', 'archive', 'restore', 'stream', 'answer', 'more', 'hold', 'release', 'reset'),
+  kind: fc.constantFrom(
+    'fire',
+    'fire',
+    'fire',
+    'archive',
+    'restore',
+    'stream',
+    'answer',
+    'more',
+    'hold',
+    'release',
+    'reset',
+  ),
   id: fc.integer({ min: 1, max: 12 }).map(String),
   priority: fc.constantFrom(...PRIORITIES),
 });
@@ -21,18 +33,24 @@ test('however pages and events interleave, a list ends up equal to the feed, and
     async (order, steps) => {
       const query = { filter: {}, order };
       const feed = new Map();
-      const listed = () => [...feed.values()].filter((card) => matches(card, query.filter)).sort((a, b) => compare(a, b, order));
+      const listed = () =>
+        [...feed.values()].filter((card) => matches(card, query.filter)).sort((a, b) => compare(a, b, order));
       let version = 0;
       let events = [];
       const answers = [];
-      const write = (id, fields) => events.push(feed.set(id, { ...feed.get(id), id, ...fields, version: ++version }).get(id));
+      const write = (id, fields) =>
+        events.push(feed.set(id, { ...feed.get(id), id, ...fields, version: ++version }).get(id));
 
       const list = new CardList(query, {
         expected: (card) => card,
         page(_, cursor) {
           const rest = listed().filter((card) => !cursor || compare(card, JSON.parse(cursor), order) > 0);
           const items = rest.slice(0, PAGE);
-          const page = { items, next_cursor: rest.length > PAGE ? JSON.stringify(items.at(-1)) : null, version: 0 };
+          const page = {
+            items,
+            next_cursor: rest.length > PAGE ? JSON.stringify(items.at(-1)) : null,
+            version: 0,
+          };
           return new Promise((resolve) => answers.push(() => resolve(page)));
         },
       });
@@ -43,7 +61,8 @@ test('however pages and events interleave, a list ends up equal to the feed, and
       for (const { kind, id, priority } of steps) {
         const [card, before] = [feed.get(id), ids()];
         const at = new Date(version).toISOString();
-        if (kind === 'fire' && !card?.archived_at) write(id, { priority, last_seen_at: at, occurrences: (card?.occurrences ?? 0) + 1 });
+        if (kind === 'fire' && !card?.archived_at)
+          write(id, { priority, last_seen_at: at, occurrences: (card?.occurrences ?? 0) + 1 });
         if (kind === 'archive' && card) write(id, { archived_at: at });
         if (kind === 'restore' && card) write(id, { archived_at: null });
         if (kind === 'stream') list.receive(events.splice(0, 4));

@@ -17,11 +17,34 @@ test.each([
 ])('renders %#', async (text, expected) => expect(await html(text)).toContain(expected));
 
 test('no text becomes an element or a link that it should not', async () => {
-  const pieces = ['<img src=x>', '<script>', '<a href="x">', '![a](', '[a](', '[a]', '[a]: ', 'javascript:x', 'https://a.example', ')', '<', '>', '"', '`', '*', '- ', '\n', '\n\n', '|'];
-  const property = fc.asyncProperty(fc.array(fc.constantFrom(...pieces), { maxLength: 12 }), async (parts) => {
-    const rendered = await html(parts.join(''));
-    expect(rendered).not.toMatch(/<(img|script)/);
-    expect(rendered).not.toMatch(/<a (?!href="https:\/\/)/);
-  });
+  const pieces = [
+    '<img src=x>',
+    '<script>',
+    '<a href="x">',
+    '![a](',
+    '[a](',
+    '[a]',
+    '[a]: ',
+    'javascript:x',
+    'https://a.example',
+    ')',
+    '<',
+    '>',
+    '"',
+    '`',
+    '*',
+    '- ',
+    '\n',
+    '\n\n',
+    '|',
+  ];
+  const property = fc.asyncProperty(
+    fc.array(fc.constantFrom(...pieces), { maxLength: 12 }),
+    async (parts) => {
+      const rendered = await html(parts.join(''));
+      expect(rendered).not.toMatch(/<(img|script)/);
+      expect(rendered).not.toMatch(/<a (?!href="https:\/\/)/);
+    },
+  );
   await fc.assert(property, { seed: 20, numRuns: 500 });
 });

@@ -6,5 +6,9 @@ test.each([
   ['the small hours of a Sunday', '2027-01-31T03:00', ['2027-01-31T09:00', '2027-02-01T09:00']],
   ['a Monday', '2027-02-01T08:00', ['2027-02-02T09:00', '2027-02-08T09:00']],
 ])('the mornings offered on %s', (_, now, mornings) => {
-  expect(presetsAt(new Date(now)).slice(2).map(({ until }) => fieldValue(until))).toEqual(mornings);
+  expect(
+    presetsAt(new Date(now))
+      .slice(2)
+      .map(({ until }) => fieldValue(until)),
+  ).toEqual(mornings);
 });
