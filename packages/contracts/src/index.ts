@@ -3,6 +3,8 @@ export * from './card.ts';
 export * from './card-state.ts';
 export * from './credentials.ts';
 export * from './feed.ts';
+export * from './fleet/plots.ts';
+export * from './fleet/summaries.ts';
 export * from './input.ts';
 export * from './message-id.ts';
 export * from './metadata.ts';

@@ -6,11 +6,13 @@ import { createGuards } from './access/guards.ts';
 import { agentEndpoints } from './agents/endpoints.ts';
 import type { ApiContext } from './context.ts';
 import { feedEndpoints } from './feed/endpoints.ts';
+import { fleetEndpoints } from './fleet/endpoints.ts';
 import { meEndpoints } from './me/endpoints.ts';
 import { exposeBacklog } from './operations/backlog-metrics.ts';
 import { operationEndpoints } from './operations/endpoints.ts';
 import { queueEndpoints } from './operations/queue-endpoints.ts';
 import { pages } from './pages.ts';
+import { plotEndpoints } from './plots/endpoints.ts';
 import { referenceEndpoints } from './reference/endpoints.ts';
 import { streamEndpoints } from './stream/endpoints.ts';
 import { Hub } from './stream/hub.ts';
@@ -46,6 +48,8 @@ export function startApi({ settings, log, metrics, db, transport, webFolder }: A
       ...meEndpoints(context),
       ...agentEndpoints(context),
       ...viewerEndpoints(context),
+      ...fleetEndpoints(context),
+      ...plotEndpoints(context),
       ...sessionEndpoints(context),
       ...operationEndpoints(context),
       ...queueEndpoints(context, queue),

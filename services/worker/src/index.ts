@@ -5,6 +5,7 @@ import { applyMessages } from './apply/apply-messages.ts';
 import { announcer } from './consume/announce.ts';
 import { consume } from './consume/consumer.ts';
 import { scheduleRetention } from './retention.ts';
+import { keepRollups } from './rollups/rollups.ts';
 import { watchSnoozes } from './snoozes.ts';
 
 export interface WorkerOptions extends Runtime {
@@ -32,6 +33,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
       everyMs: 1000,
       onError: occasionalWarning(log, 'The search index cannot be merged now'),
     }),
+    keepRollups({ db, transport, log, retentionDays: settings.RETENTION_DAYS }),
   ];
   if (pruneEveryHours > 0) {
     jobs.push(

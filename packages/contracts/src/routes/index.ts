@@ -1,5 +1,6 @@
 import { agentRoutes, meRoutes, sessionRoutes, viewerRoutes } from './credentials.ts';
 import { feedRoutes, triageRoutes } from './feed.ts';
+import { fleetRoutes, plotRoutes } from './fleet.ts';
 import { guideRoutes, mcpRoutes } from './guide.ts';
 import { ingestRoutes } from './ingest.ts';
 import { operationRoutes } from './operations.ts';
@@ -12,6 +13,8 @@ export const routeGroups = {
   'The caller': meRoutes,
   Agents: agentRoutes,
   Viewers: viewerRoutes,
+  Fleets: fleetRoutes,
+  Plots: plotRoutes,
   Sessions: sessionRoutes,
   Operations: operationRoutes,
   MCP: mcpRoutes,
@@ -25,6 +28,8 @@ export const routes = {
   ...meRoutes,
   ...agentRoutes,
   ...viewerRoutes,
+  ...fleetRoutes,
+  ...plotRoutes,
   ...sessionRoutes,
   ...operationRoutes,
   ...mcpRoutes,

@@ -1,0 +1,73 @@
+import type { z } from 'zod';
+import { filterFields, pageOf, pagingFields } from '../feed.ts';
+import { NoisiestPlot, PipelinePlot, RANGES, VolumePlot, WaitsPlot } from '../fleet/plots.ts';
+import { AGENT_ORDERS, AgentSummaries, Fleet } from '../fleet/summaries.ts';
+import { choice, line } from '../input.ts';
+import { route } from './route.ts';
+
+const { fleet } = filterFields;
+const range = choice(RANGES).default('24h');
+const problems = { 400: 'The cursor is not from this list in this order' };
+
+export const fleetRoutes = {
+  listFleets: route({
+    method: 'GET',
+    path: '/api/v1/fleets',
+    access: 'reader',
+    summary: 'List fleets by name, with their agents and open asks counted',
+    query: pagingFields,
+    responses: { 200: { description: 'A page of the fleets that you read', schema: pageOf(Fleet) } },
+    problems,
+  }),
+  listAgentSummaries: route({
+    method: 'GET',
+    path: '/api/v1/agent-summaries',
+    access: 'reader',
+    summary: 'Search agents, with their open asks and recent posts',
+    query: {
+      fleet,
+      q: line(200).optional().describe('Part of the name, slug or fleet, in any case'),
+      order: choice(AGENT_ORDERS).default('name').describe('By fleet and then name, or last seen first'),
+      ...pagingFields,
+    },
+    responses: { 200: { description: 'A page of agents', schema: AgentSummaries } },
+    problems,
+  }),
+};
+
+const plot = { method: 'GET', access: 'reader', query: { range, fleet } } as const;
+const drawnFrom = <Schema extends z.ZodType>(
+  schema: Schema,
+): { 200: { description: string; schema: Schema } } => ({
+  200: { description: 'The figures, which trail the feed by a few seconds', schema },
+});
+
+export const plotRoutes = {
+  plotVolume: route({
+    ...plot,
+    path: '/api/v1/plots/volume',
+    summary: 'Count posts over time',
+    responses: drawnFrom(VolumePlot),
+  }),
+  plotWaits: route({
+    ...plot,
+    path: '/api/v1/plots/waits',
+    summary: 'See how long asks waited',
+    description: 'A wait ends when the ask is archived, is resolved, or fires again as activity.',
+    responses: drawnFrom(WaitsPlot),
+  }),
+  plotNoisiest: route({
+    ...plot,
+    path: '/api/v1/plots/noisiest',
+    summary: 'Rank agents by their posts, and groups by their repeats',
+    responses: drawnFrom(NoisiestPlot),
+  }),
+  plotPipeline: route({
+    method: 'GET',
+    path: '/api/v1/plots/pipeline',
+    access: 'full-reader',
+    summary: "See the queue's backlog and delay over time",
+    query: { range },
+    responses: drawnFrom(PipelinePlot),
+  }),
+};

@@ -1,0 +1,18 @@
+import type { Fleet } from '@agent-center/contracts';
+import type { Database } from '../database.ts';
+import { TALLY } from '../feed/facet-counts.ts';
+import { type Grant, granted } from '../grant.ts';
+import { type Rows, sql } from '../sql.ts';
+import { selectInTime } from './limited.ts';
+
+/** A fleet exists from when its first agent is added. */
+export async function listFleets(db: Database, grant: Grant, limit: number, after = ''): Promise<Fleet[]> {
+  const page: Rows<Fleet> = sql`
+    SELECT fleet AS name, count(*) AS agents, coalesce((
+      SELECT count FROM facet_counts
+      WHERE scope = fleet AND state = 'open' AND dimension = ${TALLY} AND value = 'attention'
+    ), 0) AS open_asks
+    FROM agents WHERE ${granted(grant, 'fleet')} AND fleet > ${after} GROUP BY fleet ORDER BY fleet LIMIT ${limit}`;
+  const [fleets] = await selectInTime(db, page);
+  return fleets;
+}

@@ -1,0 +1,28 @@
+import type { Database } from '../database.ts';
+import { scopesOf } from '../feed/facets.ts';
+import { selectInTime } from '../fleet/limited.ts';
+import type { Grant } from '../grant.ts';
+import type { FleetRollup } from '../rollups/count-cards.ts';
+import type { Window } from '../rollups/spans.ts';
+import { type Rows, sql } from '../sql.ts';
+import { spansIn, stepOf } from './window-sql.ts';
+
+export type StepCount = { step: number } & Pick<FleetRollup, 'measure' | 'bin' | 'count' | 'ms'>;
+
+/** The granted fleets' rollups, summed for each step, measure and bin. */
+export async function readStepCounts(
+  db: Database,
+  grant: Grant,
+  window: Window,
+  measures: readonly FleetRollup['measure'][],
+): Promise<StepCount[]> {
+  // OFFSET keeps this one index probe for each span, so that other fleets' rows are never read.
+  const summed: Rows<StepCount> = sql`
+    SELECT ${stepOf(window, sql`spans.start`)} AS step, measure, bin, sum(count) AS count, sum(ms) AS ms
+    FROM ${spansIn(window)}, LATERAL (
+      SELECT * FROM fleet_rollups WHERE span = ${window.span} AND start = spans.start
+        AND scope = ANY(${scopesOf(grant)}::text[]) AND measure = ANY(${measures}::text[]) OFFSET 0
+    ) rollup GROUP BY 1, 2, 3 ORDER BY bin`;
+  const [counts] = await selectInTime(db, summed);
+  return counts;
+}

@@ -1,0 +1,46 @@
+import { NOISIEST_LENGTH, type NoisiestPlot } from '@agent-center/contracts';
+import type { Database } from '../database.ts';
+import { cardsWithAgents } from '../feed/stored-card.ts';
+import { selectInTime } from '../fleet/limited.ts';
+import type { Grant } from '../grant.ts';
+import type { NoiseRollup } from '../rollups/count-cards.ts';
+import type { Window } from '../rollups/spans.ts';
+import { empty, type Rows, sql, type Sql } from '../sql.ts';
+import { spansIn } from './window-sql.ts';
+
+const CANDIDATES = 50;
+
+/**
+ * The candidates are the loudest of each span, so the cost does not grow with the number of agents or
+ * groups. One that is never among them can be missed; the counts are exact.
+ */
+function loudest(kind: NoiseRollup['kind'], grant: Grant, window: Window): Sql {
+  const ofKind = sql`noise_rollups WHERE kind = ${kind} AND span = ${window.span}`;
+  const [fleets, inFleet] =
+    grant === 'all'
+      ? [empty, empty]
+      : [sql`unnest(${grant}::text[]) AS granted(name),`, sql`AND fleet = granted.name`];
+  return sql`(
+    SELECT key, total.* FROM (
+      SELECT key FROM ${fleets} ${spansIn(window)}, LATERAL (
+        SELECT key, count FROM ${ofKind} AND start = spans.start ${inFleet} ORDER BY count DESC LIMIT ${CANDIDATES}
+      ) top GROUP BY key ORDER BY sum(count) DESC LIMIT ${CANDIDATES}
+    ) candidate, LATERAL (
+      SELECT sum(count) AS count, max(card_id) AS card_id FROM ${ofKind}
+        AND key = candidate.key AND start BETWEEN ${window.from}::timestamp AND ${window.to}::timestamp
+    ) total
+  ) loudest`;
+}
+
+export async function readNoisiest(db: Database, grant: Grant, window: Window): Promise<NoisiestPlot> {
+  const ofAgent = sql`a.name AS agent_name, a.slug AS agent_slug, a.fleet`;
+  const byPosts: Rows<NoisiestPlot['agents'][number]> = sql`
+    SELECT ${ofAgent}, count AS posts FROM ${loudest('agent', grant, window)} JOIN agents a ON a.id = key::uuid
+    ORDER BY count DESC, a.slug LIMIT ${NOISIEST_LENGTH}`;
+  const byRepeats: Rows<NoisiestPlot['groups'][number]> = sql`
+    SELECT ${ofAgent}, c.group_key, card_id::text, c.title, count AS repeats
+    FROM ${loudest('group', grant, window)} JOIN (${cardsWithAgents}) ON c.id = card_id
+    ORDER BY count DESC, c.id LIMIT ${NOISIEST_LENGTH}`;
+  const [agents, groups] = await selectInTime(db, byPosts, byRepeats);
+  return { agents, groups };
+}

@@ -1,0 +1,135 @@
+import type { Category } from '@agent-center/contracts';
+import type { Database } from '../database.ts';
+import { execute, raw, type Rows, rowsOf, select, sql, type Sql } from '../sql.ts';
+import { withProgress } from './progress.ts';
+
+const CARD_CHUNK = 1000;
+const FIRE_CHUNK = 5000;
+
+/** A card that has changed since it was last counted. Times are in milliseconds. */
+export interface ChangedCard {
+  id: string;
+  version: number;
+  agent_id: string;
+  fleet: string;
+  group_hash: string;
+  last_seen_at: number;
+  waiting_since: number | null;
+  archived_at: number | null;
+  counted: { waiting_since: number | null; waited_until: number | null };
+  /** Another card of its group has been counted. */
+  group_is_known: boolean;
+  /** Its uncounted occurrences up to `through`, oldest first, less any that were pruned. */
+  fires: [number: number, at: number, category: Category][];
+  through: number;
+  /** False if it has more occurrences than fit in this chunk. */
+  is_whole: boolean;
+}
+
+export interface CountedCard {
+  group_hash: string;
+  card_id: string;
+  occurrences: number;
+  last_day: string;
+  waiting_since: string | null;
+  waited_until: string | null;
+}
+
+export interface FleetRollup {
+  span: number;
+  start: string;
+  scope: string;
+  measure: Category | 'wait';
+  bin: number;
+  count: number;
+  ms: number;
+}
+
+export interface NoiseRollup {
+  kind: 'agent' | 'group';
+  key: string;
+  span: number;
+  start: string;
+  fleet: string;
+  count: number;
+  card_id: string;
+}
+
+/** What to add to the rollups, and what is counted of each card after that. */
+export interface Additions {
+  cards: CountedCard[];
+  fleets: FleetRollup[];
+  noise: NoiseRollup[];
+}
+
+const ms = (column: string): Sql => raw(`round(date_part('epoch', ${column}) * 1000)::bigint`);
+
+/** Commit order is version order, so no change can appear behind `version`, however late its post was. */
+function changedAfter(version: bigint): Rows<ChangedCard> {
+  return sql`
+    SELECT id::text, version, agent_id, fleet, group_hash::text, ${ms('last_seen_at')} AS last_seen_at,
+      ${ms('waiting_since')} AS waiting_since, ${ms('archived_at')} AS archived_at,
+      json_build_object('waiting_since', ${ms('since')}, 'waited_until', ${ms('until')}) AS counted,
+      counted = 0 AND EXISTS(SELECT FROM counted_cards k WHERE k.group_hash = c.group_hash OFFSET 0) AS group_is_known,
+      array_to_json(ARRAY(
+        SELECT json_build_array(number, ${ms('seen_at')}, payload->>'category') FROM occurrences
+        WHERE card_id = c.id AND number > counted AND number <= through ORDER BY number
+      )) AS fires,
+      through, through = occurrences AS is_whole
+    FROM (
+      SELECT *, least(occurrences, counted + ${FIRE_CHUNK} - fires_ahead::bigint) AS through FROM (
+        SELECT c.*, coalesce(k.occurrences, 0) AS counted, k.waiting_since AS since, k.waited_until AS until,
+          coalesce(sum(c.occurrences - coalesce(k.occurrences, 0))
+            OVER (ORDER BY version ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS fires_ahead
+        FROM (
+          SELECT id, version, agent_id, fleet, occurrences, last_seen_at, waiting_since, archived_at,
+            hashtextextended(group_id, uuid_hash_extended(agent_id, 0)) AS group_hash
+          FROM cards WHERE version > ${version} ORDER BY version LIMIT ${CARD_CHUNK}
+        ) c LEFT JOIN LATERAL (
+          SELECT * FROM counted_cards WHERE group_hash = c.group_hash AND card_id = c.id LIMIT 1
+        ) k ON true
+      ) c WHERE fires_ahead < ${FIRE_CHUNK}
+    ) c ORDER BY version`;
+}
+
+function writes({ cards, fleets, noise }: Additions): Sql[] {
+  return [
+    sql`
+      INSERT INTO counted_cards SELECT * FROM ${rowsOf('counted_cards', cards)}
+      ON CONFLICT (group_hash, card_id) DO UPDATE SET occurrences = excluded.occurrences,
+        last_day = excluded.last_day, waiting_since = excluded.waiting_since, waited_until = excluded.waited_until`,
+    sql`
+      INSERT INTO fleet_rollups AS r SELECT * FROM ${rowsOf('fleet_rollups', fleets)}
+      ON CONFLICT (span, start, scope, measure, bin)
+      DO UPDATE SET count = r.count + excluded.count, ms = r.ms + excluded.ms`,
+    sql`
+      INSERT INTO noise_rollups AS r SELECT * FROM ${rowsOf('noise_rollups', noise)}
+      ON CONFLICT (kind, key, span, start)
+      DO UPDATE SET count = r.count + excluded.count, card_id = greatest(r.card_id, excluded.card_id)`,
+  ];
+}
+
+/** Adds one chunk of changed cards to the rollups, and says whether it left more behind. */
+export async function countCards(
+  db: Database,
+  tally: (cards: ChangedCard[], horizon: number) => Additions,
+): Promise<boolean> {
+  // Taking the lock is a write, which an idle feed should not cause.
+  const [[changed]] = await select(
+    db,
+    sql`SELECT FROM rollup_progress WHERE card_version < (SELECT max(version) FROM cards)`,
+  );
+  if (!changed) return false;
+
+  const more = await withProgress(db, async (tx, { card_version, horizon }) => {
+    const [cards] = await select(tx, changedAfter(card_version));
+    const reached = cards.findLast(({ is_whole }) => is_whole)?.version ?? card_version;
+    await execute(tx, [
+      ...writes(tally(cards, horizon.getTime())),
+      sql`UPDATE rollup_progress SET card_version = ${reached}`,
+    ]);
+    const fires = cards.reduce((sum, card) => sum + card.fires.length, 0);
+    return cards.length === CARD_CHUNK || fires === FIRE_CHUNK || cards.some(({ is_whole }) => !is_whole);
+  });
+  return more ?? false;
+}
