@@ -2,6 +2,7 @@ import { type AgentOrder, type AgentSummary, MAX_COUNTED_ASKS } from '@agent-cen
 import type { Database } from '../database.ts';
 import { shelfNumber, SHELVES } from '../feed/shelf.ts';
 import { type Grant, granted } from '../grant.ts';
+import { noiseOf } from '../plots/window-sql.ts';
 import { windowOf } from '../rollups/spans.ts';
 import { iso, type Rows, sql, type Sql } from '../sql.ts';
 import { selectInTime } from './limited.ts';
@@ -43,7 +44,7 @@ export async function listAgentSummaries(
   now: Date,
 ): Promise<{ found: AgentSummary[]; total: number }> {
   const { by, past } = ORDERS[order];
-  const { span, from, starts } = windowOf('24h', now);
+  const window = windowOf('24h', now);
   const named = q
     ? sql`strpos(lower(concat_ws(chr(31), name, slug, fleet) COLLATE "default"), lower(${q.normalize()})) > 0`
     : sql`true`;
@@ -56,8 +57,7 @@ export async function listAgentSummaries(
         SELECT FROM cards WHERE agent_id = a.id AND shelf = ANY(${OPEN_ASKS}::smallint[])
         ORDER BY shelf LIMIT ${MAX_COUNTED_ASKS}
       ) asks) AS open_asks,
-      (SELECT json_object_agg(${iso('start')}, count) FROM noise_rollups
-        WHERE kind = 'agent' AND key = a.id::text AND span = ${span} AND start >= ${from}::timestamp) AS posts
+      (SELECT json_object_agg(${iso('start')}, count) FROM ${noiseOf('agent', sql`a.id::text`, window)}) AS posts
     FROM (SELECT * FROM ${matching} AND ${after ? past(after) : sql`true`} ORDER BY ${by} LIMIT ${limit}) a
     ORDER BY ${by}`;
   const count: Rows<{ total: number }> = sql`SELECT count(*) AS total FROM ${matching}`;
@@ -66,7 +66,7 @@ export async function listAgentSummaries(
   return {
     found: agents.map(({ posts, ...agent }) => ({
       ...agent,
-      hourly_posts: starts.map((start) => posts?.[start] ?? 0),
+      hourly_posts: window.starts.map((start) => posts?.[start] ?? 0),
     })),
     total: counted?.total ?? 0,
   };

@@ -6,7 +6,7 @@ import type { Grant } from '../grant.ts';
 import type { NoiseRollup } from '../rollups/count-cards.ts';
 import type { Window } from '../rollups/spans.ts';
 import { empty, type Rows, sql, type Sql } from '../sql.ts';
-import { spansIn } from './window-sql.ts';
+import { noiseOf, spansIn } from './window-sql.ts';
 
 const CANDIDATES = 50;
 
@@ -15,7 +15,6 @@ const CANDIDATES = 50;
  * groups. One that is never among them can be missed; the counts are exact.
  */
 function loudest(kind: NoiseRollup['kind'], grant: Grant, window: Window): Sql {
-  const ofKind = sql`noise_rollups WHERE kind = ${kind} AND span = ${window.span}`;
   const [fleets, inFleet] =
     grant === 'all'
       ? [empty, empty]
@@ -23,11 +22,12 @@ function loudest(kind: NoiseRollup['kind'], grant: Grant, window: Window): Sql {
   return sql`(
     SELECT key, total.* FROM (
       SELECT key FROM ${fleets} ${spansIn(window)}, LATERAL (
-        SELECT key, count FROM ${ofKind} AND start = spans.start ${inFleet} ORDER BY count DESC LIMIT ${CANDIDATES}
+        SELECT key, count FROM noise_rollups
+        WHERE kind = ${kind} AND span = ${window.span} AND start = spans.start ${inFleet}
+        ORDER BY count DESC LIMIT ${CANDIDATES}
       ) top GROUP BY key ORDER BY sum(count) DESC LIMIT ${CANDIDATES}
     ) candidate, LATERAL (
-      SELECT sum(count) AS count, max(card_id) AS card_id FROM ${ofKind}
-        AND key = candidate.key AND start BETWEEN ${window.from}::timestamp AND ${window.to}::timestamp
+      SELECT sum(count) AS count, max(card_id) AS card_id FROM ${noiseOf(kind, sql`candidate.key`, window)}
     ) total
   ) loudest`;
 }

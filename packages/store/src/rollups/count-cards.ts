@@ -1,6 +1,7 @@
 import type { Category } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
-import { execute, raw, type Rows, rowsOf, select, sql, type Sql } from '../sql.ts';
+import { execute, raw, type Rows, select, sql, type Sql } from '../sql.ts';
+import { insertInto } from '../table.ts';
 import { withProgress } from './progress.ts';
 
 const CARD_CHUNK = 1000;
@@ -93,19 +94,21 @@ function changedAfter(version: bigint): Rows<ChangedCard> {
 }
 
 function writes({ cards, fleets, noise }: Additions): Sql[] {
+  const sum = { span: 'int', start: 'timestamp', count: 'bigint' };
+  const times = { last_day: 'timestamp', waiting_since: 'timestamp', waited_until: 'timestamp' };
   return [
     sql`
-      INSERT INTO counted_cards SELECT * FROM ${rowsOf('counted_cards', cards)}
+      ${insertInto('counted_cards', cards, { group_hash: 'bigint', card_id: 'bigint', occurrences: 'bigint', ...times })}
       ON CONFLICT (group_hash, card_id) DO UPDATE SET occurrences = excluded.occurrences,
         last_day = excluded.last_day, waiting_since = excluded.waiting_since, waited_until = excluded.waited_until`,
     sql`
-      INSERT INTO fleet_rollups AS r SELECT * FROM ${rowsOf('fleet_rollups', fleets)}
+      ${insertInto('fleet_rollups', fleets, { ...sum, scope: 'text', measure: 'text', bin: 'int', ms: 'bigint' })}
       ON CONFLICT (span, start, scope, measure, bin)
-      DO UPDATE SET count = r.count + excluded.count, ms = r.ms + excluded.ms`,
+      DO UPDATE SET count = fleet_rollups.count + excluded.count, ms = fleet_rollups.ms + excluded.ms`,
     sql`
-      INSERT INTO noise_rollups AS r SELECT * FROM ${rowsOf('noise_rollups', noise)}
-      ON CONFLICT (kind, key, span, start)
-      DO UPDATE SET count = r.count + excluded.count, card_id = greatest(r.card_id, excluded.card_id)`,
+      ${insertInto('noise_rollups', noise, { ...sum, kind: 'text', key: 'text', fleet: 'text', card_id: 'bigint' })}
+      ON CONFLICT (kind, key, span, start) DO UPDATE
+      SET count = noise_rollups.count + excluded.count, card_id = greatest(noise_rollups.card_id, excluded.card_id)`,
   ];
 }
 
