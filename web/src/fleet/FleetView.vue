@@ -1,7 +1,40 @@
 <script setup lang="ts">
+import { Plus } from '@lucide/vue';
+import { computed, shallowRef } from 'vue';
+import { isAdmin } from '../session/session.ts';
+import BaseButton from '../ui/BaseButton.vue';
 import PageHeader from '../ui/PageHeader.vue';
+import AddViewerDialog from './AddViewerDialog.vue';
+import AgentSearch from './AgentSearch.vue';
+import ChoiceGroup from './ChoiceGroup.vue';
+import { useParam } from './queries.ts';
+import TokenDialog from './TokenDialog.vue';
+import type { TokenChange } from './token-change.ts';
+import ViewerList from './ViewerList.vue';
+
+const tab = useParam('tab', ['agents', 'viewers'] as const);
+const showsViewers = computed(() => isAdmin.value && tab.value === 'viewers');
+const isAddingViewer = shallowRef(false);
+const change = shallowRef<TokenChange>();
 </script>
 
 <template>
-  <PageHeader title="Agents" />
+  <PageHeader :title="showsViewers ? 'Viewers' : 'Agents'">
+    <template v-if="isAdmin">
+      <ChoiceGroup v-model="tab" label="Show" :choices="{ agents: 'Agents', viewers: 'Viewers' }" />
+      <BaseButton
+        v-if="showsViewers"
+        variant="primary"
+        :icon="Plus"
+        label="Add a viewer"
+        @click="isAddingViewer = true"
+        >Add</BaseButton
+      >
+      <BaseButton v-else variant="primary" :icon="Plus" label="Add an agent" to="/connect">Add</BaseButton>
+    </template>
+  </PageHeader>
+  <ViewerList v-if="showsViewers" @change="change = $event" />
+  <AgentSearch v-else @change="change = $event" />
+  <AddViewerDialog v-if="isAddingViewer" @close="isAddingViewer = false" />
+  <TokenDialog v-if="change" :change @close="change = undefined" />
 </template>

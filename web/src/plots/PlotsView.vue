@@ -1,7 +1,67 @@
 <script setup lang="ts">
+import type { Range } from '@agent-center/contracts';
+import { computed } from 'vue';
+import ChoiceGroup from '../fleet/ChoiceGroup.vue';
+import FleetMenu from '../fleet/FleetMenu.vue';
+import { useParam } from '../fleet/queries.ts';
+import { caller } from '../session/session.ts';
 import PageHeader from '../ui/PageHeader.vue';
+import NoisiestCards from './NoisiestCards.vue';
+import PipelineCards from './PipelineCards.vue';
+import VolumeCard from './VolumeCard.vue';
+import WaitCards from './WaitCards.vue';
+
+const RANGES: Record<Range, string> = { '1h': 'Hour', '24h': 'Day', '7d': 'Week', '30d': 'Month' };
+
+const [range, fleet] = [useParam<Range>('range', ['24h', '1h', '7d', '30d']), useParam('fleet')];
+const selection = computed(() => ({ range: range.value, fleet: fleet.value || undefined }));
+const readsAllFleets = computed(() => caller.value?.kind !== 'agent' && !caller.value?.fleets);
 </script>
 
 <template>
   <PageHeader title="Plots" />
+  <div class="toolbar">
+    <ChoiceGroup v-model="range" label="The last" :choices="RANGES" />
+    <FleetMenu v-model="fleet" />
+  </div>
+  <div class="page" tabindex="0" role="group" aria-label="Plots">
+    <div class="cards">
+      <VolumeCard class="wide" :selection />
+      <WaitCards :selection />
+      <NoisiestCards :selection />
+      <PipelineCards v-if="readsAllFleets" :range />
+    </div>
+  </div>
 </template>
+
+<style scoped>
+.toolbar {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 8px;
+  padding: 8px 16px;
+  border-bottom: 1px solid var(--border);
+}
+.page {
+  flex: 1;
+  overflow-y: auto;
+  outline-offset: -2px;
+  container-type: inline-size;
+}
+.cards {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 12px;
+  max-width: 1400px;
+  margin-inline: auto;
+  padding: 16px;
+}
+.wide {
+  grid-column: 1 / -1;
+}
+@container (min-width: 720px) {
+  .cards {
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+  }
+}
+</style>

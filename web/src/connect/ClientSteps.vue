@@ -1,0 +1,84 @@
+<script setup lang="ts">
+import {
+  type ClientId,
+  CLIENTS,
+  type Connection,
+  firstPostCommand,
+  setupPrompt,
+  skillCommand,
+  skillUrl,
+} from '@agent-center/contracts/clients';
+import { computed, shallowRef } from 'vue';
+import ChoiceGroup from '../fleet/ChoiceGroup.vue';
+import CopyBlock from './CopyBlock.vue';
+
+type Choice = ClientId | 'other';
+const NAMES = {
+  ...Object.fromEntries(Object.entries(CLIENTS).map(([id, { name }]) => [id, name])),
+  other: 'Something else',
+} as Record<Choice, string>;
+
+defineProps<{ connection: Connection }>();
+const choice = shallowRef<Choice>('claude-code');
+const way = shallowRef<'steps' | 'prompt'>('steps');
+const client = computed(() => (choice.value === 'other' ? undefined : CLIENTS[choice.value]));
+/** A client with no folder for skills has no shell either. */
+const runsCommands = computed(() => !client.value || client.value.skillFolder !== undefined);
+</script>
+
+<template>
+  <ChoiceGroup v-model="choice" label="Client" :choices="NAMES" chips />
+  <ChoiceGroup
+    v-if="runsCommands"
+    v-model="way"
+    class="way"
+    label="Way to set it up"
+    :choices="{ steps: 'Follow the steps', prompt: 'Let the agent do it' }"
+  />
+
+  <template v-if="runsCommands && way === 'prompt'">
+    <p>Give the agent this prompt. It holds the token, which the model's provider will see.</p>
+    <CopyBlock :text="setupPrompt(connection, client)" label="prompt" />
+  </template>
+  <template v-else-if="client">
+    <template v-if="client.command">
+      <p>Add the MCP server.</p>
+      <CopyBlock :text="client.command(connection)" label="command" />
+    </template>
+    <template v-else>
+      <p>
+        Merge this into <code>{{ client.file }}</code>. {{ client.note }}
+      </p>
+      <CopyBlock :text="client.config(connection)" label="configuration" />
+    </template>
+    <template v-if="client.skillFolder">
+      <p>Install the skill, which teaches it when to post.</p>
+      <CopyBlock :text="skillCommand(client.skillFolder, connection)" label="skill command" />
+    </template>
+    <p v-else>
+      Save <a :href="skillUrl(connection)" download="SKILL.md">the skill</a> in a folder named
+      <code>agent-center</code>, zip the folder, and upload it in the settings for skills.
+    </p>
+    <p>Restart {{ client.name }}, and ask it to say hello in Agent Center.</p>
+  </template>
+  <template v-else>
+    <p>Anything that can send HTTP can post.</p>
+    <CopyBlock :text="firstPostCommand(connection)" label="command" />
+    <p>
+      An MCP client connects to <code>{{ connection.url }}/mcp</code> with the same header.
+    </p>
+  </template>
+</template>
+
+<style scoped>
+.way {
+  margin-top: 6px;
+}
+p {
+  margin-top: 4px;
+  color: var(--text-soft);
+}
+code {
+  color: var(--text);
+}
+</style>

@@ -1,0 +1,85 @@
+<script setup lang="ts">
+import type { Agent, Card } from '@agent-center/contracts';
+import { useQuery } from '@tanstack/vue-query';
+import { api } from '../api/client.ts';
+import { queryClient } from '../api/queries.ts';
+import { onFeedUpdate } from '../live/feed.ts';
+import BaseButton from '../ui/BaseButton.vue';
+import { connecting } from './connecting.ts';
+
+const { agent } = defineProps<{ agent: Agent }>();
+const emit = defineEmits<{ arrive: [] }>();
+
+/** An agent whose token was rotated has older cards, which prove nothing. */
+function notice(cards: readonly Card[]): Card | null {
+  const card = cards.find(
+    ({ agent_id, last_seen_at }) => agent_id === agent.id && last_seen_at > (agent.last_seen_at ?? ''),
+  );
+  if (card) emit('arrive');
+  return card ?? null;
+}
+
+// The stream brings it at once. Asking as well covers a stream that was reset or is held up.
+const queryKey = ['first-post', agent.id];
+const { data: first } = useQuery({
+  queryKey,
+  queryFn: async () =>
+    notice(
+      (await api.call('GET /api/v1/notifications', { query: { agent: agent.slug, limit: 1 } })).body.items,
+    ),
+  enabled: ({ state }) => !state.data,
+  refetchInterval: 5000,
+  gcTime: 0,
+});
+onFeedUpdate(({ cards }) => {
+  const card = !first.value && notice(cards);
+  if (card) queryClient.setQueryData(queryKey, card);
+});
+</script>
+
+<template>
+  <p role="status" :class="first ? 'arrived' : 'waiting muted'">
+    <template v-if="first"
+      ><bdi>{{ agent.name }}</bdi> is connected. It posted “<bdi>{{ first.title }}</bdi
+      >”.</template
+    >
+    <span v-else
+      >Waiting for <bdi>{{ agent.name }}</bdi> to post…</span
+    >
+  </p>
+  <div v-if="first" class="actions">
+    <BaseButton variant="primary" :to="{ path: '/all', query: { card: first.id } }"
+      >See it in the feed</BaseButton
+    >
+    <BaseButton @click="connecting = undefined">Connect another</BaseButton>
+  </div>
+</template>
+
+<style scoped>
+.arrived {
+  padding: 10px 12px;
+  border-radius: var(--radius-lg);
+  background: var(--success-soft);
+  color: var(--success);
+}
+.waiting,
+.actions {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+}
+.waiting::before {
+  content: '';
+  flex: none;
+  width: 8px;
+  height: 8px;
+  border-radius: 50%;
+  background: var(--accent);
+  animation: pulse 900ms ease-in-out infinite alternate;
+}
+@keyframes pulse {
+  to {
+    opacity: 0.25;
+  }
+}
+</style>

@@ -1,0 +1,58 @@
+<script setup lang="ts">
+import { useMutation } from '@tanstack/vue-query';
+import { shallowRef, useId } from 'vue';
+import { api } from '../api/client.ts';
+import { errorOf } from '../fleet/field-errors.ts';
+import { refreshFleet, useFleets } from '../fleet/queries.ts';
+import BaseButton from '../ui/BaseButton.vue';
+import BaseInput from '../ui/BaseInput.vue';
+import { connecting } from './connecting.ts';
+
+const [name, fleet] = [shallowRef(''), shallowRef('')];
+const [list, fleets] = [useId(), useFleets()];
+
+const { mutate, error, isPending } = useMutation({
+  mutationFn: () => api.call('POST /api/v1/agents', { body: { name: name.value, fleet: fleet.value } }),
+  gcTime: 0,
+  onSuccess({ body }) {
+    connecting.value = body;
+    void refreshFleet();
+  },
+});
+</script>
+
+<template>
+  <form @submit.prevent="mutate()">
+    <div class="fields">
+      <BaseInput
+        v-model="name"
+        label="Name"
+        placeholder="Claude Code on my laptop"
+        hint="It is shown on each of its cards."
+        required
+        autocomplete="off"
+        :error="errorOf(error, 'name', true)"
+      />
+      <BaseInput
+        v-model="fleet"
+        label="Fleet"
+        placeholder="default"
+        hint="Optional. A team or a project."
+        autocomplete="off"
+        :list
+        :error="errorOf(error, 'fleet')"
+      />
+    </div>
+    <datalist :id="list"><option v-for="known in fleets" :key="known.name" :value="known.name" /></datalist>
+    <BaseButton variant="primary" type="submit" :busy="isPending">Create its token</BaseButton>
+  </form>
+</template>
+
+<style scoped>
+.fields {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(200px, 1fr));
+  gap: 12px;
+  margin-bottom: 14px;
+}
+</style>

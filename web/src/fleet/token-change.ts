@@ -1,0 +1,27 @@
+import type { Agent, AgentWithToken, Viewer, ViewerWithToken } from '@agent-center/contracts';
+import { api } from '../api/client.ts';
+
+export type Holder = Agent | Viewer;
+
+/** Rotating the token of a holder that was revoked revives it. */
+export interface TokenChange {
+  action: 'rotate' | 'revoke';
+  holder: Holder;
+}
+
+export const nameOf = (holder: Holder): string => ('slug' in holder ? holder.name : holder.label);
+
+/** Gives the holder with its new token, or nothing once it is revoked. */
+export async function applyChange({
+  action,
+  holder,
+}: TokenChange): Promise<AgentWithToken | ViewerWithToken | undefined> {
+  if ('slug' in holder) {
+    const params = { slug: holder.slug };
+    if (action === 'rotate') return (await api.call('POST /api/v1/agents/:slug/token', { params })).body;
+    return (await api.call('DELETE /api/v1/agents/:slug', { params })).body;
+  }
+  const params = { label: holder.label };
+  if (action === 'rotate') return (await api.call('POST /api/v1/viewers/:label/token', { params })).body;
+  return (await api.call('DELETE /api/v1/viewers/:label', { params })).body;
+}

@@ -1,0 +1,57 @@
+import { compact, exact } from '../format/numbers.ts';
+
+/** How one kind of value is written, and where an axis for it ends. Half of `ceiling` is a round value too. */
+export interface Scale {
+  format: (value: number) => string;
+  tick: (value: number) => string;
+  ceiling: (most: number) => number;
+}
+
+function roundUp(value: number): number {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return power * ([1, 2, 3, 4, 6, 8].find((times) => times * power >= value) ?? 10);
+}
+
+export const COUNT: Scale = {
+  format: exact,
+  tick: compact,
+  ceiling: (most) => 2 * Math.ceil(roundUp(Math.max(most, 2)) / 2),
+};
+
+const UNITS = [
+  [86_400, 'd'],
+  [3600, 'h'],
+  [60, 'm'],
+  [1, 's'],
+] as const;
+const unitOf = (seconds: number): readonly [number, string] =>
+  UNITS.find(([size]) => seconds >= size) ?? [0.001, 'ms'];
+
+export function length(seconds: number): string {
+  const [size, unit] = unitOf(seconds);
+  return seconds === 0 ? '0' : `${Number((seconds / size).toFixed(seconds < size * 10 ? 1 : 0))}${unit}`;
+}
+
+export const SECONDS: Scale = {
+  format: length,
+  tick: length,
+  ceiling(most) {
+    const [size] = unitOf(most);
+    return size * roundUp(Math.max(most / size, 1));
+  },
+};
+
+const DAY_SECONDS = 86_400;
+const CLOCK = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-digit' });
+const DAY_AND_HOUR = new Intl.DateTimeFormat(undefined, {
+  weekday: 'short',
+  hour: 'numeric',
+  minute: '2-digit',
+});
+/** Days are counted in UTC, and west of it their start falls on the day before. */
+const UTC_DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
+
+export function stepName(start: string, stepSeconds: number): string {
+  const format = stepSeconds >= DAY_SECONDS ? UTC_DAY : stepSeconds > 3600 ? DAY_AND_HOUR : CLOCK;
+  return format.format(new Date(start));
+}

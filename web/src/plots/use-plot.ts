@@ -1,0 +1,26 @@
+import { keepPreviousData, useQuery, type UseQueryReturnType } from '@tanstack/vue-query';
+import type { Range } from '@agent-center/contracts';
+import { computed, reactive, type UnwrapNestedRefs } from 'vue';
+
+export interface Selection {
+  range: Range;
+  fleet?: string;
+}
+
+export type Plot<Figures> = UnwrapNestedRefs<UseQueryReturnType<Figures, Error>>;
+
+/** Keeps one plot's figures fresh. The last ones stay on screen while others load. */
+export function usePlot<Figures>(
+  name: string,
+  selection: () => Selection,
+  fetch: (query: Selection) => Promise<{ body: Figures }>,
+): Plot<Figures> {
+  return reactive(
+    useQuery<Figures>({
+      queryKey: ['plot', name, computed(selection)],
+      queryFn: async () => (await fetch(selection())).body,
+      placeholderData: keepPreviousData,
+      refetchInterval: 5000,
+    }),
+  );
+}
