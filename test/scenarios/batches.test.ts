@@ -47,3 +47,25 @@ test('a batch holds up to 500 posts and 1 MiB', async ({ agent, inbox }) => {
   await agent.postsBatch(Array(500).fill(POST)).expect(200);
   expect(await inbox.cards()).toMatchObject([{ occurrences: 500 }]);
 });
+
+test('a batch long enough to be saved in parts folds and replays across them', async ({ agent, inbox }) => {
+  await agent.reports({ group_key: 'group-0' });
+  const items = Array.from({ length: 500 }, (_, index) => ({
+    type: `step.${index % 7}`,
+    title: `Step ${index % 450}`,
+    group_key: `group-${index % 3}`,
+    idempotency_key: `key-${index % 450}`,
+  }));
+
+  const { body } = await agent.postsBatch(items).expect(200);
+
+  expect(body.results.filter(({ status }) => status === 201)).toHaveLength(2);
+  const cards = await inbox.cards();
+  expect(cards.map(({ title, occurrences }) => [title, occurrences]).sort()).toEqual([
+    ['Step 447', 151],
+    ['Step 448', 150],
+    ['Step 449', 150],
+  ]);
+  expect((await inbox.facets()).types.map(({ value }) => value)).toEqual(['step.0', 'step.1', 'step.6']);
+  expect(await inbox.cards({ q: 'step 449' })).toHaveLength(1);
+});

@@ -41,3 +41,11 @@ test('ingest passes a read of the feed on to the API', async ({ admin, agent, fl
   expectProblem(await read(agent.headers), 401);
   expectProblem(await read(inbox.headers, { limit: 0 }), 422, 'limit');
 });
+
+test('HEAD does not set off a GET that changes something', async ({ site, admin }) => {
+  const viewer = await admin.addViewer();
+
+  const reply = await fetch(`${site.apis[0]}/api/v1/prune`, { method: 'HEAD', headers: viewer.headers });
+
+  expect(reply.status).toBe(405);
+});

@@ -1,19 +1,30 @@
 import type { Transaction } from './database.ts';
-import { sql, type Sql } from './sql.ts';
+import { PLAN_ONCE } from './prepared.ts';
+import { raw, setLocally, sql, type Sql } from './sql.ts';
 
 type ClockName = 'feed' | 'agents';
+
+const WHILE_LOCKED = {
+  // A frozen process must not hold up every other writer.
+  idle_in_transaction_session_timeout: '8s',
+  // A writer only ever probes indexes. A plan made while a table was small would scan it once it is large.
+  enable_seqscan: 'off',
+  enable_hashjoin: 'off',
+  enable_mergejoin: 'off',
+  plan_cache_mode: 'force_generic_plan',
+  jit: 'off',
+};
+
+const LOCK = raw(`${PLAN_ONCE} SELECT version, ${setLocally(WHILE_LOCKED)} FROM clocks`);
 
 /**
  * Waits for the writers ahead and returns the clock's reading. It is a statement of its own, so that
  * the next one sees all that they committed.
  */
 export async function lockClock(tx: Transaction, name: ClockName): Promise<number> {
-  const [{ version }] = await tx.$queryRaw<[{ version: bigint }]>`
-    SELECT version,
-      -- A frozen process must not hold up every other writer.
-      set_config('idle_in_transaction_session_timeout', '8s', true),
-      set_config('jit', 'off', true)
-    FROM clocks WHERE name = ${name} FOR UPDATE`;
+  const [{ version }] = await tx.$queryRaw<[{ version: bigint }]>(
+    sql`${LOCK} WHERE name = ${name} FOR UPDATE`,
+  );
   return Number(version);
 }
 

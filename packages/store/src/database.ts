@@ -1,6 +1,7 @@
 import { Socket } from 'node:net';
 import { PrismaPg } from '@prisma/adapter-pg';
 import { type Prisma, PrismaClient } from '../generated/client.ts';
+import { preparedStatements } from './prepared.ts';
 
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
@@ -16,14 +17,20 @@ function watchedSocket(): Socket {
 }
 
 export function openDatabase(url: string, poolSize: number): Database {
-  const adapter = new PrismaPg({
-    connectionString: url,
-    max: poolSize,
-    application_name: 'agent-center',
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    idleTimeoutMillis: IDLE_MS,
-    stream: watchedSocket,
-  });
+  const { onConnect, nameOf } = preparedStatements();
+  const adapter = new PrismaPg(
+    {
+      connectionString: url,
+      max: poolSize,
+      application_name: 'agent-center',
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      idleTimeoutMillis: IDLE_MS,
+      stream: watchedSocket,
+      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, whatever its types say
+      onConnect,
+    },
+    { statementNameGenerator: ({ sql }) => nameOf(sql) },
+  );
   return new PrismaClient({
     adapter,
     transactionOptions: { maxWait: CONNECT_TIMEOUT_MS, timeout: SILENCE_MS },

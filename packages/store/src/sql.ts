@@ -1,46 +1,59 @@
 import { Prisma } from '../generated/client.ts';
 import type { Transaction } from './database.ts';
+import { PLAN_ONCE } from './prepared.ts';
 
 export type Sql = Prisma.Sql;
 export const { sql, raw, join, empty } = Prisma;
 
-// Hot paths cross the wire as one JSON text each way, which skips Prisma's work for each value.
-
 /** A query whose rows, read as JSON, have this type. */
 export type Rows<Row> = Sql & { readonly row?: Row };
-
-export function json(value: unknown): Sql {
-  return sql`${JSON.stringify(value)}::json`;
-}
-
-/** `values` as rows of `table`. Fields that are no column are ignored, and missing ones are null. */
-export function rowsOf(table: string, values: readonly object[]): Sql {
-  return sql`json_populate_recordset(NULL::${raw(table)}, ${json(values)})`;
-}
 
 /** A timestamp column as JavaScript writes it, so that times compare as strings. */
 export function iso(column: string): Sql {
   return raw(`to_char(${column}, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`);
 }
 
-type Results<Queries> = { [Index in keyof Queries]: Queries[Index] extends Rows<infer Row> ? Row[] : never };
+/** An expression that changes settings until the transaction ends, which is all that a pooler allows. */
+export function setLocally(settings: Record<string, string>): string {
+  return Object.entries(settings)
+    .map(([name, value]) => `set_config('${name}', '${value}', true)`)
+    .join(' || ');
+}
+
+export type Results<Queries> = {
+  [Index in keyof Queries]: Queries[Index] extends Rows<infer Row> ? Row[] : never;
+};
+
+function named(parts: readonly Sql[]): Sql {
+  return join(parts.map((part, index) => sql`${raw(`part${index}`)} AS (${part})`));
+}
+
+/** The rows come back as one JSON text, which skips Prisma's work for each value. */
+async function selectAll(db: Transaction, queries: readonly Sql[], hint: Sql): Promise<unknown> {
+  const gathered = queries.map((_, index) => `(SELECT coalesce(json_agg(q), '[]') FROM part${index} q)`);
+  const statement = sql`${hint} WITH ${named(queries)} SELECT json_build_array(${raw(gathered.join())})::text AS results`;
+  const [{ results }] = await db.$queryRaw<[{ results: string }]>(statement);
+  return JSON.parse(results);
+}
 
 /** Runs queries in one round trip, on one snapshot. A query may be a write with RETURNING. */
-export async function select<const Queries extends readonly Rows<unknown>[]>(
+export function select<const Queries extends readonly Rows<unknown>[]>(
   db: Transaction,
   ...queries: Queries
 ): Promise<Results<Queries>> {
-  const named = queries.map((query, index) => sql`${raw(`q${index}`)} AS (${query})`);
-  const gathered = queries.map((_, index) => `(SELECT coalesce(json_agg(q), '[]') FROM q${index} q)`);
-  const [{ results }] = await db.$queryRaw<[{ results: string }]>`
-    WITH ${join(named)} SELECT json_build_array(${raw(gathered.join())})::text AS results`;
-  return JSON.parse(results) as Results<Queries>;
+  return selectAll(db, queries, empty) as Promise<Results<Queries>>;
 }
 
-/** Runs writes in one round trip. They must not depend on each other: Postgres picks their order. */
-export async function execute(db: Transaction, writes: readonly (Sql | undefined)[]): Promise<void> {
-  const named = writes
-    .filter((write) => write !== undefined)
-    .map((write, index) => sql`${raw(`w${index}`)} AS (${write})`);
-  if (named.length > 0) await db.$executeRaw`WITH ${join(named)} SELECT 1`;
+/** As `select`, for a transaction that holds a clock. */
+export function selectUnderClock<const Queries extends readonly Rows<unknown>[]>(
+  tx: Transaction,
+  ...queries: Queries
+): Promise<Results<Queries>> {
+  return selectAll(tx, queries, raw(PLAN_ONCE)) as Promise<Results<Queries>>;
+}
+
+/** Runs writes in one round trip, under a clock. They must not depend on each other: Postgres picks their order. */
+export async function execute(tx: Transaction, writes: readonly (Sql | undefined)[]): Promise<void> {
+  const given = writes.filter((write) => write !== undefined);
+  if (given.length > 0) await tx.$executeRaw(sql`${raw(PLAN_ONCE)} WITH ${named(given)} SELECT 1`);
 }

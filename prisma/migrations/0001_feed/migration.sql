@@ -63,6 +63,7 @@ CREATE TABLE cards (
   last_seen_at  timestamp(3) NOT NULL,
   agent_id      uuid NOT NULL REFERENCES agents (id) ON DELETE RESTRICT ON UPDATE CASCADE,
   shelf         smallint NOT NULL,
+  source_link   text,
   fleet         text COLLATE "C" NOT NULL,
   group_id      text COLLATE "C" NOT NULL,
   group_key     text COLLATE "C",
@@ -80,11 +81,10 @@ CREATE TABLE cards (
   triaged_by    text,
   title         text NOT NULL,
   body          text NOT NULL,
-  source_link   text,
   actions       json NOT NULL,
   tags          text[] NOT NULL,
   metadata      json
-);
+) WITH (fillfactor = 75);
 CREATE UNIQUE INDEX cards_open_group ON cards (agent_id, group_id) WHERE archived_at IS NULL;
 CREATE INDEX cards_by_version ON cards (version);
 CREATE INDEX cards_by_shelf ON cards (shelf, last_seen_at, id);

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import {
   basePathOf,
   createApp,
@@ -45,6 +46,9 @@ async function run(runtime: Runtime, only: ServiceName | undefined, lifetime: Li
   await door.close();
 }
 
+/** On a machine with memory to spare, V8 would let the heap grow fourfold between collections. */
+const HEAP_GROWTH = '--heap-growing-percent=40';
+
 export async function serve({ host, port, service }: ServeOptions): Promise<never> {
   const settings = readSettings({
     ...process.env,
@@ -52,6 +56,7 @@ export async function serve({ host, port, service }: ServeOptions): Promise<neve
     PORT: port ?? process.env.PORT,
   });
   preflight(settings, service);
+  setFlagsFromString(HEAP_GROWTH);
 
   const log = createLog(settings.LOG_LEVEL, service ?? 'embedded');
   const lifetime = new Lifetime(log);

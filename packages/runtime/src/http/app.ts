@@ -75,6 +75,8 @@ function mount(app: Express, endpoints: Endpoint[]): void {
   // Fixed paths go first, or /notifications/:id would take /notifications/facets.
   const hasParams = ({ route }: Endpoint): number => Number(route.path.includes(':'));
   for (const { route, serve } of endpoints.toSorted((a, b) => hasParams(a) - hasParams(b))) {
+    // Express answers HEAD with the GET handler, and a link checker must not set this one off.
+    if (route.unsafe) app.head(route.path, wrongMethod([route.method]));
     app[route.method.toLowerCase() as Lowercase<Route['method']>](route.path, serve);
     methods.set(route.path, [...(methods.get(route.path) ?? []), route.method]);
   }

@@ -87,7 +87,8 @@ export function implementer<Guards extends Record<string, Guard>>(guards: Guards
     const guard = guards[route.access] as Guard;
     const readBody = route.body && jsonReader(route.maxBodyBytes ?? MAX_POST_BYTES);
     const params = route.params && z.object(route.params);
-    const [query, headers] = [route.query, route.headers].map((shape) => shape && fields(shape));
+    const [query, headers] = [route.query, route.headers].map((shape) => shape && z.compile(fields(shape)));
+    const body = route.body && z.compile(route.body);
 
     async function serve(req: Request, res: ServerResponse): Promise<void> {
       // First, so that a stranger's body is never read.
@@ -98,7 +99,7 @@ export function implementer<Guards extends Record<string, Guard>>(guards: Guards
         params: parse(params, () => req.params),
         query: parse(query, () => req.query),
         headers: parse(headers, () => req.headers),
-        body: parse(route.body, () => sent),
+        body: parse(body, () => sent),
         sent,
         requestId: requestIdOf(res),
         req,

@@ -1,6 +1,6 @@
 import { lockClock, setClock } from '../clocks.ts';
 import type { Database, Transaction } from '../database.ts';
-import { execute, type Rows, select, sql, type Sql } from '../sql.ts';
+import { execute, type Results, type Rows, select, selectUnderClock, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
 import { deleteCards, insertCards, stampFleets, updateCards, writeTexts } from './card-writes.ts';
 import { Draft } from './draft.ts';
@@ -12,7 +12,7 @@ export interface Group {
   group_id: string;
 }
 
-const storedCards = sql`SELECT ${cardColumns}, c.group_id, c.fingerprint FROM ${cardsWithAgents}`;
+const storedCards = sql`SELECT ${cardColumns}, c.group_id, c.fingerprint, NULL AS metadata FROM ${cardsWithAgents}`;
 
 export function cardsWhere(condition: Sql): Rows<StoredCard> {
   return sql`${storedCards} WHERE ${condition}`;
@@ -27,17 +27,40 @@ export function openCardsIn(groups: readonly Group[]): Rows<StoredCard> {
     ) card`;
 }
 
+/** The statements that save a draft's changes, in order. */
+function stagesOf(draft: Draft, others: readonly Sql[]): (Sql | undefined)[][] {
+  const changes = draft.takeChanges();
+  const [update, insert] = [updateCards(changes), insertCards(changes)];
+  const rest = [...others, ...deleteCards(changes), writeTexts(changes), ...moveFacetCounts(changes)];
+  if (changes.length > 0) rest.push(stampFleets(changes, draft.version), setClock('feed', draft.version));
+
+  // A group's old card must be archived before the unique index admits its new one.
+  const archives = changes.some(({ before, after }) => before && !before.archived_at && after?.archived_at);
+  return insert && archives ? [[update], [insert, ...rest]] : [[update, insert, ...rest]];
+}
+
 /** One writer's turn at the feed. */
 export class FeedChange {
-  readonly writes: (Sql | undefined)[] = [];
+  /** Other tables' writes, which are saved along with the draft. */
+  readonly writes: Sql[] = [];
+  #saving: Promise<void> | undefined;
 
   constructor(
-    readonly tx: Transaction,
+    private readonly db: Database,
+    private readonly tx: Transaction,
     readonly draft: Draft,
   ) {}
 
+  /**
+   * Once saving has begun, reads go beside it on another connection. They miss only this transaction's
+   * own writes, which the draft holds: nobody else can write meanwhile.
+   */
+  read<const Queries extends readonly Rows<unknown>[]>(...queries: Queries): Promise<Results<Queries>> {
+    return this.#saving ? select(this.db, ...queries) : selectUnderClock(this.tx, ...queries);
+  }
+
   async load(query: Rows<StoredCard>): Promise<StoredCard[]> {
-    const [cards] = await select(this.tx, query);
+    const [cards] = await this.read(query);
     this.draft.load(cards);
     return cards;
   }
@@ -49,19 +72,25 @@ export class FeedChange {
   loadOpenCards(groups: readonly Group[]): Promise<StoredCard[]> {
     return this.load(openCardsIn(groups));
   }
+
+  /** Saves what has changed so far. A large change need not wait for it before it goes on. */
+  save(): Promise<void> {
+    const stages = stagesOf(this.draft, this.writes.splice(0));
+    this.#saving = Promise.resolve(this.#saving).then(async () => {
+      for (const stage of stages) await execute(this.tx, stage);
+    });
+    // The last save reports any failure.
+    void this.settled();
+    return this.#saving;
+  }
+
+  async settled(): Promise<void> {
+    await this.#saving?.catch(() => undefined);
+  }
 }
 
-async function save({ tx, draft, writes }: FeedChange): Promise<void> {
-  const { changes, version } = draft;
-  const [update, insert] = [updateCards(changes), insertCards(changes)];
-  const rest = [...writes, ...deleteCards(changes), writeTexts(changes), ...moveFacetCounts(changes)];
-  if (changes.length > 0) rest.push(stampFleets(changes, version), setClock('feed', version));
-
-  // A group's old card must be archived before the unique index admits its new one.
-  const archives = changes.some(({ before, after }) => before && !before.archived_at && after?.archived_at);
-  const stages = insert && archives ? [[update], [insert, ...rest]] : [[update, insert, ...rest]];
-  for (const stage of stages) await execute(tx, stage);
-}
+/** Writers wait for each other here and not in Postgres, where each would hold a connection that readers need. */
+const turns = new WeakMap<Database, Promise<unknown>>();
 
 /**
  * The one way to change cards. It locks the feed's clock, lets `change` load cards and edit the draft,
@@ -71,10 +100,19 @@ export function changeFeed<Result>(
   db: Database,
   change: (feed: FeedChange) => Promise<Result>,
 ): Promise<Result> {
-  return db.$transaction(async (tx) => {
-    const feed = new FeedChange(tx, new Draft(await lockClock(tx, 'feed')));
-    const result = await change(feed);
-    await save(feed);
-    return result;
-  });
+  const transact = (): Promise<Result> =>
+    db.$transaction(async (tx) => {
+      const feed = new FeedChange(db, tx, new Draft(await lockClock(tx, 'feed')));
+      try {
+        const result = await change(feed);
+        await feed.save();
+        return result;
+      } finally {
+        // No write may still be on its way when a rollback begins.
+        await feed.settled();
+      }
+    });
+  const turn = Promise.resolve(turns.get(db)).then(transact, transact);
+  turns.set(db, turn);
+  return turn;
 }

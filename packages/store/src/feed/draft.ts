@@ -27,8 +27,11 @@ export class Draft {
     return String(this.#version + 1);
   }
 
-  get changes(): Change[] {
-    return [...this.#changes.values()];
+  /** Each card's change since the last call. */
+  takeChanges(): Change[] {
+    const changes = [...this.#changes.values()];
+    this.#changes.clear();
+    return changes;
   }
 
   load(cards: readonly StoredCard[]): void {

@@ -11,12 +11,12 @@ import {
 } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { allows, type Grant, granted } from '../grant.ts';
-import { join, raw, select, sql, type Sql } from '../sql.ts';
+import { join, raw, select, setLocally, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
 import { shelfNumber, SHELVES } from './shelf.ts';
 import { cardColumns, cardsWithAgents } from './stored-card.ts';
 
-const TIME_LIMIT = '5s';
+const WHILE_LISTING = { statement_timeout: '5s', enable_seqscan: 'off', jit: 'off' };
 
 /** A search with more matches than this is common enough to meet a pageful among the newest cards. */
 const MAX_MATCHES = 5000;
@@ -110,9 +110,7 @@ async function candidatesFor(tx: Transaction, grant: Grant, query: CardQuery): P
 export async function listCards(db: Database, grant: Grant, query: CardQuery): Promise<Card[]> {
   if (grant.length === 0 || (query.fleet && !allows(grant, query.fleet))) return [];
   return db.$transaction(async (tx) => {
-    await tx.$executeRaw`
-      SELECT set_config('statement_timeout', ${TIME_LIMIT}, true), set_config('jit', 'off', true),
-        set_config('enable_seqscan', 'off', true)`;
+    await tx.$executeRaw`SELECT ${raw(setLocally(WHILE_LISTING))}`;
     const [cards] = await select(
       tx,
       sql`

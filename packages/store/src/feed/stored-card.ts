@@ -5,22 +5,43 @@ import { iso, join, raw, sql, type Sql } from '../sql.ts';
 export interface StoredCard extends Card {
   group_id: string;
   fingerprint: string;
-  /** Never loaded, since it can be large: it is here only when a change replaces it. */
-  metadata?: Metadata;
+  /** Never loaded, since it can be large: it is null unless a change replaces it. */
+  metadata: Metadata | null;
 }
 
-export function toCard({ group_id, fingerprint, metadata, ...card }: StoredCard): Card {
-  return card;
+// Fields are spelt out here because this runs for every post, and an object built by rest or by loop is slow.
+
+export function toOwnCard(card: Card): OwnCard {
+  return {
+    id: card.id,
+    version: card.version,
+    agent_id: card.agent_id,
+    agent_name: card.agent_name,
+    agent_slug: card.agent_slug,
+    fleet: card.fleet,
+    group_key: card.group_key,
+    category: card.category,
+    type: card.type,
+    priority: card.priority,
+    title: card.title,
+    body: card.body,
+    source_app: card.source_app,
+    source_link: card.source_link,
+    actions: card.actions,
+    tags: card.tags,
+    occurrences: card.occurrences,
+    first_seen_at: card.first_seen_at,
+    last_seen_at: card.last_seen_at,
+    waiting_since: card.waiting_since,
+    read_at: card.read_at,
+    snoozed_until: card.snoozed_until,
+    archived_at: card.archived_at,
+    regressed_at: card.regressed_at,
+  };
 }
 
-export function toOwnCard({
-  group_id,
-  fingerprint,
-  metadata,
-  triaged_by,
-  ...card
-}: Card & Partial<StoredCard>): OwnCard {
-  return card;
+export function toCard(card: Card): Card {
+  return { ...toOwnCard(card), triaged_by: card.triaged_by };
 }
 
 /** Whether text from a URL could name a card. Anything else would fail as a bigint. */

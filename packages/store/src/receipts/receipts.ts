@@ -1,8 +1,8 @@
 import type { AgentIdentity, Message, Post, Result } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { type FeedChange, type Group, openCardsIn } from '../feed/change-feed.ts';
-import { type Rows, select, sql } from '../sql.ts';
-import { insertInto, table } from '../table.ts';
+import { type Rows, sql, type Sql } from '../sql.ts';
+import { arrayText, insertInto, table } from '../table.ts';
 
 export interface StoredReceipt {
   id: string;
@@ -27,6 +27,12 @@ export interface BatchContext {
   receipts: StoredReceipt[];
 }
 
+/** What a batch leaves besides its cards. */
+export interface BatchRecords {
+  receipts: StoredReceipt[];
+  occurrences: NewOccurrence[];
+}
+
 const RECEIPT_COLUMNS = sql`id, agent_id, idempotency_key, result, card_id::text`;
 
 function receiptsOf(messages: readonly Message[]): Rows<StoredReceipt> {
@@ -40,13 +46,17 @@ function receiptsOf(messages: readonly Message[]): Rows<StoredReceipt> {
     ) receipt`;
 }
 
+function sendersOf(messages: readonly Message[]): Rows<AgentIdentity> {
+  const ids = [...new Set(messages.map(({ agent_id }) => agent_id))];
+  return sql`SELECT id, name, slug, fleet FROM agents WHERE id = ANY(${arrayText(ids)}::uuid[])`;
+}
+
 /** One write for each agent in a batch, however much it sent. */
-function markAgentsSeen(messages: readonly Message[]): Rows<AgentIdentity> {
-  const seen = [...new Map(messages.map(({ agent_id, at }) => [agent_id, { id: agent_id, at }])).values()];
+function markSendersSeen(messages: readonly Message[]): Sql {
+  const latest = [...new Map(messages.map((message) => [message.agent_id, message])).values()];
   return sql`
     UPDATE agents SET last_seen_at = greatest(last_seen_at, seen.at)
-    FROM ${table(seen, { id: 'uuid', at: 'timestamp' })} seen WHERE agents.id = seen.id
-    RETURNING agents.id, name, slug, fleet`;
+    FROM ${table(latest, { agent_id: 'uuid', at: 'timestamp' })} seen WHERE agents.id = seen.agent_id`;
 }
 
 /** Loads into the draft every card that the messages can touch or answer with. */
@@ -55,9 +65,8 @@ export async function loadBatch(
   messages: readonly Message[],
   groups: readonly Group[],
 ): Promise<BatchContext> {
-  const [agents, receipts, cards] = await select(
-    feed.tx,
-    markAgentsSeen(messages),
+  const [agents, receipts, cards] = await feed.read(
+    sendersOf(messages),
     receiptsOf(messages),
     openCardsIn(groups),
   );
@@ -69,12 +78,13 @@ export async function loadBatch(
 
 export function recordBatch(
   feed: FeedChange,
-  receipts: readonly StoredReceipt[],
-  occurrences: readonly NewOccurrence[],
+  messages: readonly Message[],
+  { receipts, occurrences }: BatchRecords,
   now: Date,
 ): void {
   const appliedAt = now.toISOString();
   feed.writes.push(
+    markSendersSeen(messages),
     insertInto('receipts', receipts, {
       id: 'uuid',
       agent_id: 'uuid',

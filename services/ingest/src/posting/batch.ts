@@ -15,17 +15,19 @@ import {
   warningsAbout,
 } from '@agent-center/contracts';
 import type { Call, Reply } from '@agent-center/runtime';
+import { z } from 'zod';
 import { envelopeFor } from './envelope.ts';
 import type { Intake } from './intake.ts';
 
 type BatchCall = Call<Routes['postBatch'], AgentIdentity>;
 
 const ITEM_FIELDS = { ...postFields, idempotency_key: IdempotencyKey };
-const Keyed = fields({ idempotency_key: IdempotencyKey });
+const Item = z.compile(SentPost);
+const Keyed = z.compile(fields({ idempotency_key: IdempotencyKey }));
 
 /** A fire, or why the item is not one. */
 function readItem(item: unknown, call: BatchCall): Fire | BatchResult {
-  const post = check(SentPost, item, 'item');
+  const post = check(Item, item, 'item');
   const keyed = check(Keyed, { idempotency_key: isRecord(item) ? item.idempotency_key : undefined });
   if (post.errors || keyed.errors)
     return { status: 422, errors: [...(post.errors ?? []), ...(keyed.errors ?? [])] };

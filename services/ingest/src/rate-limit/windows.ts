@@ -40,28 +40,17 @@ const COUNT_SCRIPT = `
   end
   return windows`;
 
-/** Shared by every replica. The requests that arrive together make one call, with one key for each agent. */
+/** Shared by every replica. The counts that are asked for together make one call. */
 export function redisWindows(redis: Redis): CountInWindow {
   const count = batcher(async (requests: { agentId: string; posts: number }[]): Promise<Window[]> => {
-    const totals = new Map<string, number>();
-    for (const { agentId, posts } of requests) totals.set(agentId, (totals.get(agentId) ?? 0) + posts);
-    const keys = [...totals.keys()].map((agentId) => `agent-center:rate:${agentId}`);
-    const counted = (await redis.eval(COUNT_SCRIPT, keys.length, ...keys, ...totals.values())) as [
-      number,
-      number,
-    ][];
-
-    const now = performance.now();
-    const before = new Map(
-      [...totals].map(([agentId, posts], index): [string, Window] => {
-        const [used, left] = counted[index] as [number, number];
-        return [agentId, { used: used - posts, endsAt: now + left }];
-      }),
-    );
-    return requests.map(({ agentId, posts }) => {
-      const window = before.get(agentId) as Window;
-      return { used: (window.used += posts), endsAt: window.endsAt };
-    });
+    const keys = requests.map(({ agentId }) => `agent-center:rate:${agentId}`);
+    const counted = (await redis.eval(
+      COUNT_SCRIPT,
+      keys.length,
+      ...keys,
+      ...requests.map(({ posts }) => posts),
+    )) as [number, number][];
+    return counted.map(([used, leftMs]) => ({ used, endsAt: performance.now() + leftMs }));
   });
   return (agentId, posts) => count({ agentId, posts });
 }

@@ -16,19 +16,29 @@ export interface Applied extends Outcome {
   reason?: string;
 }
 
+/** While Postgres writes one chunk of a large batch, the next is loaded and reduced. */
+const CHUNK = 200;
+
+const CompiledMessage = z.compile(Message);
+
 function read(sent: unknown): Grouped {
-  const checked = check(Message, sent, 'message');
+  const checked = check(CompiledMessage, sent, 'message');
   if (checked.errors) throw new CannotApply(`This worker cannot read it. ${describeErrors(checked.errors)}`);
   return grouped(checked.value);
 }
 
 function applyTogether(db: Database, sent: readonly unknown[]): Promise<Outcome[]> {
-  const entries = sent.map(read);
-  const messages = entries.map(({ message }) => message);
   return changeFeed(db, async (feed) => {
-    const reducer = new Reducer(feed.draft, await loadBatch(feed, messages, entries));
-    const outcomes = entries.map((entry) => reducer.apply(entry));
-    recordBatch(feed, reducer.receipts, reducer.occurrences, new Date());
+    const reducer = new Reducer(feed.draft);
+    const outcomes: Outcome[] = [];
+    for (let start = 0; start < sent.length; start += CHUNK) {
+      const entries = sent.slice(start, start + CHUNK).map(read);
+      const messages = entries.map(({ message }) => message);
+      const applied = reducer.applyAll(entries, await loadBatch(feed, messages, entries));
+      recordBatch(feed, messages, applied, new Date());
+      outcomes.push(...applied.outcomes);
+      void feed.save();
+    }
     return outcomes;
   });
 }

@@ -39,6 +39,7 @@ export function blankCard(id: string, agent: AgentIdentity, { post, at }: Fire, 
     triaged_by: null,
     group_id: groupId,
     fingerprint: fingerprintOf(post.title, post.category),
+    metadata: null,
   };
 }
 

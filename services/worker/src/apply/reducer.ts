@@ -2,9 +2,9 @@ import type { AgentIdentity, Fire, Message, Outcome, Resolve, Result } from '@ag
 import {
   archived,
   type BatchContext,
+  type BatchRecords,
   type Draft,
   type Group,
-  type NewOccurrence,
   type StoredCard,
   type StoredReceipt,
   toOwnCard,
@@ -40,21 +40,22 @@ const keyOf = (agentId: string, idempotencyKey: string): string => `${agentId} $
  * 3. A fire joins its agent's open card in its group, or opens one. A resolve archives that card.
  */
 export class Reducer {
-  readonly receipts: StoredReceipt[] = [];
-  readonly occurrences: NewOccurrence[] = [];
-  readonly #agents: Map<string, AgentIdentity>;
+  readonly #agents = new Map<string, AgentIdentity>();
   readonly #byId = new Map<string, StoredReceipt>();
   readonly #byKey = new Map<string, StoredReceipt>();
+  #records: BatchRecords = { receipts: [], occurrences: [] };
 
-  constructor(
-    private readonly draft: Draft,
-    { agents, receipts }: BatchContext,
-  ) {
-    this.#agents = new Map(agents.map((agent) => [agent.id, agent]));
-    for (const receipt of receipts) this.#remember(receipt);
+  constructor(private readonly draft: Draft) {}
+
+  /** It remembers earlier calls, whose records `context` may not have yet. */
+  applyAll(entries: readonly Grouped[], context: BatchContext): BatchRecords & { outcomes: Outcome[] } {
+    for (const agent of context.agents) this.#agents.set(agent.id, agent);
+    for (const receipt of context.receipts) this.#remember(receipt);
+    this.#records = { receipts: [], occurrences: [] };
+    return { outcomes: entries.map((entry) => this.#apply(entry)), ...this.#records };
   }
 
-  apply(entry: Grouped): Outcome {
+  #apply(entry: Grouped): Outcome {
     const { id, reply } = entry.message;
     const earlier = this.#byId.get(id);
     const { result, card } = earlier
@@ -79,7 +80,7 @@ export class Reducer {
       card_id: effect.card?.id,
       idempotency_key: effect.claims,
     };
-    this.receipts.push(receipt);
+    this.#records.receipts.push(receipt);
     this.#remember(receipt);
     return effect;
   }
@@ -95,7 +96,7 @@ export class Reducer {
 
     const open = this.draft.openIn(agent.id, groupId);
     const card = this.draft.put(fired(open ?? blankCard(this.draft.nextId, agent, fire, groupId), fire));
-    this.occurrences.push({
+    this.#records.occurrences.push({
       card_id: card.id,
       number: card.occurrences,
       seen_at: fire.at,
