@@ -31,7 +31,7 @@ function copy(): void {
 
 <template>
   <div class="block" role="group" :aria-label="label">
-    <pre ref="block">{{ text }}</pre>
+    <pre ref="block" :tabindex="text.includes('\n') ? 0 : undefined">{{ text }}</pre>
     <BaseButton :icon="isCopied ? Check : Copy" :label="`Copy the ${label}`" @click="copy" />
     <span class="visually-hidden" role="status">{{ isCopied ? 'Copied' : '' }}</span>
   </div>
@@ -51,7 +51,9 @@ function copy(): void {
 pre {
   flex: 1;
   min-width: 0;
+  max-height: 280px;
   padding-block: 6px;
+  overflow-y: auto;
   overflow-wrap: anywhere;
   white-space: pre-wrap;
 }

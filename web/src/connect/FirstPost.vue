@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { Agent, Card } from '@agent-center/contracts';
 import { useQuery } from '@tanstack/vue-query';
+import { useTemplateRef, watch } from 'vue';
 import { api } from '../api/client.ts';
 import { queryClient } from '../api/queries.ts';
 import { onFeedUpdate } from '../live/feed.ts';
@@ -35,6 +36,9 @@ onFeedUpdate(({ cards }) => {
   const card = !first.value && notice(cards);
   if (card) queryClient.setQueryData(queryKey, card);
 });
+
+const actions = useTemplateRef('actions');
+watch(actions, (shown) => shown?.scrollIntoView({ block: 'center' }));
 </script>
 
 <template>
@@ -47,7 +51,7 @@ onFeedUpdate(({ cards }) => {
       >Waiting for <bdi>{{ agent.name }}</bdi> to post…</span
     >
   </p>
-  <div v-if="first" class="actions">
+  <div v-if="first" ref="actions" class="actions">
     <BaseButton variant="primary" :to="{ path: '/all', query: { card: first.id } }"
       >See it in the feed</BaseButton
     >

@@ -14,7 +14,8 @@ defineEmits<{ change: [TokenChange] }>();
 const asks = computed(() => (agent.open_asks > 999 ? '999+' : agent.open_asks));
 const posts = computed(() => agent.hourly_posts.reduce((sum, count) => sum + count, 0));
 const bars = computed(() => {
-  const most = Math.max(...agent.hourly_posts);
+  // With a floor, so that one post in an hour does not look like a storm.
+  const most = Math.max(8, ...agent.hourly_posts);
   return agent.hourly_posts
     .map((count, hour) => (count ? `M${hour * 5 + 2} 20v${-2 - (18 * count) / most}` : ''))
     .join('');

@@ -47,7 +47,7 @@ label:hover {
   height: var(--control-height);
   padding: 2px;
   border-radius: 8px;
-  background: var(--surface-hover);
+  background: light-dark(var(--surface-hover), var(--surface-active));
 }
 .segments > :has(:checked) {
   background: light-dark(var(--surface), var(--border-strong));

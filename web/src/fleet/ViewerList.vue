@@ -26,8 +26,9 @@ const {
     <li v-for="viewer in viewers" :key="viewer.id">
       <div class="who">
         <p class="label">
-          <bdi class="truncate">{{ viewer.label }}</bdi
-          ><BaseBadge v-if="viewer.revoked_at" tone="danger">Revoked</BaseBadge>
+          <bdi class="truncate">{{ viewer.label }}</bdi><BaseBadge v-if="viewer.revoked_at" tone="danger"
+            >Revoked</BaseBadge
+          >
         </p>
         <p class="fleets muted">Reads {{ viewer.fleets?.join(', ') ?? 'all fleets' }}</p>
       </div>

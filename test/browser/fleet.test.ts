@@ -1,0 +1,86 @@
+import { describe, expect } from 'vitest';
+import { Agent, bearer, Reader } from '../support/actors.ts';
+import { axeFindings, PHONE, test } from '../support/browser.ts';
+import { query } from '../support/postgres.ts';
+import { lacks } from '../support/programs.ts';
+
+const shownToken = (page) => page.getByRole('group', { name: 'token' }).locator('pre').innerText();
+
+async function change(page, name: string, item: string, confirm: string) {
+  await page.getByRole('button', { name: `Manage ${name}` }).click();
+  await page.getByRole('menuitem', { name: item }).click();
+  await page.getByRole('dialog').getByRole('button', { name: confirm }).click();
+}
+
+describe.skipIf(lacks('chromium'))('the fleet', () => {
+  test("an admin rotates and revokes an agent's token, and adds a viewer", async ({ visit, admin }) => {
+    const agent = await admin.addAgent({ name: '<b>Courier</b>', fleet: 'post' });
+    await agent.reports({ category: 'attention' });
+    const page = await visit('/agents');
+    await page.getByRole('link', { name: 'Open asks of <b>Courier</b>: 1' }).waitFor();
+    expect(await axeFindings(page)).toEqual([]);
+
+    await change(page, '<b>Courier</b>', 'Rotate token', 'Rotate');
+    const rotated = new Agent(admin.site, { ...agent.record, token: await shownToken(page) });
+    await rotated.get('/me').expect(200);
+    await agent.get('/me').expect(401);
+    await page.getByRole('button', { name: 'Copy the token' }).click();
+    await page.getByRole('button', { name: 'Done' }).click();
+    await page.getByLabel('Search agents').press('ControlOrMeta+v');
+    expect(await page.getByLabel('Search agents').inputValue()).toBe(rotated.record.token);
+    await page.getByRole('link', { name: 'Show all agents' }).click();
+    await change(page, '<b>Courier</b>', 'Revoke token', 'Revoke');
+    await page.getByRole('table').getByText('Revoked').waitFor();
+    await rotated.get('/me').expect(401);
+
+    await page.getByRole('radio', { name: 'Viewers' }).click();
+    await page.getByRole('button', { name: 'Add a viewer' }).click();
+    await page.getByLabel('Label').fill('Wall');
+    await page.getByRole('radio', { name: 'Some fleets' }).click();
+    await page.getByRole('checkbox', { name: 'post' }).check();
+    expect(await axeFindings(page)).toEqual([]);
+    await page.getByRole('button', { name: 'Add viewer' }).click();
+    const viewer = new Reader(admin.site, bearer(await shownToken(page)));
+    expect((await viewer.get('/me')).body).toMatchObject({ label: 'Wall', fleets: ['post'] });
+    await page.getByRole('button', { name: 'Done' }).click();
+    await change(page, 'Wall', 'Revoke token', 'Revoke');
+    await page.getByRole('list', { name: 'Viewers' }).getByText('Revoked').waitFor();
+    await viewer.get('/me').expect(401);
+  });
+
+  test('a viewer on a phone sees its own fleet, and nothing to manage', async ({ visit, admin }) => {
+    await admin.addAgent({ name: 'W'.repeat(120), fleet: 'mine' });
+    await admin.addAgent({ fleet: 'theirs' });
+    const { headers } = await admin.addViewer({ fleets: ['mine'] });
+    const page = await visit('/agents?tab=viewers', { ...PHONE, signedIn: false, extraHTTPHeaders: headers });
+
+    await page.getByRole('link', { name: 'WWW' }).waitFor();
+    expect(await page.getByRole('rowheader').locator('bdi').allInnerTexts()).toEqual(['mine']);
+    expect(await page.getByLabel(/^(Manage|Add|Show$)/).count()).toBe(0);
+    expect(await page.getByRole('table').evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
+  });
+
+  test('10,000 agents are scrolled and searched with few rows in the page', async ({ visit, deployment }) => {
+    await query(
+      deployment.site.databaseUrl,
+      `INSERT INTO agents (id, name, slug, fleet, version, created_at)
+       SELECT gen_random_uuid(), 'Crawler ' || n, 'crawler-' || n, 'crawl-' || n / 5000, 0, now()
+       FROM generate_series(10000, 19999) n`,
+    );
+    const page = await visit('/agents?q=crawl');
+    await page.getByText('10,000 agents').waitFor();
+    const rowAfterScrolling = () =>
+      page.getByRole('table').evaluate((table) => {
+        table.scrollTo(0, table.scrollHeight);
+        return Number([...table.querySelectorAll('[role=row]')].at(-1).ariaRowIndex);
+      });
+    await expect.poll(rowAfterScrolling).toBeGreaterThan(600);
+    expect(await page.getByRole('row').count()).toBeLessThan(60);
+
+    await page.keyboard.press('/');
+    await page.getByLabel('Search agents').fill('CRAWLER 19876');
+    await page.getByRole('link', { name: 'Crawler 19876' }).waitFor();
+    await page.getByLabel('Search agents').fill('nobody');
+    await page.getByText('No agent matches').waitFor();
+  });
+});
