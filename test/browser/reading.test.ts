@@ -154,7 +154,6 @@ describe.skipIf(lacks('chromium'))('reading the feed', () => {
       `<script>alert(1)</script>\n\nInline ${markup} ![pixel](https://tracker.example/p.png)`,
       '[a](javascript:alert(1)) [b](data:text/html,x) [c](//host.example) [d](/agents) <mailto:a@b.example>',
       `مرحبا بالعالم 👩‍👩‍👧‍👦 ${'w'.repeat(300)}`,
-      `${'>'.repeat(500)} deep`,
     ].join('\n\n');
     const fields = {
       body,

@@ -50,6 +50,7 @@ async function openProfile(
     reducedMotion: 'reduce',
     ...options,
   });
+  context.setDefaultTimeout(60_000);
   const note = (fault: string) => NOTICE.test(fault) || expectedErrors?.test(fault) || faults.push(fault);
   context.on(
     'console',

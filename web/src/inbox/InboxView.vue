@@ -24,10 +24,9 @@ import CardRows from './rows/CardRows.vue';
 import HeldBack from './rows/HeldBack.vue';
 import { useSelection } from './selection.ts';
 import ConfirmDialog from './triage/ConfirmDialog.vue';
-import { sendTriage } from './triage/requests.ts';
 import SelectionBar from './triage/SelectionBar.vue';
 import SnoozeDialog from './triage/SnoozeDialog.vue';
-import { undoLast } from './triage/triage.ts';
+import { markOpened, undoLast } from './triage/triage.ts';
 import { type Choices, choicesFor, useTriage } from './triage/use-triage.ts';
 import { totalIn, type View } from './views.ts';
 
@@ -59,12 +58,13 @@ const matchCount = computed(() => {
 });
 const headerCount = computed(() => (isFiltered(filter.value) ? matchCount.value : total.value));
 const isEmpty = computed(() => rows.value.length === 0 && list.value.isComplete.value);
+const hasFailed = computed(() => rows.value.length === 0 && Boolean(list.value.error.value));
 const isCovered = computed(() => !isSplit.value && Boolean(cursor.openId.value));
 
 function open(card: Card | undefined): void {
   if (!card) return;
   cursor.open(card.id);
-  if (!card.read_at) void sendTriage({ action: 'read', cards: [card] });
+  if (!card.read_at) void markOpened(card);
 }
 
 function move(step: number): void {
@@ -117,7 +117,7 @@ useKeys({
 </script>
 
 <template>
-  <div class="inbox" :class="{ split: isSplit && (!isEmpty || cursor.openId.value) }">
+  <div class="inbox" :class="{ split: isSplit && (!(isEmpty || hasFailed) || cursor.openId.value) }">
     <div class="list" :inert="isCovered">
       <PageHeader :title="view.title">
         <template #beside>
@@ -154,7 +154,7 @@ useKeys({
       <CardRows ref="grid" :list :view :cursor :selection @open="open" />
       <template v-if="rows.length === 0">
         <ErrorState
-          v-if="list.error.value"
+          v-if="hasFailed"
           title="The cards did not load"
           :error="list.error.value"
           @retry="list.retry()"
@@ -174,7 +174,7 @@ useKeys({
       @move="cursor.moveBy"
       @close="close"
     />
-    <IdlePane v-else-if="isSplit && !isEmpty" class="detail" :icon="view.icon" />
+    <IdlePane v-else-if="isSplit && rows.length > 0" class="detail" :icon="view.icon" />
 
     <SnoozeDialog
       v-if="snoozing"

@@ -8,7 +8,8 @@ import type { Toast } from './toasts.ts';
 const { toast } = defineProps<{ toast: Toast }>();
 const emit = defineEmits<{ dismiss: [] }>();
 
-const { start, stop } = useTimeoutFn(() => emit('dismiss'), toast.tone ? 15_000 : 8000);
+// What went wrong stays until it is dismissed: the person may have looked away.
+const { start, stop } = useTimeoutFn(() => toast.tone || emit('dismiss'), 8000);
 
 function act(): void {
   emit('dismiss');

@@ -24,7 +24,7 @@ const links = computed(() => {
 const status = computed(() => {
   const { text } = timeOf(card, now.value);
   if (card.snoozed_until) return `Snoozed until ${text}`;
-  return isWaiting(card) ? `Needs you · ${text}` : statusOf(card);
+  return isWaiting(card) ? `Needs you · waiting ${text}` : statusOf(card);
 });
 </script>
 
@@ -42,7 +42,7 @@ const status = computed(() => {
       </RouterLink>
       <TimeAgo class="muted" :time="card.last_seen_at" />
     </p>
-    <h2 dir="auto">{{ card.title }}</h2>
+    <h2 dir="auto" :class="{ long: card.title.length > 120 }">{{ card.title }}</h2>
     <p class="marks">
       <BaseBadge :tone="isWaiting(card) ? 'accent' : undefined">{{ status }}</BaseBadge>
       <CardMarks :card />
@@ -93,6 +93,10 @@ h2 {
   letter-spacing: -0.015em;
   line-height: 1.35;
   overflow-wrap: anywhere;
+}
+
+.long {
+  font-size: var(--text-lg);
 }
 
 .marks {

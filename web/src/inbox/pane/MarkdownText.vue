@@ -86,6 +86,11 @@ const Rendered = ({ text }: { text: string }): VNodeChild => renderMarkdown(text
     font-weight: 550;
   }
 
+  .task {
+    list-style: none;
+    text-indent: -1.2em;
+  }
+
   .verbatim {
     white-space: pre-wrap;
   }

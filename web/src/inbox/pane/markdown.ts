@@ -1,9 +1,28 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { Lexer, type MarkedToken, type Token, type Tokens, type TokensList } from 'marked';
 import { h, type VNodeChild } from 'vue';
 import { safeLink } from '../links.ts';
 
-/** What is nested deeper than this is shown as it was written. */
 const MAX_DEPTH = 16;
+
+/** Refuses deep nesting, on which the lexer takes a second or overflows the stack. */
+class ShallowLexer extends Lexer {
+  #depth = 0;
+
+  override blockTokens(text: string, tokens?: Token[], clipped?: boolean): TokensList {
+    return this.#nested(() => super.blockTokens(text, tokens, clipped) as TokensList);
+  }
+
+  override inlineTokens(text: string, tokens?: Token[]): Token[] {
+    return this.#nested(() => super.inlineTokens(text, tokens));
+  }
+
+  #nested<Result>(lex: () => Result): Result {
+    if (++this.#depth > MAX_DEPTH) throw new RangeError('Nested too deeply');
+    const result = lex();
+    this.#depth -= 1;
+    return result;
+  }
+}
 
 const BLOCK = { dir: 'auto' };
 /** A box that scrolls must be within reach of the keyboard. */
@@ -16,9 +35,8 @@ function link(href: string, content: VNodeChild[], raw: string): VNodeChild {
   return url ? h('a', { href: url, title: url, target: '_blank', rel: 'noopener noreferrer' }, content) : raw;
 }
 
-function renderToken(token: MarkedToken, depth: number): VNodeChild {
-  if (depth > MAX_DEPTH) return token.raw;
-  const inner = ({ tokens = [] }: { tokens?: Token[] }): VNodeChild[] => renderTokens(tokens, depth + 1);
+function renderToken(token: MarkedToken): VNodeChild {
+  const inner = ({ tokens = [] }: { tokens?: Token[] }): VNodeChild[] => renderTokens(tokens);
   const row = (tag: string, cells: Tokens.TableCell[]): VNodeChild =>
     h(
       'tr',
@@ -50,7 +68,7 @@ function renderToken(token: MarkedToken, depth: number): VNodeChild {
       return h(
         token.ordered ? 'ol' : 'ul',
         { ...BLOCK, start: token.ordered ? token.start : undefined },
-        token.items.map((item) => h('li', inner(item))),
+        token.items.map((item) => h('li', { class: item.task ? 'task' : undefined }, inner(item))),
       );
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ ';
@@ -78,16 +96,15 @@ function renderToken(token: MarkedToken, depth: number): VNodeChild {
   }
 }
 
-function renderTokens(tokens: Token[], depth: number): VNodeChild[] {
-  return tokens.map((token) => renderToken(token as MarkedToken, depth));
+function renderTokens(tokens: Token[]): VNodeChild[] {
+  return tokens.map((token) => renderToken(token as MarkedToken));
 }
 
 /** Builds only the elements named above, with the agent's text as text: no HTML is ever parsed. */
 export function renderMarkdown(text: string): VNodeChild[] {
   try {
-    return renderTokens(Lexer.lex(text, { gfm: true, breaks: true }), 0);
+    return renderTokens(new ShallowLexer({ gfm: true, breaks: true }).lex(text));
   } catch {
-    // Thousands of nested quotes overflow the lexer's stack.
     return [verbatim(text)];
   }
 }

@@ -33,6 +33,7 @@ export function useOpenCard(id: Readonly<Ref<string | undefined>>, list: Readonl
   const { data, error, refetch } = useQuery({
     queryKey: ['inbox', 'card', settledId],
     enabled: () => Boolean(settledId.value),
+    staleTime: 0,
     gcTime: 60_000,
     async queryFn({ queryKey }) {
       await streamStarted();

@@ -71,7 +71,10 @@ function open(event: MouseEvent): void {
         >
           {{ card.title }}
         </a>
-        <time class="time numeric" :datetime="time.time" :title="time.hint">{{ time.text }}</time>
+        <time class="time numeric" :datetime="time.time" :title="time.hint"
+          ><span v-if="time.prefix" class="prefix">{{ `${time.prefix} ` }}</span
+          >{{ time.text }}</time
+        >
       </div>
       <div class="line details">
         <bdi class="truncate">{{ card.agent_name }}</bdi>
@@ -225,6 +228,12 @@ function open(event: MouseEvent): void {
 
 .time {
   padding-left: 6px;
+}
+
+@media (width < 480px) {
+  .prefix {
+    display: none;
+  }
 }
 
 .end {

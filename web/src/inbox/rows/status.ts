@@ -12,15 +12,20 @@ export function statusOf(card: Card): string {
 }
 
 /** The time that matters most: when a snooze ends, how long an ask has waited, or else the last fire. */
-export function timeOf(card: Card, now: number): { time: string; text: string; hint: string } {
+export function timeOf(
+  card: Card,
+  now: number,
+): { time: string; prefix?: string; text: string; hint: string } {
   const { snoozed_until: until, waiting_since: since, last_seen_at: last } = card;
-  if (until) return { time: until, text: shortTime(until), hint: `Snoozed until ${fullTime(until)}` };
+  if (until)
+    return { time: until, prefix: 'until', text: shortTime(until), hint: `Snoozed until ${fullTime(until)}` };
   if (!since || !isWaiting(card))
     return { time: last, text: age(last, now), hint: `Last fired ${fullTime(last)}` };
   const waited = age(since, now);
   return {
     time: since,
-    text: `waiting ${waited === 'now' ? '<1m' : waited}`,
+    prefix: 'waiting',
+    text: waited === 'now' ? '<1m' : waited,
     hint: `Waiting since ${fullTime(since)}`,
   };
 }

@@ -1,4 +1,4 @@
-import type { TriageAction } from '@agent-center/contracts';
+import type { Card, TriageAction } from '@agent-center/contracts';
 import { explain } from '../../api/client.ts';
 import { counted, exact } from '../../format/numbers.ts';
 import { shortTime } from '../../format/time.ts';
@@ -71,6 +71,12 @@ async function undo(step: Step): Promise<void> {
 export function undoLast(): void {
   const step = steps.at(-1);
   if (step) void undo(step);
+}
+
+/** Opening a card reads it, which is not worth a message unless it fails. */
+export async function markOpened(card: Card): Promise<void> {
+  const { error } = await sendTriage({ action: 'read', cards: [card] });
+  if (error) toast({ tone: 'danger', message: 'Could not mark read', detail: explain(error) });
 }
 
 /** Takes an action, says so, and offers to undo it. */
