@@ -12,8 +12,10 @@ export interface Source {
   expected(card: Card): Card;
 }
 
-function keepNewer(cards: Map<string, Card>, card: Card): void {
-  if (card.version > (cards.get(card.id)?.version ?? 0)) cards.set(card.id, card);
+function keepNewer(cards: Map<string, Card>, card: Card): boolean {
+  const isNewer = card.version > (cards.get(card.id)?.version ?? 0);
+  if (isNewer) cards.set(card.id, card);
+  return isNewer;
 }
 
 /**
@@ -60,11 +62,11 @@ export class CardList {
 
   receive(cards: readonly Card[], streamVersion = 0): void {
     const isFull = this.waiting.value >= MAX_ARRIVALS;
-    for (const card of cards) {
-      if (!isFull || this.#cards.has(card.id)) keepNewer(this.#cards, card);
-      if (this.#heardSinceReload) keepNewer(this.#heardSinceReload, card);
-    }
-    this.#layOut();
+    const taken = cards.filter(
+      (card) => (!isFull || this.#cards.has(card.id)) && keepNewer(this.#cards, card),
+    );
+    if (this.#heardSinceReload) for (const card of cards) keepNewer(this.#heardSinceReload, card);
+    if (taken.length > 0) this.#layOut();
     if (isFull || this.#places.size > this.#fetched + MAX_ARRIVALS) this.invalidate();
     if (!this.waiting.value && !this.isStale.value && !this.#heardSinceReload)
       this.version = Math.max(this.version, streamVersion);
@@ -166,14 +168,16 @@ export class CardList {
 
   #layOut(isHeld = this.#isHeld): void {
     const { expected } = this.source;
-    const belonging = [...this.#cards.values()].map(expected).filter((card) => this.#belongs(card));
-    if (!isHeld) this.#places = new Map(belonging.map((card) => [card.id, card]));
+    const { order } = this.query;
+    const cards = [...this.#cards.values()].map(expected);
+    const places = isHeld ? [...this.#places.values()] : cards.filter((card) => this.#belongs(card));
+    places.sort((a, b) => compare(a, b, order));
+    if (!isHeld) this.#places = new Map(places.map((card) => [card.id, card]));
 
-    const places = [...this.#places.values()].sort((a, b) => compare(a, b, this.query.order));
-    this.rows.value = places.map((place) => expected(this.#cards.get(place.id) ?? place));
-    this.waiting.value = belonging.filter(
-      ({ id, occurrences }) => occurrences > (this.#places.get(id)?.occurrences ?? 0),
-    ).length;
+    this.rows.value = isHeld ? places.map((place) => expected(this.#cards.get(place.id) ?? place)) : places;
+    const isNews = (card: Card): boolean =>
+      card.occurrences > (this.#places.get(card.id)?.occurrences ?? 0) && this.#belongs(card);
+    this.waiting.value = isHeld ? cards.filter(isNews).length : 0;
     this.#forgetStrays();
   }
 

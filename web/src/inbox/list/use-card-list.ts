@@ -56,8 +56,8 @@ export function useCardList(query: () => Query): Readonly<ShallowRef<CardList>> 
   });
   onChange(({ cards, acted }) => {
     for (const list of lists.values()) {
-      if (cards.length > 0) list.receive(cards);
-      list.settle(acted);
+      list.receive(cards);
+      if (acted.length > 0) list.settle(acted);
     }
   });
   return current;

@@ -62,7 +62,7 @@ onMounted(() => isSplit.value || pane.value?.focus());
         <CardHistory v-if="detail && detail.occurrences > 1" :detail />
         <CardFacts :card :metadata="detail?.metadata" />
       </template>
-      <LoadingState v-else :rows="2" />
+      <LoadingState v-else class="pending" :rows="2" />
     </article>
     <EmptyState v-else-if="hasStatus(error, 404)" :icon="SearchX" title="There is no such card">
       It may have been pruned.
@@ -108,6 +108,10 @@ article > :deep(section),
   margin-top: 22px;
   padding-top: 18px;
   border-top: 1px solid var(--border);
+}
+
+.pending {
+  margin: 16px -20px 0;
 }
 
 .failed {

@@ -139,13 +139,12 @@ defineExpose({ focus, catchUp });
   flex: 1;
   overflow: hidden auto;
   overflow-anchor: none;
-  outline-offset: -2px;
+  outline: none;
 }
 
-/* The cursor's row already shows where the focus is. */
-.scroller[aria-activedescendant],
-.none .scroller {
-  outline: none;
+/* The cursor's row shows where the focus is; without one, a line above the rows does. */
+.rows:not(.none) .scroller:focus-visible:not([aria-activedescendant]) {
+  box-shadow: 0 -2px var(--accent);
 }
 
 .canvas {

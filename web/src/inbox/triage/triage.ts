@@ -100,7 +100,7 @@ export async function triage(request: Request, onUndo: () => void): Promise<void
     toast({
       tone: 'danger',
       message: `Could not ${verb.toLowerCase()}`,
-      detail: explain(error),
+      detail: `${subjectOf(request)}: ${explain(error)}`,
       action: retry,
     });
   } else if (skipped) {
