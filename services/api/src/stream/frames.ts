@@ -39,6 +39,18 @@ export class Frames {
     return chunk;
   }
 
+  /** Whether the stream is owed something that these changes cannot tell: too much, or a deletion. */
+  needsReset(cursor: Cursor, grant: Grant): boolean {
+    const { epoch, version, horizon, fleets } = this.changes;
+    if (cursor.epoch !== epoch || cursor.version > version) return true;
+    return fleets.some(
+      (fleet) =>
+        fleet.version > cursor.version &&
+        allows(grant, fleet.name) &&
+        cursor.version < Math.max(horizon, fleet.reset_version),
+    );
+  }
+
   #render(cursor: Cursor | undefined, grant: Grant, isFirst: boolean): string {
     if (!cursor) return this.#counts(grant, this.now);
     const news = this.#news(cursor, grant);
@@ -48,15 +60,8 @@ export class Frames {
   }
 
   #news(cursor: Cursor, grant: Grant): string {
-    const { epoch, version, horizon, fleets, cards } = this.changes;
-    const reset = frame('reset', {}, this.now);
-    if (cursor.epoch !== epoch || cursor.version > version) return reset;
-
-    const changed = fleets.filter((fleet) => fleet.version > cursor.version && allows(grant, fleet.name));
-    if (changed.length === 0) return '';
-    if (cursor.version < horizon || changed.some((fleet) => fleet.reset_version > cursor.version))
-      return reset;
-    return cards
+    if (this.needsReset(cursor, grant)) return frame('reset', {}, this.now);
+    return this.changes.cards
       .filter((card) => card.version > cursor.version && allows(grant, card.fleet))
       .map((card) => this.#notification(card))
       .join('');

@@ -3,7 +3,10 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Stream } from './stream.ts';
 
 beforeEach(
-  () => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] }),
+  () =>
+    void vi.useFakeTimers({
+      toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'performance'],
+    }),
 );
 afterEach(() => void vi.useRealTimers());
 
@@ -39,4 +42,14 @@ test('a client that catches up is kept', async () => {
   await vi.advanceTimersByTimeAsync(60_000);
 
   expect([stream.isReady, res.destroyed]).toEqual([true, false]);
+});
+
+test('a stream rests after a reset, so that a long prune is not a refetch for every chunk', async () => {
+  const { stream } = streamAfter('');
+
+  stream.send({ now: { epoch: 'e', version: 2 }, after: () => Buffer.from('reset'), needsReset: () => true });
+
+  expect(stream.isReady).toBe(false);
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(stream.isReady).toBe(true);
 });

@@ -4,10 +4,13 @@ import type { Cursor, Frames } from './frames.ts';
 
 const HEARTBEAT_MS = 15_000;
 const STALL_MS = 10_000;
+/** Each reset costs the client a refetch, and a long prune would cause one for every chunk. */
+const REST_AFTER_RESET_MS = 1000;
 
 /** One open response. Nothing is queued for it: while it is full it is skipped, and its cursor stays. */
 export class Stream {
   #started = false;
+  #restsUntil = 0;
   #stalled: NodeJS.Timeout | undefined;
 
   constructor(
@@ -37,12 +40,14 @@ export class Stream {
   }
 
   get isReady(): boolean {
-    return !this.#stalled && !this.res.writableEnded;
+    return !this.#stalled && !this.res.writableEnded && performance.now() >= this.#restsUntil;
   }
 
   send(frames: Frames): void {
     const chunk = frames.after(this.cursor, this.reader.grant, !this.#started);
     if (chunk.length > 0) this.#write(chunk);
+    if (this.cursor && frames.needsReset(this.cursor, this.reader.grant))
+      this.#restsUntil = performance.now() + REST_AFTER_RESET_MS;
     this.cursor = frames.now;
     this.#started = true;
   }
