@@ -8,6 +8,7 @@ import { agentCommand } from './manage/agent.ts';
 import { migrateCommand, pruneCommand } from './manage/maintenance.ts';
 import { queueCommand } from './manage/queue.ts';
 import { viewerCommand } from './manage/viewer.ts';
+import { mcpCommand } from './mcp/command.ts';
 import { oneLine } from './output.ts';
 import { serveCommand } from './serve/command.ts';
 
@@ -30,6 +31,7 @@ for (const command of [
   demoCommand,
   agentCommand,
   viewerCommand,
+  mcpCommand,
   queueCommand,
   pruneCommand,
   migrateCommand,

@@ -16,7 +16,7 @@ export function manageCommand(name: string, description: string): Command {
     .option('--json', 'print JSON');
 }
 
-function serverUrl({ url }: ManageOptions): string {
+export function serverUrl({ url }: ManageOptions): string {
   const given =
     url ?? setting('AGENT_CENTER_URL') ?? localUrl(setting('HOST') ?? '127.0.0.1', setting('PORT') ?? 8765);
   if (/^https?:\/\//i.test(given) && URL.canParse(given)) return given;
