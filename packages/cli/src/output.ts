@@ -29,7 +29,3 @@ export function printTable<Row>(rows: readonly Row[], columns: Columns<Row>, whe
       .join('\n'),
   );
 }
-
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}

@@ -1,7 +1,8 @@
 import type { AgentWithToken } from '@agent-center/contracts';
+import { shellWord } from '@agent-center/contracts/clients';
 import { Command } from 'commander';
 import { setting } from '../address.ts';
-import { printJson, printTable, shellWord } from '../output.ts';
+import { printJson, printTable } from '../output.ts';
 import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
 
 const FIRST_POST = { type: 'hello.sent', group_key: 'hello', title: 'Hello from the command line' };

@@ -1,3 +1,3 @@
 export * from './clients.ts';
-export type { Connection } from './entries.ts';
+export { type Connection, shellWord } from './entries.ts';
 export * from './setup.ts';
