@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 // These read /proc, so the benchmark runs on Linux.
 
@@ -21,6 +23,16 @@ export function cpuMicroseconds(pid: number | string): number {
 
 export function residentMegabytes(pid: number): number {
   return (Number(/VmRSS:\s*(\d+)/.exec(read(pid, 'status'))?.[1]) * 1024) / 1e6;
+}
+
+/** Waits out what the last run left behind, such as a vacuum, so that it does not fall on the next. */
+export async function untilQuiet(): Promise<void> {
+  const idleMs = (): number => sum(cpus().map(({ times }) => times.idle));
+  for (let tries = 0; tries < 20; tries++) {
+    const before = idleMs();
+    await sleep(500);
+    if (idleMs() - before > 0.9 * 500 * cpus().length) return;
+  }
 }
 
 function sum(values: number[]): number {

@@ -14,3 +14,4 @@ await buildWeb({ root: inRoot('web'), logLevel: 'warn' });
 for (const file of ['swagger-ui-bundle.js', 'swagger-ui.css', 'LICENSE', 'NOTICE']) {
   cpSync(inRoot('node_modules/swagger-ui-dist', file), inRoot('dist/web/reference', file));
 }
+cpSync(inRoot('node_modules/@fontsource-variable/inter/LICENSE'), inRoot('dist/web/inter-license.txt'));

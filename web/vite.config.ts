@@ -10,6 +10,11 @@ export default defineConfig({
   base: './',
   plugins: [vue(), compression({ include: /^assets\/.*\.(js|css)$/ })],
   // Nothing is inlined, since the Content-Security-Policy refuses fonts and scripts in data: URLs.
-  build: { outDir: '../dist/web', emptyOutDir: true, assetsInlineLimit: 0 },
+  build: {
+    outDir: '../dist/web',
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    license: { fileName: 'licenses.md' },
+  },
   server: { proxy: { '^/(api/|mcp$|docs$|reference/|openapi.json|llms.txt)': server } },
 });

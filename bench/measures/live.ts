@@ -128,6 +128,7 @@ export async function measureLive({ seconds }: Options, defer: Defer): Promise<v
       'Service',
       `Streams, first ${span} s`,
       `Streams, tenth ${span} s`,
+      'Growth',
       'Single posts',
       'Batches',
       'Highest',
@@ -137,7 +138,9 @@ export async function measureLive({ seconds }: Options, defer: Defer): Promise<v
       const peaks = [first, tenth, storm, batches].map((phase) => phase[index]);
       return [
         name,
-        ...peaks.map((peak) => `${whole(peak)} MB`),
+        ...peaks
+          .map((peak) => `${whole(peak)} MB`)
+          .toSpliced(2, 0, `${(tenth[index] / first[index]).toFixed(2)}×`),
         ...against(Math.max(...peaks), 'at most', MEMORY_TARGET, ' MB'),
       ];
     }),

@@ -3,7 +3,7 @@ import { query } from '../../test/support/postgres.ts';
 import { type Defer, Feed, type Options, SETTINGS } from '../feed.ts';
 import { type LoadResult, runLoad } from '../load/wrk.ts';
 import { startExpress, startNtfy } from '../peers/peers.ts';
-import { cpuMicroseconds } from '../processes.ts';
+import { cpuMicroseconds, untilQuiet } from '../processes.ts';
 import { against, median, printTable, progress, whole } from '../report.ts';
 
 type Run = (seconds: number) => Promise<LoadResult>;
@@ -30,6 +30,7 @@ async function alternate(
   for (let round = 1; round <= rounds; round++) {
     progress(`posting, round ${round} of ${rounds}`);
     for (const [name, run] of Object.entries(runs)) {
+      await untilQuiet();
       const before = Object.values(pids).map(cpuMicroseconds);
       const result = await run(seconds);
       const cpu = Object.values(pids).map(

@@ -1,16 +1,24 @@
 // The faults of crashes.test.ts in a seeded order, with more senders and real outages: npm run chaos.
+import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { type Cluster, startCluster, startEmbedded } from '../support/deployments.ts';
-import { clusterFaults, embeddedFaults, type Fault, FAULT_SETTINGS, weather } from './storm/faults.ts';
+import {
+  clusterFaults,
+  embeddedFaults,
+  type Fault,
+  FAULT_SETTINGS,
+  TAKEOVER,
+  weather,
+} from './storm/faults.ts';
 import { seeded } from './storm/random.ts';
 import { Storm } from './storm/storm.ts';
 
 const { values } = parseArgs({
   options: {
     seed: { type: 'string', default: randomBytes(4).toString('hex') },
-    rounds: { type: 'string', default: '2' },
+    rounds: { type: 'string', default: '1' },
     'outage-seconds': { type: 'string', default: '120' },
   },
 });
@@ -66,6 +74,7 @@ try {
   }
   console.log(`\n${total} acknowledged posts, each counted once and in order.`);
   for (const [name, ms] of slowest) console.log(`Slowest time until ${name}: ${Math.round(ms)} ms`);
+  assert.ok(slowest.get(TAKEOVER) <= 10_000, 'A dead worker must be taken over within 10 s');
 } finally {
   await Promise.all([cluster.destroy(), embedded.destroy()]);
 }

@@ -114,6 +114,8 @@ describe.skipIf(lacks('redis-server'))('limits', () => {
     expect(replies.map(({ status }) => status)).toEqual([...Array(10).fill(202), ...Array(5).fill(503)]);
     expect(replies.at(-1).headers['retry-after']).toBe('1');
     await admin.get(`/notifications/${card.id}`).expect(200);
+    // More than is left of its rate, which refusals must not use up.
+    for (let count = 0; count < 3; count++) await agent.postsBatch(Array(30).fill(POST)).expect(503);
     expect((await admin.get('/queue')).body).toMatchObject({ jobs: 10, workers: 0 });
 
     await cluster.workers[0].start();

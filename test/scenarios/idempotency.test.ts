@@ -61,3 +61,13 @@ test('retries that race count once', async ({ agent, inbox }) => {
   expect(replies.map(({ status }) => status).sort()).toEqual([...Array(19).fill(200), 201]);
   expect(await inbox.cards()).toMatchObject([{ occurrences: 1 }]);
 });
+
+test('without a group key, a retry is a replay only if its title still folds', async ({ agent }) => {
+  await keyed(agent, 'run-1', { group_key: null, title: '4 invoices sent' }).expect(201);
+
+  await keyed(agent, 'run-1', { group_key: null, title: '5 invoices sent' }).expect(
+    'idempotent-replayed',
+    'true',
+  );
+  await keyed(agent, 'run-1', { group_key: null, title: 'The disk is full' }).expect(422);
+});

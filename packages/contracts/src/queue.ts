@@ -29,8 +29,23 @@ export type Resolve = z.infer<typeof Resolve>;
 export const Message = z.discriminatedUnion('kind', [Fire, Resolve]);
 export type Message = z.infer<typeof Message>;
 
+/** What any message costs to apply, however short. */
+export const BASE_WEIGHT = 1024;
+
+/** Roughly the bytes that a message takes up, by which jobs and transactions are bounded. */
+export function weightOf(message: Message): number {
+  if (message.kind !== 'fire') return BASE_WEIGHT;
+  const { body, actions, metadata } = message.post;
+  return BASE_WEIGHT + body.length + (actions || metadata ? JSON.stringify([actions, metadata]).length : 0);
+}
+
 /** One job. Its messages are parsed one by one, so that a bad one fails alone. */
-export const Bundle = z.object({ reply_to: z.string().optional(), messages: z.array(z.unknown()) });
+export const Bundle = z.object({
+  reply_to: z.string().optional(),
+  /** The sum of its messages' weights. */
+  weight: z.number().optional(),
+  messages: z.array(z.unknown()),
+});
 export type Bundle = z.infer<typeof Bundle>;
 
 export type Result =

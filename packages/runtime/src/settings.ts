@@ -56,7 +56,7 @@ export const settingFields = {
   ADMIN_PASSWORD: z.string().optional(),
   ALLOW_INSECURE_BIND: Flag.default(false),
   RETENTION_DAYS: whole(0, 36_500).default(90),
-  PRUNE_EVERY_HOURS: whole(0, 8760).optional(),
+  PRUNE_EVERY_HOURS: whole(0, 8760).default(24),
   RATE_LIMIT_PER_MINUTE: whole(0, Number.MAX_SAFE_INTEGER).default(600),
   INGEST_WAIT_MS: whole(0, 600_000).default(2000),
   BACKLOG_LIMIT: whole(1, Number.MAX_SAFE_INTEGER).default(100_000),

@@ -11,22 +11,15 @@ import { watchSnoozes } from './snoozes.ts';
 export interface WorkerOptions extends Runtime {
   db: Database;
   transport: Transport;
-  /** 0 leaves pruning to something else, such as a CronJob. */
-  pruneEveryHours: number;
 }
 
 export async function startWorker(options: WorkerOptions): Promise<Service> {
-  const { settings, log, db, transport, pruneEveryHours } = options;
+  const { settings, log, db, transport } = options;
   const announce = announcer(options, transport.wakeups);
   const jobs = [
     await consume(transport, log, async (bundles) => {
-      announce(
-        bundles,
-        await applyMessages(
-          db,
-          bundles.flatMap(({ messages }) => messages),
-        ),
-      );
+      const messages = bundles.flatMap((bundle) => bundle.messages);
+      announce(bundles, await applyMessages(db, messages));
     }),
     watchSnoozes(db, transport.wakeups, log),
     poll(() => mergeSearchIndex(db), {
@@ -35,14 +28,14 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
     }),
     keepRollups({ db, transport, log, retentionDays: settings.RETENTION_DAYS }),
   ];
-  if (pruneEveryHours > 0) {
+  if (settings.PRUNE_EVERY_HOURS > 0) {
     jobs.push(
       scheduleRetention({
         db,
         transport,
         log,
         retentionDays: settings.RETENTION_DAYS,
-        everyHours: pruneEveryHours,
+        everyHours: settings.PRUNE_EVERY_HOURS,
       }),
     );
   }

@@ -11,7 +11,7 @@ import type { Storm } from './storm.ts';
 export const FAULT_SETTINGS = {
   RATE_LIMIT_PER_MINUTE: '1000000',
   INGEST_WAIT_MS: '500',
-  SHUTDOWN_DELAY_MS: '2000',
+  SHUTDOWN_DELAY_MS: '4000',
 };
 
 export interface Scene {
@@ -26,9 +26,11 @@ export interface Scene {
 /** Breaks something, checks what should hold meanwhile, and mends it. */
 export type Fault<Deployment> = (deployment: Deployment, scene: Scene) => Promise<void>;
 
+export const TAKEOVER = 'work resumed after a worker died';
+
 const APPLIED = [200, 201];
 
-/** Holds the feed's lock, so that whichever worker has a batch is inside its transaction during `meanwhile`. */
+/** During `meanwhile` a worker holds the feed's lock, has reduced its batch, and is in the statement that writes it. */
 async function inMidBatch(
   databaseUrl: string,
   storm: Storm,
@@ -37,11 +39,11 @@ async function inMidBatch(
   const holder = new pg.Client(databaseUrl).on('error', () => undefined);
   await holder.connect();
   try {
-    await holder.query("BEGIN; SELECT FROM clocks WHERE name = 'feed' FOR UPDATE");
+    await holder.query('BEGIN; LOCK receipts IN SHARE MODE');
+    const waiters =
+      "SELECT FROM pg_locks WHERE NOT granted AND relation = 'receipts'::regclass AND mode = 'RowExclusiveLock'";
+    await eventually(async () => assert.ok((await query(databaseUrl, waiters)).length > 0));
     await storm.answered([202], 20);
-    await eventually(async () =>
-      assert.ok((await query(databaseUrl, 'SELECT FROM pg_locks WHERE NOT granted')).length > 0),
-    );
     await meanwhile();
   } finally {
     await holder.end();
@@ -69,7 +71,7 @@ export const clusterFaults: Record<string, Fault<Cluster>> = {
       await heir.start();
       await victim.stop('SIGKILL');
     });
-    await timed('work resumed after a worker died', storm.answered(APPLIED, 1));
+    await timed(TAKEOVER, storm.answered(APPLIED, 1));
     await victim.start();
   },
 

@@ -38,7 +38,7 @@ export async function startServices({
   const options = { ...runtime, ...(await openBacking(runtime, only, lifetime)) };
   if (runs('worker')) {
     const { startWorker } = await import('@agent-center/worker');
-    add(await startWorker({ ...options, pruneEveryHours: settings.PRUNE_EVERY_HOURS ?? (only ? 0 : 24) }));
+    add(await startWorker(options));
   }
   if (runs('ingest')) {
     const { startIngest } = await import('@agent-center/ingest');

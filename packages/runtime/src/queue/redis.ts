@@ -9,8 +9,8 @@ export const FAIL_FAST: RedisOptions = {
   socketTimeout: 3000,
 };
 
-/** Calls wait for Redis to come back. */
-export const PATIENT: RedisOptions = { maxRetriesPerRequest: null };
+/** Calls wait for Redis to come back. Silence for longer than BullMQ ever blocks means that it has vanished. */
+export const PATIENT: RedisOptions = { maxRetriesPerRequest: null, socketTimeout: 15_000 };
 
 export function connectRedis(url: string, log: Log, options: RedisOptions): Redis {
   const redis = new Redis(url, {

@@ -11,12 +11,11 @@ import {
 } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { allows, type Grant, granted } from '../grant.ts';
-import { join, raw, select, setLocally, sql, type Sql } from '../sql.ts';
+import { join, raw, type Rows, select, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
+import { inTime } from '../time-limit.ts';
 import { shelfNumber, SHELVES } from './shelf.ts';
 import { cardColumns, cardsWithAgents } from './stored-card.ts';
-
-const WHILE_LISTING = { statement_timeout: '5s', enable_seqscan: 'off', jit: 'off' };
 
 /** A search with more matches than this is common enough to meet a pageful among the newest cards. */
 const MAX_MATCHES = 5000;
@@ -109,17 +108,15 @@ async function candidatesFor(tx: Transaction, grant: Grant, query: CardQuery): P
 
 export async function listCards(db: Database, grant: Grant, query: CardQuery): Promise<Card[]> {
   if (grant.length === 0 || (query.fleet && !allows(grant, query.fleet))) return [];
-  return db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT ${raw(setLocally(WHILE_LISTING))}`;
-    const [cards] = await select(
-      tx,
-      sql`
-        SELECT ${cardColumns} FROM (
-          SELECT c.id, c.last_seen_at, s.rank FROM ${await candidatesFor(tx, grant, query)}
-          ORDER BY s.rank DESC, c.last_seen_at DESC, c.id DESC LIMIT ${query.limit}
-        ) page JOIN (${cardsWithAgents}) ON c.id = page.id
-        ORDER BY page.rank DESC, page.last_seen_at DESC, page.id DESC`,
-    );
-    return cards as Card[];
-  });
+  const readPage = async (tx: Transaction): Promise<Card[]> => {
+    const page: Rows<Card> = sql`
+      SELECT ${cardColumns} FROM (
+        SELECT c.id, c.last_seen_at, s.rank FROM ${await candidatesFor(tx, grant, query)}
+        ORDER BY s.rank DESC, c.last_seen_at DESC, c.id DESC LIMIT ${query.limit}
+      ) page JOIN (${cardsWithAgents}) ON c.id = page.id
+      ORDER BY page.rank DESC, page.last_seen_at DESC, page.id DESC`;
+    return (await select(tx, page))[0];
+  };
+  // Under a LIMIT the planner bets that a scan will end early, and loses on a rare word.
+  return inTime(db, readPage, { enable_seqscan: 'off' });
 }

@@ -1,4 +1,15 @@
 import type { Database, Transaction } from '../database.ts';
+import { raw, setLocally } from '../sql.ts';
+
+const WHILE_COUNTING = {
+  idle_in_transaction_session_timeout: '8s',
+  jit: 'off',
+  // A table's statistics may date from when it was empty.
+  enable_seqscan: 'off',
+  enable_bitmapscan: 'off',
+  // A commit that is lost takes its progress with it, and is simply done again.
+  synchronous_commit: 'off',
+};
 
 export interface Progress {
   card_version: bigint;
@@ -16,12 +27,7 @@ export function withProgress<Result>(
 ): Promise<Result | undefined> {
   return db.$transaction(async (tx) => {
     const [progress] = await tx.$queryRaw<Progress[]>`
-      SELECT card_version, receipt_id, horizon,
-        set_config('idle_in_transaction_session_timeout', '8s', true), set_config('jit', 'off', true),
-        -- A table's statistics may date from when it was empty.
-        set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-        -- A commit that is lost takes its progress with it, and is simply done again.
-        set_config('synchronous_commit', 'off', true)
+      SELECT card_version, receipt_id, horizon, ${raw(setLocally(WHILE_COUNTING))}
       FROM rollup_progress FOR UPDATE SKIP LOCKED`;
     return progress && work(tx, progress);
   });

@@ -18,7 +18,7 @@ const CHANGES = {
 
 /** Each event's name, and its id if it has one. */
 function owed(lastId, grant, isFirst = false) {
-  const text = new Frames(CHANGES).after(lastId && parseEventId(lastId), grant, isFirst).toString();
+  const text = new Frames(CHANGES).after(lastId && parseEventId(lastId), grant, isFirst).join('');
   return [...text.matchAll(/^(?:id: (.+)\n)?event: (notification|counts|reset)$/gm)].map(([, id, event]) =>
     id ? `${event} ${id}` : event,
   );

@@ -1,4 +1,4 @@
-import type { Card, StreamEvents } from '@agent-center/contracts';
+import type { StreamEvents } from '@agent-center/contracts';
 import { allows, countsIn, type FeedChanges, type Grant, scopesOf, stateCountsIn } from '@agent-center/store';
 
 /** Where a stream is in the feed. */
@@ -21,22 +21,27 @@ function frame<Event extends keyof StreamEvents>(
   return `${at ? `id: ${at.epoch}-${at.version}\n` : ''}event: ${event}\ndata: ${JSON.stringify(data)}\n\n`;
 }
 
-/** Turns one read of the feed into what each stream is owed. Streams in the same place share their bytes. */
+/** The notifications that one grant allows, oldest first. Each stream is sent a tail of the same bytes. */
+interface Timeline {
+  bytes: Buffer;
+  starts: { version: number; offset: number }[];
+}
+
+/** Turns one read of the feed into what each stream is owed. */
 export class Frames {
   readonly now: Cursor;
-  readonly #cards = new Map<Card, string>();
-  readonly #chunks = new Map<string, Buffer>();
+  readonly #timelines = new Map<string, Timeline>();
 
   constructor(private readonly changes: FeedChanges) {
     this.now = { epoch: changes.epoch, version: changes.version };
   }
 
   /** Empty if nothing that the grant allows has changed. `cursor` is undefined for a stream that starts afresh. */
-  after(cursor: Cursor | undefined, grant: Grant, isFirst: boolean): Buffer {
-    const key = `${cursor?.epoch} ${cursor?.version} ${isFirst} ${JSON.stringify(grant)}`;
-    const chunk = this.#chunks.get(key) ?? Buffer.from(this.#render(cursor, grant, isFirst));
-    this.#chunks.set(key, chunk);
-    return chunk;
+  after(cursor: Cursor | undefined, grant: Grant, isFirst: boolean): (Buffer | string)[] {
+    const news = cursor && this.#news(cursor, grant);
+    if (!news) return isFirst ? [this.#counts(grant, this.now)] : [];
+    // A resumed stream's first counts has no id, or a client cut off right after it would skip the news.
+    return isFirst ? [this.#counts(grant, undefined), news] : [news, this.#counts(grant, this.now)];
   }
 
   /** Whether the stream is owed something that these changes cannot tell: too much, or a deletion. */
@@ -51,27 +56,29 @@ export class Frames {
     );
   }
 
-  #render(cursor: Cursor | undefined, grant: Grant, isFirst: boolean): string {
-    if (!cursor) return this.#counts(grant, this.now);
-    const news = this.#news(cursor, grant);
-    // A resumed stream's first counts has no id, or a client cut off right after it would skip the news.
-    if (isFirst) return this.#counts(grant, news ? undefined : this.now) + news;
-    return news && news + this.#counts(grant, this.now);
-  }
-
-  #news(cursor: Cursor, grant: Grant): string {
+  #news(cursor: Cursor, grant: Grant): Buffer | string | undefined {
     if (this.needsReset(cursor, grant)) return frame('reset', {}, this.now);
-    return this.changes.cards
-      .filter((card) => card.version > cursor.version && allows(grant, card.fleet))
-      .map((card) => this.#notification(card))
-      .join('');
+    const key = JSON.stringify(grant);
+    const timeline = this.#timelines.get(key) ?? this.#render(grant);
+    this.#timelines.set(key, timeline);
+    const first = timeline.starts.find(({ version }) => version > cursor.version);
+    return first && timeline.bytes.subarray(first.offset);
   }
 
-  #notification(card: Card): string {
-    const text =
-      this.#cards.get(card) ?? frame('notification', card, { epoch: this.now.epoch, version: card.version });
-    this.#cards.set(card, text);
-    return text;
+  #render(grant: Grant): Timeline {
+    const frames: Buffer[] = [];
+    const starts: Timeline['starts'] = [];
+    let offset = 0;
+    for (const card of this.changes.cards) {
+      if (!allows(grant, card.fleet)) continue;
+      const bytes = Buffer.from(
+        frame('notification', card, { epoch: this.now.epoch, version: card.version }),
+      );
+      frames.push(bytes);
+      starts.push({ version: card.version, offset });
+      offset += bytes.length;
+    }
+    return { bytes: Buffer.concat(frames), starts };
   }
 
   #counts(grant: Grant, at: Cursor | undefined): string {

@@ -44,8 +44,7 @@ export class Stream {
   }
 
   send(frames: Frames): void {
-    const chunk = frames.after(this.cursor, this.reader.grant, !this.#started);
-    if (chunk.length > 0) this.#write(chunk);
+    this.#write(...frames.after(this.cursor, this.reader.grant, !this.#started));
     if (this.cursor && frames.needsReset(this.cursor, this.reader.grant))
       this.#restsUntil = performance.now() + REST_AFTER_RESET_MS;
     this.cursor = frames.now;
@@ -57,8 +56,9 @@ export class Stream {
     else this.res.end();
   }
 
-  #write(chunk: Buffer | string): void {
-    if (this.isReady && !this.res.write(chunk))
-      this.#stalled = setTimeout(() => this.res.destroy(), STALL_MS);
+  #write(...chunks: (Buffer | string)[]): void {
+    if (!this.isReady) return;
+    const hasRoom = chunks.map((chunk) => this.res.write(chunk)).every(Boolean);
+    if (!hasRoom) this.#stalled = setTimeout(() => this.res.destroy(), STALL_MS);
   }
 }

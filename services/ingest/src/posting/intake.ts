@@ -31,7 +31,10 @@ export function createIntake(limiter: RateLimiter, outbox: Outbox, metrics: Regi
       const { granted, waitMs } = await limiter.take(agentId, messages.length);
       const refusal = granted < messages.length ? overRate(waitMs) : undefined;
       if (refusal && granted === 0) throw refusal;
-      const outcomes = await outbox.send(refusal ? messages.slice(0, granted) : messages);
+      const outcomes = await outbox.send(messages.slice(0, granted)).catch((error: unknown) => {
+        limiter.giveBack(agentId, granted);
+        throw error;
+      });
       accepted.inc(granted);
       return { outcomes, refusal };
     } catch (error) {

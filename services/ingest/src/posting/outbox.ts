@@ -1,11 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import type { Message, Outcome } from '@agent-center/contracts';
+import { type Message, type Outcome, weightOf } from '@agent-center/contracts';
 import { batcher, type Settings, unavailable, type Wakeups } from '@agent-center/runtime';
 import type { PostQueue } from '@agent-center/runtime/queue';
 
-/** A request is never split, so a job can also be one request of up to 1 MiB. */
-const MAX_JOB_MESSAGES = 500;
+/** A request is never split, so one large request can make a heavier job. */
+const MAX_JOB_WEIGHT = 512 * 1024;
 const RECOUNT_MS = 500;
+
+interface Parcel {
+  messages: Message[];
+  weight: number;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Puts messages in the queue, many to a job, and brings back their outcomes. */
 export class Outbox {
@@ -15,9 +22,9 @@ export class Outbox {
   #jobs = 0;
   #countedAt = -Infinity;
 
-  readonly #enqueue = batcher((requests: Message[][]) => this.#addJob(requests.flat()), {
-    weigh: (messages) => messages.length,
-    max: MAX_JOB_MESSAGES,
+  readonly #enqueue = batcher((parcels: Parcel[]) => this.#addJob(parcels), {
+    weigh: ({ weight }) => weight,
+    max: MAX_JOB_WEIGHT,
   });
 
   constructor(
@@ -48,7 +55,7 @@ export class Outbox {
       });
     });
     try {
-      await this.#enqueue(messages);
+      await this.#enqueue({ messages, weight: sum(messages.map(weightOf)) });
       if (unanswered > 0) {
         await new Promise<void>((resolve) => {
           finish = resolve;
@@ -62,7 +69,7 @@ export class Outbox {
     }
   }
 
-  async #addJob(messages: Message[]): Promise<never[]> {
+  async #addJob(parcels: Parcel[]): Promise<never[]> {
     const { BACKLOG_LIMIT } = this.settings;
     if (this.#jobs >= BACKLOG_LIMIT || performance.now() - this.#countedAt > RECOUNT_MS) {
       this.#jobs = await this.queue.countJobs();
@@ -70,7 +77,11 @@ export class Outbox {
     }
     if (this.#jobs >= BACKLOG_LIMIT)
       throw unavailable('The queue is full, and this was not kept. Retry after Retry-After seconds.');
-    await this.queue.add({ reply_to: this.#replyTo, messages });
+    await this.queue.add({
+      reply_to: this.#replyTo,
+      weight: sum(parcels.map(({ weight }) => weight)),
+      messages: parcels.flatMap(({ messages }) => messages),
+    });
     this.#jobs += 1;
     return [];
   }

@@ -49,6 +49,11 @@ export class RateLimiter {
     }
   }
 
+  /** Retrying through an outage of ours must not use up an agent's rate. */
+  giveBack(agentId: string, posts: number): void {
+    this.#reserveOf(agentId).posts += posts;
+  }
+
   #reserveOf(agentId: string): Reserve {
     const reserve = this.#reserves.get(agentId);
     return reserve && reserve.endsAt > performance.now()
