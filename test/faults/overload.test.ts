@@ -120,6 +120,7 @@ describe.skipIf(lacks('redis-server'))('limits', () => {
 
     await cluster.workers[0].start();
     await expect.poll(async () => (await admin.get('/queue')).body.jobs).toBe(0);
+    expect(await cluster.redis.call('KEYS', 'agent-center:posts:[0-9]*')).toEqual([]);
     expect((await agent.reports()).occurrences).toBe(12);
   });
 

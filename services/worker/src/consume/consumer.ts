@@ -3,6 +3,7 @@ import { type Log, occasionalWarning, within } from '@agent-center/runtime';
 import { type JobWorkerOptions, POST_QUEUE, type Transport } from '@agent-center/runtime/queue';
 import { type Job, WaitingError } from 'bullmq';
 import { type QueuedBundle, readHead } from './queue-head.ts';
+import { removeApplied } from './remove-applied.ts';
 
 const MAX_RETRY_MS = 1000;
 const STOP_MS = 10_000;
@@ -34,8 +35,9 @@ export async function consume(
   async function applyHead(own?: Job): Promise<void> {
     const head = await readHead(queue, own);
     await apply(head);
-    // Its own job BullMQ completes. One that another worker holds stays, and is a redelivery to that worker.
-    await Promise.allSettled(head.filter(({ job }) => job !== own).map(({ job }) => job.remove()));
+    // Its own job BullMQ completes.
+    const others = head.map(({ job }) => job).filter((job) => job !== own);
+    await removeApplied(queue, transport.redis, others);
   }
 
   /** In place, since BullMQ's own retry would let later jobs overtake. */
