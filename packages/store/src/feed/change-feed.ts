@@ -19,9 +19,10 @@ export function cardsWhere(condition: Sql): Rows<StoredCard> {
 }
 
 export function openCardsIn(groups: readonly Group[]): Rows<StoredCard> {
+  const distinct = [...new Map(groups.map((group) => [group.agent_id + group.group_id, group])).values()];
   // LIMIT keeps this one index probe for each group, whatever the planner believes of the table.
   return sql`
-    SELECT card.* FROM ${table(groups, { agent_id: 'uuid', group_id: 'text' })} wanted,
+    SELECT card.* FROM ${table(distinct, { agent_id: 'uuid', group_id: 'text' })} wanted,
     LATERAL (
       ${cardsWhere(sql`c.agent_id = wanted.agent_id AND c.group_id = wanted.group_id AND c.archived_at IS NULL`)} LIMIT 1
     ) card`;
