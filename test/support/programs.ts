@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
+const conda = (name) => `micromamba install -c conda-forge ${name}`;
+
 const PROGRAMS = {
   'redis-server': {
     names: ['redis-server', 'valkey-server'],
@@ -9,8 +11,21 @@ const PROGRAMS = {
   chromium: { names: ['chromium', 'chromium-browser', 'google-chrome'], install: 'apt-get install chromium' },
   pgbouncer: { names: ['pgbouncer'], install: 'apt-get install pgbouncer' },
   nginx: { names: ['nginx'], install: 'apt-get install nginx-light' },
+  caddy: { names: ['caddy'], install: 'apt-get install caddy' },
+  promtool: { names: ['promtool'], install: 'apt-get install prometheus' },
+  alertmanager: {
+    names: ['prometheus-alertmanager', 'alertmanager'],
+    install: 'apt-get install prometheus-alertmanager',
+  },
+  openssl: { names: ['openssl'], install: 'apt-get install openssl' },
+  etcd: { names: ['etcd'], install: conda('etcd') },
+  'kube-apiserver': { names: ['kube-apiserver'], install: conda('kubernetes-server') },
+  'kube-controller-manager': { names: ['kube-controller-manager'], install: conda('kubernetes-server') },
+  kubectl: { names: ['kubectl'], install: conda('kubernetes-client') },
+  helm: { names: ['helm'], install: conda('kubernetes-helm') },
+  'docker-compose': { names: ['docker-compose'], install: conda('docker-compose') },
   wrk: { names: ['wrk'], install: 'apt-get install wrk' },
-  ntfy: { names: ['ntfy'], install: 'micromamba install -c conda-forge ntfy' },
+  ntfy: { names: ['ntfy'], install: conda('ntfy') },
 };
 
 export type Program = keyof typeof PROGRAMS;

@@ -3,6 +3,8 @@ import { ProblemError, UnreachableError } from '@agent-center/client';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
 import { demoCommand } from './demo/command.ts';
+import { harnessCommands } from './harness/commands.ts';
+import { importCommands } from './import/commands.ts';
 import { VERSION } from './installation.ts';
 import { agentCommand } from './manage/agent.ts';
 import { migrateCommand, pruneCommand } from './manage/maintenance.ts';
@@ -32,6 +34,8 @@ for (const command of [
   agentCommand,
   viewerCommand,
   mcpCommand,
+  ...harnessCommands,
+  ...importCommands,
   queueCommand,
   pruneCommand,
   migrateCommand,

@@ -2,12 +2,15 @@ import { agentRoutes, meRoutes, sessionRoutes, viewerRoutes } from './credential
 import { feedRoutes, triageRoutes } from './feed.ts';
 import { fleetRoutes, plotRoutes } from './fleet.ts';
 import { guideRoutes, mcpRoutes } from './guide.ts';
+import { importRoutes } from './import.ts';
 import { ingestRoutes } from './ingest.ts';
 import { operationRoutes } from './operations.ts';
+import { webhookRoutes } from './webhooks.ts';
 
 /** Every route of every service, under its heading in the reference. */
 export const routeGroups = {
   Posting: ingestRoutes,
+  Webhooks: webhookRoutes,
   Reading: feedRoutes,
   Triage: triageRoutes,
   'The caller': meRoutes,
@@ -17,12 +20,14 @@ export const routeGroups = {
   Plots: plotRoutes,
   Sessions: sessionRoutes,
   Operations: operationRoutes,
+  Import: importRoutes,
   MCP: mcpRoutes,
   Guides: guideRoutes,
 };
 
 export const routes = {
   ...ingestRoutes,
+  ...webhookRoutes,
   ...feedRoutes,
   ...triageRoutes,
   ...meRoutes,
@@ -32,6 +37,7 @@ export const routes = {
   ...plotRoutes,
   ...sessionRoutes,
   ...operationRoutes,
+  ...importRoutes,
   ...mcpRoutes,
   ...guideRoutes,
 };
