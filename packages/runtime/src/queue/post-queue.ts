@@ -32,10 +32,8 @@ export class PostQueue {
   }
 
   async backlog(): Promise<Backlog> {
-    const [jobs, heads] = await Promise.all([
-      this.countJobs(),
-      this.#reachable.getJobs(['active', 'waiting'], 0, 0, true),
-    ]);
+    const jobs = await this.countJobs();
+    const heads = await this.#reachable.getJobs(['active', 'waiting'], 0, 0, true);
     const now = Date.now();
     return { jobs, oldest_seconds: Math.max(0, ...heads.map(({ timestamp }) => now - timestamp)) / 1000 };
   }
