@@ -1,13 +1,16 @@
 import { EventEmitter } from 'node:events';
-import type { Outcome } from '@agent-center/contracts';
 
 export interface Topics {
   /** A card changed. */
   feed: null;
+  /** A signal was added or changed. */
+  signals: null;
+  /** Events wait for the receivers of these trigger keys. */
+  triggers: string[];
   /** A token or a session was revoked or replaced. */
   credentials: null;
   /** For one ingest process: what became of the messages that it waits for. */
-  [replyTo: `outcomes:${string}`]: Outcome[];
+  [replyTo: `outcomes:${string}`]: { id: string }[];
 }
 
 /** Hints between services. Losing one costs time, never correctness, so publishing cannot fail. */

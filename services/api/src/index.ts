@@ -1,5 +1,5 @@
 import { basePathOf, implementer, type Runtime, type Service } from '@agent-center/runtime';
-import { PostQueue, type Transport } from '@agent-center/runtime/queue';
+import { MessageQueue, type Transport } from '@agent-center/runtime/queue';
 import type { Database } from '@agent-center/store';
 import { sessionEndpoints } from './access/endpoints.ts';
 import { createGuards } from './access/guards.ts';
@@ -36,7 +36,7 @@ export function startApi({ settings, log, metrics, db, transport, webFolder }: A
     on: implementer(createGuards(db, settings)),
   };
   const hub = new Hub(context);
-  const queue = new PostQueue(transport);
+  const queue = new MessageQueue(transport, 'posts');
   // Here and not in the worker: the backlog matters most when no worker is up.
   exposeBacklog(metrics, queue, db);
 

@@ -1,6 +1,6 @@
-import { routes } from '@agent-center/contracts';
+import { type Message, type Outcome, routes, weightOf } from '@agent-center/contracts';
 import { basePathOf, implementer, type Runtime, type Service } from '@agent-center/runtime';
-import { PostQueue, type Transport } from '@agent-center/runtime/queue';
+import { MessageQueue, type Transport } from '@agent-center/runtime/queue';
 import type { Database } from '@agent-center/store';
 import { agentGuard } from './agents/guard.ts';
 import { Roster } from './agents/roster.ts';
@@ -33,7 +33,13 @@ export async function startIngest({
     settings.RATE_LIMIT_PER_MINUTE,
     transport.redis ? redisWindows(transport.redis) : localWindows(),
   );
-  const outbox = new Outbox(new PostQueue(transport), transport.wakeups, settings);
+  const outbox = new Outbox<Message, Outcome>({
+    queue: new MessageQueue(transport, 'posts'),
+    wakeups: transport.wakeups,
+    weigh: weightOf,
+    backlogLimit: settings.BACKLOG_LIMIT,
+    waitMs: settings.INGEST_WAIT_MS,
+  });
   const on = implementer({ agent: agentGuard(roster) });
   return {
     endpoints: [

@@ -17,7 +17,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
   const { settings, log, db, transport } = options;
   const announce = announcer(options, transport.wakeups);
   const jobs = [
-    await consume(transport, log, async (bundles) => {
+    await consume(transport, 'posts', log, async (bundles) => {
       const messages = bundles.flatMap((bundle) => bundle.messages);
       announce(bundles, await applyMessages(db, messages));
     }),

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createApp, createLog, FrontDoor, type Log, readSettings } from '@agent-center/runtime';
-import { PostQueue, postgresTransport } from '@agent-center/runtime/queue';
+import { MessageQueue, postgresTransport } from '@agent-center/runtime/queue';
 import { Registry } from 'prom-client';
 import { localUrl } from '../address.ts';
 import { startEmbeddedPostgres } from '../embedded-postgres/embedded.ts';
@@ -19,7 +19,7 @@ async function startScratchServer(
   port: string,
   log: Log,
   lifetime: Lifetime,
-): Promise<{ url: string; queue: PostQueue }> {
+): Promise<{ url: string; queue: MessageQueue }> {
   const listening = readSettings({ PORT: port, RATE_LIMIT_PER_MINUTE: '0', INGEST_WAIT_MS: '25000' });
   const door = new FrontDoor(listening);
   const url = localUrl(listening.HOST, await door.listen());
@@ -40,7 +40,7 @@ async function startScratchServer(
 
   const transport = postgresTransport(postgres.url, log);
   lifetime.defer(transport.close);
-  return { url, queue: new PostQueue(transport) };
+  return { url, queue: new MessageQueue(transport, 'posts') };
 }
 
 export async function demo({ port }: DemoOptions): Promise<never> {

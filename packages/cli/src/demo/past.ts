@@ -1,5 +1,5 @@
 import { type Message, newMessageId, SentPost } from '@agent-center/contracts';
-import type { PostQueue } from '@agent-center/runtime/queue';
+import type { MessageQueue } from '@agent-center/runtime/queue';
 import { ASKS } from './asks.ts';
 import type { AgentName, Habit, KeyedPost } from './cast.ts';
 import type { Company } from './company.ts';
@@ -56,7 +56,7 @@ export function inventThePast(dice: Dice): Happening[] {
 }
 
 /** The API dates every post by its own clock, so the past joins the queue behind it, as posts that come late. */
-export async function queueLate(company: Company, queue: PostQueue, past: Happening[]): Promise<void> {
+export async function queueLate(company: Company, queue: MessageQueue, past: Happening[]): Promise<void> {
   const now = Date.now();
   const messages = past
     .toSorted((a, b) => b.minutesAgo - a.minutesAgo)

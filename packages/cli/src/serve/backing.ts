@@ -1,5 +1,5 @@
 import { Problem, type Runtime, unavailable } from '@agent-center/runtime';
-import { PostQueue, postgresTransport, redisTransport, type Transport } from '@agent-center/runtime/queue';
+import { MessageQueue, postgresTransport, redisTransport, type Transport } from '@agent-center/runtime/queue';
 import { type Database, isOutage, openDatabase, ranOutOfTime } from '@agent-center/store';
 import { startEmbeddedPostgres } from '../embedded-postgres/embedded.ts';
 import { awaitSchema } from '../schema.ts';
@@ -37,7 +37,7 @@ export async function openBacking(
     : postgresTransport(url, log);
   lifetime.defer(transport.close);
   // The queue's own tables are made on first use, which should not be the first post.
-  if (!transport.redis) await new PostQueue(transport).countJobs();
+  if (!transport.redis) await new MessageQueue(transport, 'posts').countJobs();
   return { db, transport };
 }
 

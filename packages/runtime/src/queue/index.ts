@@ -1,2 +1,2 @@
-export * from './post-queue.ts';
+export * from './message-queue.ts';
 export * from './transport.ts';

@@ -1,9 +1,9 @@
-import type { PostQueue } from '@agent-center/runtime/queue';
+import type { MessageQueue } from '@agent-center/runtime/queue';
 import { countSetAside, type Database } from '@agent-center/store';
 import { Gauge, type Registry } from 'prom-client';
 
 /** Read at each scrape. A gauge whose source is away reads NaN, so that the rest still arrive. */
-export function exposeBacklog(metrics: Registry, queue: PostQueue, db: Database): void {
+export function exposeBacklog(metrics: Registry, queue: MessageQueue, db: Database): void {
   const gauge = (name: string, help: string, read: () => Promise<number>): Gauge =>
     new Gauge({
       name,

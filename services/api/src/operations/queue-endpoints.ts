@@ -1,6 +1,6 @@
 import { routes, type SetAside } from '@agent-center/contracts';
 import { type Endpoint, Problem, unavailable } from '@agent-center/runtime';
-import type { PostQueue } from '@agent-center/runtime/queue';
+import type { MessageQueue } from '@agent-center/runtime/queue';
 import {
   countSetAside,
   discardSetAside,
@@ -16,7 +16,7 @@ function queueIsAway(error: unknown): never {
   throw unavailable('The queue cannot be reached. Check Redis and REDIS_URL.', error);
 }
 
-export function queueEndpoints({ on, db }: ApiContext, queue: PostQueue): Endpoint[] {
+export function queueEndpoints({ on, db }: ApiContext, queue: MessageQueue): Endpoint[] {
   async function find(id: string): Promise<SetAside> {
     const record = z.guid().safeParse(id).success ? await findSetAside(db, id) : undefined;
     if (!record)

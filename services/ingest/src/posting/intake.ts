@@ -14,7 +14,11 @@ export interface Accepted {
 /** Takes one request's messages, or throws if it can take none. */
 export type Intake = (agentId: string, messages: Message[]) => Promise<Accepted>;
 
-export function createIntake(limiter: RateLimiter, outbox: Outbox, metrics: Registry): Intake {
+export function createIntake(
+  limiter: RateLimiter,
+  outbox: Outbox<Message, Outcome>,
+  metrics: Registry,
+): Intake {
   const accepted = new Counter({
     name: 'agent_center_messages_accepted_total',
     help: 'Fires and resolves that the queue took',

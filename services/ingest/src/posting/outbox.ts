@@ -1,21 +1,34 @@
 import { randomUUID } from 'node:crypto';
-import { type Message, type Outcome, weightOf } from '@agent-center/contracts';
-import { batcher, type Settings, unavailable, type Wakeups } from '@agent-center/runtime';
-import type { PostQueue } from '@agent-center/runtime/queue';
+import { batcher, unavailable, type Wakeups } from '@agent-center/runtime';
+import type { MessageQueue } from '@agent-center/runtime/queue';
 
 /** A request is never split, so one large request can make a heavier job. */
 const MAX_JOB_WEIGHT = 512 * 1024;
 const RECOUNT_MS = 500;
 
+/** All that the outbox reads of a message. */
+interface Addressed {
+  id: string;
+  reply?: string;
+}
+
+export interface OutboxOptions<Message> {
+  queue: MessageQueue;
+  wakeups: Wakeups;
+  weigh: (message: Message) => number;
+  backlogLimit: number;
+  waitMs: number;
+}
+
 interface Parcel {
-  messages: Message[];
+  messages: Addressed[];
   weight: number;
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Puts messages in the queue, many to a job, and brings back their outcomes. */
-export class Outbox {
+export class Outbox<Message extends Addressed, Outcome> {
   readonly #replyTo = randomUUID();
   readonly #waiting = new Map<string, (outcome: Outcome) => void>();
   /** The last count of the queue's jobs, plus those added from here since. */
@@ -27,13 +40,9 @@ export class Outbox {
     max: MAX_JOB_WEIGHT,
   });
 
-  constructor(
-    private readonly queue: PostQueue,
-    wakeups: Wakeups,
-    private readonly settings: Settings,
-  ) {
-    wakeups.subscribe(`outcomes:${this.#replyTo}`, (outcomes) => {
-      for (const outcome of outcomes) this.#waiting.get(outcome.id)?.(outcome);
+  constructor(private readonly options: OutboxOptions<Message>) {
+    options.wakeups.subscribe(`outcomes:${this.#replyTo}`, (outcomes) => {
+      for (const outcome of outcomes) this.#waiting.get(outcome.id)?.(outcome as Outcome);
     });
   }
 
@@ -55,11 +64,11 @@ export class Outbox {
       });
     });
     try {
-      await this.#enqueue({ messages, weight: sum(messages.map(weightOf)) });
+      await this.#enqueue({ messages, weight: sum(messages.map(this.options.weigh)) });
       if (unanswered > 0) {
         await new Promise<void>((resolve) => {
           finish = resolve;
-          timer = setTimeout(resolve, this.settings.INGEST_WAIT_MS);
+          timer = setTimeout(resolve, this.options.waitMs);
         });
       }
       return outcomes;
@@ -70,14 +79,14 @@ export class Outbox {
   }
 
   async #addJob(parcels: Parcel[]): Promise<never[]> {
-    const { BACKLOG_LIMIT } = this.settings;
-    if (this.#jobs >= BACKLOG_LIMIT || performance.now() - this.#countedAt > RECOUNT_MS) {
-      this.#jobs = await this.queue.countJobs();
+    const { queue, backlogLimit } = this.options;
+    if (this.#jobs >= backlogLimit || performance.now() - this.#countedAt > RECOUNT_MS) {
+      this.#jobs = await queue.countJobs();
       this.#countedAt = performance.now();
     }
-    if (this.#jobs >= BACKLOG_LIMIT)
+    if (this.#jobs >= backlogLimit)
       throw unavailable('The queue is full, and this was not kept. Retry after Retry-After seconds.');
-    await this.queue.add({
+    await queue.add({
       reply_to: this.#replyTo,
       weight: sum(parcels.map(({ weight }) => weight)),
       messages: parcels.flatMap(({ messages }) => messages),

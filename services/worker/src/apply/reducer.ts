@@ -9,6 +9,7 @@ import {
   type StoredReceipt,
   toOwnCard,
 } from '@agent-center/store';
+import { CannotApply } from '../consume/set-aside.ts';
 import { blankCard, fired, groupIdOf } from './fire.ts';
 
 /** A message, and the group that it is about. */
@@ -19,9 +20,6 @@ export interface Grouped extends Group {
 export function grouped(message: Message): Grouped {
   return { message, agent_id: message.agent_id, group_id: groupIdOf(message) };
 }
-
-/** No retry can help this message. */
-export class CannotApply extends Error {}
 
 interface Effect {
   result: Result;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Log, occasionalWarning, within } from '@agent-center/runtime';
-import { type JobWorkerOptions, POST_QUEUE, type Transport } from '@agent-center/runtime/queue';
+import { type JobWorkerOptions, type QueueName, type Transport } from '@agent-center/runtime/queue';
 import { type Job, WaitingError } from 'bullmq';
 import { type QueuedBundle, readHead } from './queue-head.ts';
 import { removeApplied } from './remove-applied.ts';
@@ -25,11 +25,12 @@ export interface Consumer {
 /** Hands the head of the queue to `apply`, one batch at a time. A job leaves the queue only after its commit. */
 export async function consume(
   transport: Transport,
+  name: QueueName,
   log: Log,
   apply: (bundles: QueuedBundle[]) => Promise<void>,
 ): Promise<Consumer> {
-  const queue = transport.queue(POST_QUEUE);
-  const warn = occasionalWarning(log, 'Posts cannot be applied now, and wait in the queue');
+  const queue = transport.queue(name);
+  const warn = occasionalWarning(log, `The ${name} cannot be applied now, and wait in the queue`);
   let stopping = false;
 
   async function applyHead(own?: Job): Promise<void> {
@@ -65,7 +66,7 @@ export async function consume(
     await applyHead();
   }
 
-  const worker = transport.worker(POST_QUEUE, applyUntilDone, WORKER_OPTIONS);
+  const worker = transport.worker(name, applyUntilDone, WORKER_OPTIONS);
 
   // A full Redis refuses even to hand out a job, and would stay full for good. It still lets jobs be
   // read and removed, so the head is applied without taking one.

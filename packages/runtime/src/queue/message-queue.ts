@@ -2,14 +2,18 @@ import type { Backlog, Bundle } from '@agent-center/contracts';
 import type { Queue } from 'bullmq';
 import type { Transport } from './transport.ts';
 
-export const POST_QUEUE = 'posts';
+/** Each keeps its own order, and a backlog in one does not hold up the other. */
+export type QueueName = 'posts' | 'signals';
 
-/** The queue that fires and resolves cross, as its producers and its observers see it. */
-export class PostQueue {
+/** A queue from ingest to the workers, as its producers and its observers see it. */
+export class MessageQueue {
   readonly #queue: Queue<Bundle>;
 
-  constructor(private readonly transport: Transport) {
-    this.#queue = transport.queue(POST_QUEUE);
+  constructor(
+    private readonly transport: Transport,
+    name: QueueName,
+  ) {
+    this.#queue = transport.queue(name);
   }
 
   /** BullMQ would wait for a Redis that has never been up. */
