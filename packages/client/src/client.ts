@@ -5,7 +5,8 @@ import type { CallOptions, InputArguments, Operation, Output } from './operation
 export interface ClientOptions {
   /** With its base path, if it has one. */
   url: string;
-  token?: string;
+  /** A function is called for each request. */
+  token?: string | (() => string | Promise<string>);
   /** Sent with every call. */
   headers?: Record<string, string>;
   /** For each call that brings no signal of its own. 30 seconds unless set. */
@@ -38,12 +39,13 @@ export class Client {
     const [method, template] = operation.split(' ') as [string, string];
     const path = template.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
     const search = new URLSearchParams(given(query)).toString();
+    const token = typeof this.options.token === 'function' ? await this.options.token() : this.options.token;
     const request = {
       method,
       signal: signal ?? AbortSignal.timeout(this.options.timeoutMs ?? 30_000),
       body: body === undefined ? undefined : JSON.stringify(body),
       headers: given({
-        authorization: this.options.token && `Bearer ${this.options.token}`,
+        authorization: token && `Bearer ${token}`,
         'content-type': body === undefined ? undefined : 'application/json',
         ...this.options.headers,
         ...headers,

@@ -16,7 +16,7 @@ export function pruneCommand(): Command {
     'prune',
     'Delete cards that have not fired for RETENTION_DAYS; directly, if DATABASE_URL is set',
   ).action(async (options: ManageOptions) => {
-    const direct = setting('DATABASE_URL') && !options.url;
+    const direct = setting('DATABASE_URL') && !options.url && !options.profile;
     const deleted = direct
       ? await (await import('./direct.ts')).pruneDirectly()
       : await pruneThroughServer(options);

@@ -1,14 +1,13 @@
 import { Command } from 'commander';
-import { setting } from '../address.ts';
-import { type ManageOptions, serverUrl } from '../manage/connect.ts';
+import { chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 
 export function mcpCommand(): Command {
-  const serve = new Command('serve')
+  const serve = withTargetOptions(new Command('serve'))
     .description('Speak MCP on standard input and output, for hosts that cannot send a header')
-    .option('--url <url>', 'the server (default: AGENT_CENTER_URL, else HOST and PORT)')
-    .action(async (options: ManageOptions) => {
+    .action(async (options: TargetOptions) => {
       const { bridge } = await import('./bridge.ts');
-      await bridge({ url: serverUrl(options), token: setting('AGENT_CENTER_TOKEN') });
+      const { url, agent } = chooseTarget(options);
+      await bridge({ url, token: agent?.token });
     });
   return new Command('mcp').description('Connect MCP hosts').addCommand(serve);
 }

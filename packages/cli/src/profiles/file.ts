@@ -1,0 +1,104 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { UserError } from '@agent-center/runtime/user-error';
+import { homeFolder } from '../address.ts';
+
+/** One server, and what this person holds for it. */
+export interface Profile {
+  url: string;
+  agent_token?: string;
+  viewer_token?: string;
+  /** Holds a token of either kind, and is read again for each request. */
+  token_file?: string;
+}
+
+export interface Profiles {
+  default?: string;
+  profiles: Record<string, Profile>;
+}
+
+export const profilesPath = (): string => join(homeFolder(), 'profiles.json');
+
+export function profileName(typed: string): string {
+  const name = typed.trim().normalize().toLowerCase();
+  if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u.test(name)) return name;
+  throw new UserError(`"${typed}" cannot name a profile. Use up to 100 letters, digits and . _ -`);
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+// Checked by hand: loading a schema library would take longer than all the rest of a command's start.
+function isProfiles(value: unknown): value is Profiles {
+  const isText = (field: unknown): boolean => field === undefined || typeof field === 'string';
+  const isProfile = (profile: unknown): boolean =>
+    isObject(profile) &&
+    typeof profile.url === 'string' &&
+    [profile.agent_token, profile.viewer_token, profile.token_file].every(isText);
+  return (
+    isObject(value) &&
+    isText(value.default) &&
+    isObject(value.profiles) &&
+    Object.values(value.profiles).every(isProfile)
+  );
+}
+
+export function readProfiles(): Profiles {
+  const path = profilesPath();
+  let cause = 'each profile needs a "url", and its tokens are strings';
+  try {
+    const stored: unknown = JSON.parse(readFileSync(path, 'utf8').trim());
+    if (isProfiles(stored)) return stored;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return { profiles: {} };
+    // The parser's own message would quote the file, tokens and all.
+    cause = code ?? 'it is not JSON';
+  }
+  throw new UserError(`${path} cannot be read: ${cause}. Mend it, or delete it and add the profiles again.`);
+}
+
+/** Replaces the file in one step, so that a hook that starts meanwhile reads the old or the new. */
+export function writeProfiles(profiles: Profiles): void {
+  const path = profilesPath();
+  const draft = `${path}.${process.pid}`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(draft, `${JSON.stringify(profiles, null, 2)}\n`, { mode: 0o600 });
+    renameSync(draft, path);
+  } catch (error) {
+    throw new UserError(
+      `${path} cannot be written (${(error as NodeJS.ErrnoException).code}). Set AGENT_CENTER_HOME to a folder of your own.`,
+    );
+  }
+}
+
+export function findProfile({ profiles }: Profiles, name: string): Profile | undefined {
+  return Object.hasOwn(profiles, name) ? profiles[name] : undefined;
+}
+
+export function requireProfile(stored: Profiles, name: string): Profile {
+  const profile = findProfile(stored, name);
+  if (profile) return profile;
+  const names = Object.keys(stored.profiles).join(', ');
+  throw new UserError(
+    `There is no profile "${name}". ${names && `There are: ${names}. `}Add it with \`agent-center profile add ${name} --url URL\`.`,
+  );
+}
+
+/**
+ * Adds a profile or changes one. A new address drops the old tokens, which were another server's.
+ * The first profile becomes the default.
+ */
+export function saveProfile(name: string, fields: Profile): Profile {
+  const stored = readProfiles();
+  const before = findProfile(stored, name);
+  const profile = before?.url === fields.url ? { ...before, ...fields } : fields;
+  const isFirst = Object.keys(stored.profiles).length === 0;
+  writeProfiles({
+    ...stored,
+    default: isFirst ? name : stored.default,
+    profiles: { ...stored.profiles, [name]: profile },
+  });
+  return profile;
+}
