@@ -4,6 +4,8 @@ import {
   CLIENTS,
   type Connection,
   firstPostCommand,
+  installCommand,
+  isHarnessId,
   setupPrompt,
   skillCommand,
   skillUrl,
@@ -41,6 +43,14 @@ const runsCommands = computed(() => !client.value || client.value.skillFolder !=
     <CopyBlock :text="setupPrompt(connection, client)" label="prompt" />
   </template>
   <template v-else-if="client">
+    <template v-if="isHarnessId(choice)">
+      <p>
+        If the <code>agent-center</code> command is on that computer, this adds the MCP server, the skill and
+        the hooks that report a run that has stopped.
+      </p>
+      <CopyBlock :text="installCommand(choice, connection)" label="install command" />
+      <p>Or set it up by hand, without hooks.</p>
+    </template>
     <template v-if="client.command">
       <p>Add the MCP server.</p>
       <CopyBlock :text="client.command(connection)" label="command" />

@@ -1,3 +1,51 @@
-import type { Command } from 'commander';
+import { HARNESS_IDS } from '@agent-center/contracts/clients';
+import { Argument, Command } from 'commander';
+import { withTargetOptions } from '../profiles/index.ts';
+import type { HookOptions } from './hook/hook.ts';
+import type { InstallOptions } from './install/install.ts';
 
-export const harnessCommands: (() => Command)[] = [];
+function setupCommand(name: string, description: string): Command {
+  return new Command(name)
+    .description(description)
+    .addArgument(new Argument('<harness>', HARNESS_IDS.join(', ')))
+    .option('--project', "in this folder's files, which may be committed, in place of your own")
+    .option('--dry-run', 'say what would change, and change nothing');
+}
+
+function installCommand(): Command {
+  const command = setupCommand('install', 'Give a coding agent the MCP server, the skill and the hooks');
+  return withTargetOptions(command).action(async (harness: string, options: InstallOptions) => {
+    await (await import('./install/install.ts')).install(harness, options);
+  });
+}
+
+function uninstallCommand(): Command {
+  return setupCommand('uninstall', 'Take out what install added').action(
+    async (harness: string, options: InstallOptions) => {
+      (await import('./install/uninstall.ts')).uninstall(harness, options);
+    },
+  );
+}
+
+function hookCommand(): Command {
+  const deliver = new Command('deliver').action(async () => {
+    await (await import('./hook/courier.ts')).deliver();
+  });
+  return (
+    new Command('hook')
+      .description("What a harness runs at each event, with the event's JSON on standard input")
+      .argument('[harness]', HARNESS_IDS.join(', '))
+      .option('--profile <name>', 'take the address and the token from this profile')
+      .option('--home <folder>', 'in place of AGENT_CENTER_HOME')
+      .addCommand(deliver, { hidden: true })
+      // A harness shows any other exit code as an error, and some block the turn on it.
+      .allowUnknownOption()
+      .allowExcessArguments()
+      .exitOverride(() => process.exit(0))
+      .action(async (harness: string | undefined, options: HookOptions) => {
+        await (await import('./hook/hook.ts')).runHook(harness, options);
+      })
+  );
+}
+
+export const harnessCommands: (() => Command)[] = [installCommand, uninstallCommand, hookCommand];

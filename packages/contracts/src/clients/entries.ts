@@ -17,13 +17,20 @@ export function remote(connection: Connection): object {
   return { url: mcpUrl(connection), headers: { Authorization: bearer(connection) } };
 }
 
+/** How a client starts the stdio bridge. */
+export interface Launch {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
+}
+
+export function launchOf(args: string[], env?: Launch['env']): Launch {
+  return { command: 'agent-center', args, ...(env && { env }) };
+}
+
 /** For a client that speaks only stdio. */
-export function bridge({ url, token }: Connection): object {
-  return {
-    command: 'agent-center',
-    args: ['mcp', 'serve'],
-    env: { AGENT_CENTER_URL: url, AGENT_CENTER_TOKEN: token },
-  };
+export function bridge({ url, token }: Connection): Launch {
+  return launchOf(['mcp', 'serve'], { AGENT_CENTER_URL: url, AGENT_CENTER_TOKEN: token });
 }
 
 export function jsonUnder(parents: readonly string[], entry: object): string {
@@ -46,6 +53,32 @@ export function yamlEntry(connection: Connection): string {
     `    url: ${quoted(mcpUrl(connection))}`,
     '    headers:',
     `      Authorization: ${quoted(bearer(connection))}`,
+  ].join('\n');
+}
+
+const listOf = (words: string[]): string => `[${words.map((word) => quoted(word)).join(', ')}]`;
+
+function pairsOf(env: Record<string, string>, sign: string): string {
+  const pairs = Object.entries(env).map(([name, value]) => `${name}${sign} ${quoted(value)}`);
+  return `{ ${pairs.join(', ')} }`;
+}
+
+export function tomlLaunch({ command, args, env }: Launch): string {
+  return [
+    `[mcp_servers.${SERVER_NAME}]`,
+    `command = ${quoted(command)}`,
+    `args = ${listOf(args)}`,
+    ...(env ? [`env = ${pairsOf(env, ' =')}`] : []),
+  ].join('\n');
+}
+
+export function yamlLaunch({ command, args, env }: Launch): string {
+  return [
+    'mcp_servers:',
+    `  ${SERVER_NAME}:`,
+    `    command: ${quoted(command)}`,
+    `    args: ${listOf(args)}`,
+    ...(env ? [`    env: ${pairsOf(env, ':')}`] : []),
   ].join('\n');
 }
 

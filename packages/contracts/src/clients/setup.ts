@@ -1,4 +1,4 @@
-import type { McpClient } from './clients.ts';
+import type { HarnessId, McpClient } from './clients.ts';
 import { bearer, type Connection, mcpUrl, SERVER_NAME, shellWord } from './entries.ts';
 
 const FIRST_POST = { type: 'agent.connected', group_key: 'hello', title: 'Connected to Agent Center' };
@@ -7,6 +7,10 @@ export const skillUrl = ({ url }: Connection): string => `${url}/api/v1/skill.md
 
 export function skillCommand(skillFolder: string, connection: Connection): string {
   return `curl -fsS --create-dirs -o ${skillFolder}/${SERVER_NAME}/SKILL.md ${shellWord(skillUrl(connection))}`;
+}
+
+export function installCommand(harness: HarnessId, { url, token }: Connection): string {
+  return `AGENT_CENTER_URL=${shellWord(url)} AGENT_CENTER_TOKEN=${shellWord(token)} agent-center install ${harness}`;
 }
 
 export function firstPostCommand(connection: Connection): string {

@@ -1,0 +1,95 @@
+import { existsSync, statSync } from 'node:fs';
+import { CLIENTS, type Launch } from '@agent-center/contracts/clients';
+import { UserError } from '@agent-center/runtime/user-error';
+import { actAs, chooseTarget } from '../profiles/index.ts';
+import { Config } from './config/config.ts';
+import { readText } from './config/edits.ts';
+import { fieldsOf } from './harnesses/harness.ts';
+import { HARNESSES } from './harnesses/index.ts';
+import { troubleFile } from './hook/errand.ts';
+import { hooksAreOff } from './hook/switch.ts';
+import { findHooks, serverPath } from './install/entries.ts';
+import { whyUnlaunchable } from './install/launcher.ts';
+import { findScope, type Scope } from './install/scope.ts';
+
+export interface HookCheck {
+  status: 'ok' | 'warning' | 'failed' | 'skipped';
+  detail: string;
+  fix?: string;
+}
+
+const configAt = (path: string): Config => new Config(path, readText(path) ?? '');
+
+function launchIn(scope: Scope): Launch | undefined {
+  const { command, args } = fieldsOf(configAt(scope.mcp).get(serverPath(scope)));
+  return typeof command === 'string' && Array.isArray(args) ? { command, args: args.map(String) } : undefined;
+}
+
+/** Throws a `UserError` for a file that cannot be read, or a profile that does not work. */
+async function inspect(scope: Scope): Promise<HookCheck | undefined> {
+  // Someone's broken file is not this check's business unless it mentions the hooks.
+  if (!readText(scope.hooks)?.includes(`hook ${scope.harness.id}`)) return undefined;
+  const config = configAt(scope.hooks);
+  const hooks = findHooks(config, scope);
+  if (!hooks[0]) return undefined;
+
+  const fix = `Run \`agent-center install ${scope.harness.id}${scope.isProject ? ' --project' : ''}\`.`;
+  const launch = launchIn(scope);
+  const trouble = launch && whyUnlaunchable(launch);
+  if (trouble) {
+    const onPath = 'Put this agent-center command first on PATH.';
+    return { status: 'failed', detail: `${trouble}.`, fix: launch.command === 'agent-center' ? onPath : fix };
+  }
+
+  const profile = /--profile +'?([^\s']+)/.exec(hooks[0].command)?.[1];
+  const { body } = await actAs(
+    chooseTarget({ profile }),
+    'agent',
+    (client) => client.call('GET /api/v1/ingest/me'),
+    {
+      timeoutMs: 5000,
+    },
+  );
+
+  const missing = [
+    ...Object.keys(scope.harness.hooks)
+      .filter((event) => !hooks.some((hook) => hook.event === event))
+      .map((event) => `the ${event} hook`),
+    ...(configAt(scope.mcp).get(serverPath(scope)) ? [] : ['the MCP server']),
+    ...(existsSync(scope.skill) ? [] : ['the skill']),
+  ];
+  if (missing.length > 0) return { status: 'warning', detail: `it lacks ${missing.join(', ')}.`, fix };
+  if (config.get(['disableAllHooks']) === true || config.get(['hooksConfig', 'enabled']) === false)
+    return { status: 'warning', detail: 'all its hooks are off.', fix: `Switch them on in ${scope.hooks}.` };
+  return { status: 'ok', detail: `it posts as "${body.name}".` };
+}
+
+async function checkScope(scope: Scope): Promise<HookCheck[]> {
+  const check = await inspect(scope).catch((error: unknown): HookCheck => {
+    const status = error instanceof UserError ? 'failed' : 'warning';
+    return { status, detail: (error as Error).message };
+  });
+  const place = `${CLIENTS[scope.harness.id].name}, for ${scope.isProject ? 'this project' : 'you'}`;
+  return check ? [{ ...check, detail: `${place}: ${check.detail}` }] : [];
+}
+
+function checkDelivery(): HookCheck[] {
+  if (hooksAreOff())
+    return [{ status: 'warning', detail: 'AGENT_CENTER_HOOKS switches the hooks off.', fix: 'Unset it.' }];
+  const trouble = readText(troubleFile());
+  if (trouble === undefined) return [];
+  const at = statSync(troubleFile()).mtime.toISOString();
+  return [{ status: 'warning', detail: `What a hook last sent, at ${at}, did not arrive.`, fix: trouble }];
+}
+
+/** For `doctor`: each harness that has the hooks, for the user or in this folder. */
+export async function checkHooks(): Promise<HookCheck[]> {
+  const scopes = Object.values(HARNESSES).flatMap((harness) =>
+    [false, true].flatMap((isProject) => findScope(harness, isProject) ?? []),
+  );
+  const checks = (await Promise.all(scopes.map(checkScope))).flat();
+  if (checks.length > 0) return [...checks, ...checkDelivery()];
+  return [
+    { status: 'skipped', detail: 'No harness has the hooks.', fix: 'Add them with `agent-center install`.' },
+  ];
+}

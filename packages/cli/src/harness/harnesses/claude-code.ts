@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import {
+  additionalContext,
+  commonOrigin,
+  groupedEntry,
+  permissionIn,
+  questionsIn,
+  TIMEOUT_SECONDS,
+} from './common.ts';
+import { always, type Happening, type Harness, type Payload, textOf, type Wait } from './harness.ts';
+
+function waitIn(payload: Payload): Wait {
+  if (payload.tool_name === 'AskUserQuestion') return questionsIn(payload);
+  if (payload.tool_name === 'ExitPlanMode') return { for: 'answer', subject: 'Is the plan approved?' };
+  return permissionIn(payload);
+}
+
+function notified({ notification_type, message }: Payload): Happening | undefined {
+  switch (notification_type) {
+    case 'permission_prompt':
+      return { kind: 'overdue' };
+    case 'elicitation_dialog':
+    case 'elicitation_url_dialog':
+      return { kind: 'waiting', wait: { for: 'answer', detail: textOf(message) } };
+    // The only sign of a dialog that was dismissed.
+    case 'idle_prompt':
+      return { kind: 'working' };
+    default:
+      return undefined;
+  }
+}
+
+export const claudeCode: Harness = {
+  id: 'claude-code',
+  userFiles(home, setting) {
+    const moved = setting('CLAUDE_CONFIG_DIR');
+    const folder = moved ?? join(home, '.claude');
+    return {
+      mcp: join(moved ?? home, '.claude.json'),
+      hooks: join(folder, 'settings.json'),
+      skills: join(folder, 'skills'),
+    };
+  },
+  projectFiles: (project) => ({
+    mcp: join(project, '.mcp.json'),
+    hooks: join(project, '.claude/settings.json'),
+    skills: join(project, '.claude/skills'),
+  }),
+  servers: 'mcpServers',
+  hookEntry: groupedEntry(TIMEOUT_SECONDS),
+  hooks: {
+    SessionStart: always('started'),
+    UserPromptSubmit: always('prompted'),
+    // It also fires where nobody is asked. The notification follows only once a dialog has stood for a while.
+    PermissionRequest: { read: (payload) => ({ kind: 'pending', wait: waitIn(payload) }) },
+    Notification: { read: notified },
+    PostToolUse: always('working'),
+    PostToolUseFailure: always('working'),
+    SubagentStop: always('working'),
+    Stop: always('working'),
+    StopFailure: {
+      read: ({ error, error_details, last_assistant_message }) => ({
+        kind: 'failed',
+        error: textOf(error),
+        detail: textOf(last_assistant_message) ?? textOf(error_details),
+      }),
+    },
+    SessionEnd: always('ended'),
+  },
+  // Cursor and VS Code also run these hooks, and need not have the tools that the policy names.
+  origin: (payload) =>
+    payload.cursor_version || payload.source === 'new' ? undefined : commonOrigin(payload),
+  context: additionalContext,
+  nextSteps: "Restart Claude Code. It asks before it first starts a project's MCP server.",
+};

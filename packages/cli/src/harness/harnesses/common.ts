@@ -1,0 +1,40 @@
+import { fieldsOf, type Harness, type Origin, type Payload, textOf, type Wait } from './harness.ts';
+
+// Codex and Gemini CLI took these shapes from Claude Code.
+
+/** The most that Codex allows at the end of a session. A hook is done long before. */
+export const TIMEOUT_SECONDS = 3;
+
+export function groupedEntry(timeout: number): Harness['hookEntry'] {
+  return (command, matcher) => ({
+    ...(matcher && { matcher }),
+    hooks: [{ type: 'command', command, timeout }],
+  });
+}
+
+export function commonOrigin(payload: Payload): Origin {
+  return {
+    session: textOf(payload.session_id),
+    folder: textOf(payload.cwd),
+    actor: textOf(payload.agent_id),
+  };
+}
+
+export function additionalContext(text: string, eventName: string): object {
+  return { hookSpecificOutput: { hookEventName: eventName, additionalContext: text } };
+}
+
+export function questionsIn({ tool_input }: Payload): Wait {
+  const { questions } = fieldsOf(tool_input);
+  const asked = Array.isArray(questions)
+    ? questions.flatMap((each) => textOf(fieldsOf(each).question) ?? [])
+    : [];
+  return { for: 'answer', subject: asked[0], detail: asked.slice(1).join('\n') || undefined };
+}
+
+export function permissionIn({ tool_name, tool_input }: Payload): Wait {
+  const { description, file_path } = fieldsOf(tool_input);
+  // Another tool's `description` may be anything, such as the whole text of a ticket.
+  const detail = tool_name === 'Bash' ? description : file_path;
+  return { for: 'permission', subject: textOf(tool_name), detail: textOf(detail) };
+}

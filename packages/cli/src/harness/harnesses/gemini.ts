@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { additionalContext, commonOrigin, groupedEntry, TIMEOUT_SECONDS } from './common.ts';
+import {
+  always,
+  fieldsOf,
+  type Files,
+  type Happening,
+  type Harness,
+  type Payload,
+  textOf,
+} from './harness.ts';
+
+function filesIn(base: string): Files {
+  const settings = join(base, '.gemini/settings.json');
+  return { mcp: settings, hooks: settings, skills: join(base, '.agents/skills') };
+}
+
+function notified({ notification_type, details }: Payload): Happening | undefined {
+  if (notification_type !== 'ToolPermission') return undefined;
+  const { type, title, rootCommand, toolName, filePath } = fieldsOf(details);
+  if (type === 'ask_user') return { kind: 'waiting', wait: { for: 'answer' } };
+  if (type === 'exit_plan_mode')
+    return { kind: 'waiting', wait: { for: 'answer', subject: 'Is the plan approved?' } };
+  const subject = textOf(rootCommand) ?? textOf(toolName);
+  const detail = subject ? undefined : (textOf(filePath) ?? textOf(title));
+  return { kind: 'waiting', wait: { for: 'permission', subject, detail } };
+}
+
+export const gemini: Harness = {
+  id: 'gemini',
+  userFiles: (home, setting) => filesIn(setting('GEMINI_CLI_HOME') ?? home),
+  projectFiles: filesIn,
+  servers: 'mcpServers',
+  hookEntry: groupedEntry(TIMEOUT_SECONDS * 1000),
+  hooks: {
+    SessionStart: always('started'),
+    BeforeAgent: always('prompted'),
+    Notification: { read: notified },
+    // It runs once the tool is allowed, so the ask does not stay for as long as the tool runs.
+    BeforeTool: always('working'),
+    AfterTool: always('working'),
+    AfterAgent: always('working'),
+    SessionEnd: always('ended'),
+  },
+  origin: commonOrigin,
+  context: additionalContext,
+  nextSteps: 'Restart Gemini CLI. It starts MCP servers only in a folder that you trust.',
+};

@@ -1,0 +1,54 @@
+import { hostname } from 'node:os';
+import { basename } from 'node:path';
+import type { SentPost } from '@agent-center/contracts';
+import { CLIENTS, type HarnessId } from '@agent-center/contracts/clients';
+import { oneLine } from '../../output.ts';
+import type { HookEvent, Wait } from '../harnesses/harness.ts';
+import { digest } from './session.ts';
+
+type Failure = Extract<HookEvent, { kind: 'failed' }>;
+
+function cut(text: string, max: number): string {
+  const characters = [...text.slice(0, 2 * max + 1)];
+  return characters.length > max ? `${characters.slice(0, max - 1).join('')}…` : text;
+}
+
+/** A body is Markdown, and this text is a model's or a provider's. */
+const plain = (text: string, max: number): string => cut(text, max).replace(/[\\`*_~[\]<>#|&]/g, '\\$&');
+
+const projectOf = ({ folder }: HookEvent): string => cut(basename(folder ?? '') || hostname(), 60);
+
+function postOf(harness: HarnessId, event: HookEvent, news: string, detail?: string): SentPost {
+  const folder = event.folder ? ` in ${plain(event.folder, 300)}` : '';
+  const place = `The session is${folder} on ${plain(hostname(), 100)}.`;
+  return {
+    type: 'input.needed',
+    title: cut(oneLine(`${projectOf(event)}: ${CLIENTS[harness].name} ${news}`), 300),
+    body: detail ? `${plain(detail, 1000)}\n\n${place}` : place,
+    source_app: harness,
+    metadata: { session_id: cut(event.session, 200) },
+  };
+}
+
+/** Each wait has a group of its own, so that a resolve that is held up cannot close a later ask. */
+export const askGroup = (harness: HarnessId, ask: string): string => `${harness}/ask/${ask}`;
+
+function newsOf({ for: wanted, subject }: Wait): string {
+  if (wanted === 'answer') return subject ? `asks: ${subject}` : 'has a question';
+  return subject ? `needs permission to use ${subject}` : 'needs permission';
+}
+
+export function askPost(harness: HarnessId, event: HookEvent, wait: Wait): SentPost {
+  return { ...postOf(harness, event, newsOf(wait), wait.detail), category: 'attention' };
+}
+
+/** Grouped by folder, so that a scheduled run that keeps dying is one counted card. */
+export function failurePost(harness: HarnessId, event: Failure): SentPost {
+  const cause = event.error && event.error !== 'unknown' ? ` (${event.error.replaceAll('_', ' ')})` : '';
+  return {
+    ...postOf(harness, event, `stopped on an error${cause}`, event.detail),
+    type: 'run.failed',
+    priority: 'high',
+    group_key: `${harness}/failure/${digest(`${hostname()} ${event.folder}`)}`,
+  };
+}

@@ -1,0 +1,48 @@
+import type { HarnessId } from '@agent-center/contracts/clients';
+import type { HookEvent, Wait } from '../harnesses/harness.ts';
+import type { Work } from './errand.ts';
+import { askPost, failurePost } from './posts.ts';
+import { forgetOldSessions, type Session } from './session.ts';
+
+function ask(harness: HarnessId, event: HookEvent, session: Session, wait: Wait): Work {
+  const id = session.openAsk();
+  return { post: askPost(harness, event, wait), ask: id, answered: [] };
+}
+
+/** Updates the session's files, and says what the server must be told. Mostly that is nothing. */
+export function react(harness: HarnessId, event: HookEvent, session: Session): Work | undefined {
+  switch (event.kind) {
+    case 'pending':
+      return void session.addWait(event.actor, event.wait);
+
+    case 'overdue':
+      return ask(harness, event, session, session.oldestWait() ?? { for: 'permission' });
+
+    case 'waiting':
+      session.addWait(event.actor, event.wait);
+      return ask(harness, event, session, event.wait);
+
+    // This one comes with every tool call, so it leaves to the others what could not be resolved before.
+    case 'working': {
+      const answered = session.endWait(event.actor);
+      return answered ? { answered: [answered] } : undefined;
+    }
+
+    case 'failed': {
+      session.endWait(event.actor);
+      const post = session.claim('failure') ? failurePost(harness, event) : undefined;
+      return post && { post, answered: session.answered() };
+    }
+
+    case 'started':
+    case 'prompted':
+    case 'ended': {
+      if (event.kind === 'started') forgetOldSessions();
+      else session.dropClaims();
+      session.endAllWaits();
+      const answered = session.answered();
+      if (answered.length > 0) return { answered };
+      return void session.tidy();
+    }
+  }
+}

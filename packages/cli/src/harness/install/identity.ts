@@ -1,0 +1,108 @@
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import { type Client, ProblemError, UnreachableError } from '@agent-center/client';
+import { CLIENTS, type HarnessId, isHarnessId } from '@agent-center/contracts/clients';
+import { absolutePath, setting } from '../../address.ts';
+import { asOperator } from '../../manage/connect.ts';
+import {
+  chooseTarget,
+  connect,
+  findProfile,
+  missingToken,
+  readProfiles,
+  saveProfile,
+  type Target,
+  type TargetOptions,
+  withAdvice,
+} from '../../profiles/index.ts';
+import { namedProfile } from '../../profiles/target.ts';
+
+/** The profile that a harness's files will name. */
+export interface Identity {
+  profile: string;
+  url: string;
+  /** What `settle` will do, for a dry run. */
+  plan: string;
+  /** Makes sure that the profile holds an agent's token, and says whose. */
+  settle: () => Promise<{ url: string; outcome: string }>;
+}
+
+/** A token that the server refuses stops the installation. A server that is away does not. */
+async function whoIs(target: Target): Promise<string> {
+  try {
+    const client = await connect(target, 'agent', { timeoutMs: 5000 });
+    const { body } = await client.call('GET /api/v1/ingest/me');
+    return `It posts to ${target.url} as "${body.name}"`;
+  } catch (error) {
+    const isAway =
+      error instanceof UnreachableError || (error instanceof ProblemError && error.status >= 500);
+    if (!isAway) throw withAdvice(error, target, 'agent');
+    return `${target.url} does not answer, so the token was not checked. It will post there`;
+  }
+}
+
+function holding(target: Target, profile: string, keep?: () => void): Identity {
+  return {
+    profile,
+    url: target.url,
+    plan: keep
+      ? `The token in ${target.agent?.source} would be kept in the profile "${profile}".`
+      : `It would post to ${target.url} with the profile "${profile}".`,
+    async settle() {
+      const who = await whoIs(target);
+      keep?.();
+      return { url: target.url, outcome: `${who}, with the profile "${profile}".` };
+    },
+  };
+}
+
+async function addAgent(client: Client, name: string): Promise<{ name: string; token: string }> {
+  const add = (each: string): Promise<{ body: { name: string; token: string } }> =>
+    client.call('POST /api/v1/agents', { body: { name: each } });
+  const { body } = await add(name).catch((error: unknown) => {
+    if (!(error instanceof ProblemError) || error.status !== 409) throw error;
+    return add(`${name} ${randomBytes(2).toString('hex')}`);
+  });
+  return body;
+}
+
+function enrolling(harness: HarnessId, url: string, options: TargetOptions): Identity {
+  const wanted = `${CLIENTS[harness].name} on ${hostname().split('.')[0]}`;
+  return {
+    profile: harness,
+    url,
+    plan: `The agent "${wanted}" would be added to ${url}, and its token kept in the profile "${harness}".`,
+    settle: () =>
+      asOperator(options, async (client) => {
+        const { name, token } = await addAgent(client, wanted);
+        saveProfile(harness, { url: client.url, agent_token: token });
+        const outcome = `Added the agent "${name}" to ${client.url}. Its token is in the profile "${harness}".`;
+        return { url: client.url, outcome };
+      }),
+  };
+}
+
+/**
+ * A profile that is named, else a token in the environment, else the harness's own profile, else the default
+ * one, else a new agent. A harness does not pass the environment on, so each ends up in a profile.
+ */
+export function identityFor(harness: HarnessId, options: TargetOptions): Identity {
+  const target = chooseTarget(options);
+  const { url, profile, agent } = target;
+  if (profile && namedProfile(options)) {
+    if (!agent) throw missingToken(target, 'agent');
+    return holding(target, profile);
+  }
+  if (agent && !profile) {
+    const file = absolutePath(options.tokenFile ?? setting('AGENT_CENTER_TOKEN_FILE') ?? '');
+    const [agent_token, token_file] = typeof agent.token === 'string' ? [agent.token] : [undefined, file];
+    return holding(target, harness, () => saveProfile(harness, { url, agent_token, token_file }));
+  }
+
+  const own = findProfile(readProfiles(), harness) && chooseTarget({ profile: harness });
+  const isAddressGiven = options.url ?? setting('AGENT_CENTER_URL');
+  if (own?.agent && (!isAddressGiven || own.url === url)) return holding(own, harness);
+  // The first profile becomes the default, and one harness should not post in another's name.
+  if (agent && profile && !isHarnessId(profile)) return holding(target, profile);
+  return enrolling(harness, url, options);
+}

@@ -1,0 +1,57 @@
+import { CLIENTS, shellWord } from '@agent-center/contracts/clients';
+import { skillFor } from '@agent-center/contracts/guide';
+import { oneLine } from '../../output.ts';
+import type { TargetOptions } from '../../profiles/index.ts';
+import { Edits, readText } from '../config/edits.ts';
+import { harnessNamed } from '../harnesses/index.ts';
+import { printChanges } from './describe.ts';
+import { putHooks, putServer } from './entries.ts';
+import { identityFor } from './identity.ts';
+import { type Launcher, launcherFor, whyUnlaunchable } from './launcher.ts';
+import { type Scope, scopeOf } from './scope.ts';
+
+export interface InstallOptions extends TargetOptions {
+  project?: boolean;
+  dryRun?: boolean;
+}
+
+function plan(scope: Scope, { bridge, hook }: Launcher, url: string): Edits {
+  const edits = new Edits();
+  putServer(edits.config(scope.mcp), scope, bridge);
+  putHooks(edits.config(scope.hooks), scope, hook);
+  // Git may have checked it out with other line ends.
+  if (readText(scope.skill)?.replaceAll('\r\n', '\n') !== skillFor(url))
+    edits.set(scope.skill, skillFor(url));
+  return edits;
+}
+
+export async function install(name: string, options: InstallOptions): Promise<void> {
+  const harness = harnessNamed(name);
+  const scope = scopeOf(harness, options.project);
+  const identity = identityFor(harness.id, options);
+  const launcher = launcherFor(scope, identity.profile);
+
+  // Also before a real run, so that a file that cannot be edited leaves no new agent behind.
+  const foreseen = plan(scope, launcher, identity.url).changes();
+  if (options.dryRun) {
+    printChanges(foreseen, scope, true);
+    const { command, args } = launcher.bridge;
+    console.log(oneLine(`MCP server: ${[command, ...args].map(shellWord).join(' ')}`));
+    console.log(oneLine(`Hook: ${launcher.hook}`));
+    console.log(`Events: ${Object.keys(harness.hooks).join(', ')}`);
+    return console.log(oneLine(identity.plan));
+  }
+
+  const { url, outcome } = await identity.settle();
+  // Afresh: a running harness may have written to its files while the server answered.
+  const edits = plan(scope, launcher, url);
+  const changes = edits.changes();
+  edits.save(scope.top);
+  printChanges(changes, scope);
+  console.log(oneLine(outcome));
+  console.log(changes.length > 0 ? harness.nextSteps : `${CLIENTS[harness.id].name} was set up already.`);
+
+  const trouble = whyUnlaunchable(launcher.bridge);
+  if (trouble)
+    console.error(oneLine(`warning: ${trouble}, so neither the MCP server nor the hooks can start.`));
+}

@@ -1,0 +1,44 @@
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { CLIENTS, SERVER_NAME } from '@agent-center/contracts/clients';
+import { UserError } from '@agent-center/runtime/user-error';
+import { absolutePath, setting } from '../../address.ts';
+import type { Files, Harness } from '../harnesses/harness.ts';
+
+/** One harness's files, for the user or for the project in this folder. */
+export interface Scope extends Files {
+  harness: Harness;
+  isProject: boolean;
+  top: string;
+  skill: string;
+}
+
+function folderIn(variable: string): string | undefined {
+  const folder = setting(variable);
+  return folder && absolutePath(folder);
+}
+
+function isHome(folder: string): boolean {
+  try {
+    return realpathSync(homedir()) === folder;
+  } catch {
+    return false;
+  }
+}
+
+export function findScope(harness: Harness, isProject: boolean): Scope | undefined {
+  const top = isProject ? process.cwd() : homedir();
+  if (isProject && isHome(top)) return undefined;
+  const files = isProject ? harness.projectFiles?.(top) : harness.userFiles(top, folderIn);
+  return files && { ...files, harness, isProject, top, skill: join(files.skills, SERVER_NAME, 'SKILL.md') };
+}
+
+export function scopeOf(harness: Harness, isProject = false): Scope {
+  const scope = findScope(harness, isProject);
+  if (scope) return scope;
+  const cause = harness.projectFiles
+    ? 'This is your home folder, not a project'
+    : `${CLIENTS[harness.id].name} has no settings for a project`;
+  throw new UserError(`${cause}. Leave out --project.`);
+}
