@@ -27,6 +27,15 @@ export const AgentIdentity = z.object({
 });
 export type AgentIdentity = z.infer<typeof AgentIdentity>;
 
+/** An agent that nobody adds: it stands for something in Kubernetes, and is registered on first use. */
+export interface BoundAgent {
+  /** What it stands for. Bindings are stored. */
+  binding: string;
+  /** In ASCII. */
+  name: string;
+  fleet: string;
+}
+
 export const Agent = AgentIdentity.extend({
   created_at: Time,
   last_seen_at: Time.nullable(),
@@ -36,6 +45,13 @@ export type Agent = z.infer<typeof Agent>;
 
 export const AgentWithToken = Agent.extend({ token: Token });
 export type AgentWithToken = z.infer<typeof AgentWithToken>;
+
+export const SigningSecret = z.object({
+  slug: z.string(),
+  secret: Token,
+  path: z.string().describe("Where GitHub delivers, under the server's address"),
+});
+export type SigningSecret = z.infer<typeof SigningSecret>;
 
 export const NewViewer = fields({
   // The label is a path segment, and clients resolve "." and ".." away.

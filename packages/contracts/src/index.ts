@@ -13,4 +13,5 @@ export * from './problem.ts';
 export * from './queue.ts';
 export * from './routes/index.ts';
 export type { BatchResult } from './routes/ingest.ts';
+export { MAX_WEBHOOK_BYTES, MAX_WEBHOOK_EVENTS } from './routes/webhooks.ts';
 export type { Access, ResponseDeclaration, Route } from './routes/route.ts';

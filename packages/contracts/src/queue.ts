@@ -5,6 +5,17 @@ import { Post } from './post.ts';
 
 // Queued jobs outlive upgrades, and old and new replicas share a queue: new fields start optional.
 
+/** Where a message stands in the history of an outside source, which may repeat itself or speak out of turn. */
+export const Stamp = z.object({
+  /** By the source's clock. */
+  at: Time,
+  /** Tells apart what happened at the same time. */
+  id: z.string(),
+  /** The source sends this for as long as it is so, and not once when it became so. */
+  ongoing: z.boolean().optional(),
+});
+export type Stamp = z.infer<typeof Stamp>;
+
 const envelope = {
   /** A UUIDv7, and the id of the message's receipt. */
   id: z.uuid(),
@@ -13,14 +24,11 @@ const envelope = {
   request_id: z.string().optional(),
   /** How much of the outcome the sender is waiting for. */
   reply: z.enum(['card', 'id']).optional(),
+  idempotency_key: z.string().optional(),
+  stamp: Stamp.optional(),
 };
 
-export const Fire = z.object({
-  kind: z.literal('fire'),
-  ...envelope,
-  idempotency_key: z.string().optional(),
-  post: Post,
-});
+export const Fire = z.object({ kind: z.literal('fire'), ...envelope, post: Post });
 export type Fire = z.infer<typeof Fire>;
 
 export const Resolve = z.object({ kind: z.literal('resolve'), ...envelope, group_key: z.string() });
@@ -28,6 +36,10 @@ export type Resolve = z.infer<typeof Resolve>;
 
 export const Message = z.discriminatedUnion('kind', [Fire, Resolve]);
 export type Message = z.infer<typeof Message>;
+
+/** What an outside source has to say, before it is addressed as a message. */
+export type Report = Pick<Message, 'idempotency_key' | 'stamp'> &
+  (Pick<Fire, 'kind' | 'post'> | Pick<Resolve, 'kind' | 'group_key'>);
 
 /** What any message costs to apply, however short. */
 export const BASE_WEIGHT = 1024;
@@ -48,8 +60,16 @@ export const Bundle = z.object({
 });
 export type Bundle = z.infer<typeof Bundle>;
 
-export type Result =
-  'created' | 'folded' | 'replayed' | 'key_reused' | 'resolved' | 'nothing_open' | 'discarded';
+export const RESULTS = [
+  'created',
+  'folded',
+  'replayed',
+  'key_reused',
+  'resolved',
+  'nothing_open',
+  'outdated',
+] as const;
+export type Result = (typeof RESULTS)[number] | 'discarded';
 
 /** What the worker tells the ingest process that waits for a message. */
 export interface Outcome {

@@ -1,7 +1,9 @@
 export * from './async/batcher.ts';
 export * from './async/poller.ts';
 export * from './async/within.ts';
+export { readAuthority } from './connection-urls.ts';
 export * from './http/app.ts';
+export { textReader } from './http/body.ts';
 export * from './http/endpoint.ts';
 export * from './http/front-door.ts';
 export * from './http/origin.ts';

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { check, choice, Flag } from '@agent-center/contracts';
 import { z } from 'zod';
+import { withConnectionSettings } from './connection-urls.ts';
 import { UserError } from './user-error.ts';
 
 function whole(min: number, max: number): z.ZodNumber {
@@ -40,17 +41,47 @@ const TrustProxy = z
     /^\d+$/.test(value) ? Number(value) : (z.stringbool().safeParse(value).data ?? value),
   );
 
-const Home = z.string().transform((path) => resolve(path.replace(/^~(?=$|[/\\])/, homedir())));
+/** Words with commas or spaces between. */
+function list(word: RegExp, error: string): z.ZodType<string[], string> {
+  return z
+    .string()
+    .transform((value) => [...new Set(value.toLowerCase().match(/[^\s,]+/g))])
+    .refine((words) => words.length > 0 && words.every((each) => word.test(each)), error);
+}
+
+const Namespaces = list(
+  /^(\*|[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?)$/,
+  'Use names of namespaces with commas between, or * for all of them.',
+).transform((names) => (names.includes('*') ? ('all' as const) : names));
+export type Namespaces = z.output<typeof Namespaces>;
+
+const Sentinels = list(
+  /^([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?$/,
+  'Use addresses like host:26379, with commas between.',
+).transform((addresses) =>
+  addresses.map((address) => {
+    const [host = '', port = 26_379] = address.split(/:(?=\d+$)/);
+    return { host: host.replace(/[[\]]/g, ''), port: Number(port) };
+  }),
+);
+
+const Path = z.string().transform((path) => resolve(path.replace(/^~(?=$|[/\\])/, homedir())));
 
 export const settingFields = {
   HOST: z.string().default('127.0.0.1'),
   PORT: Port.default(8765),
   PUBLIC_URL: HttpUrl.optional(),
   TRUST_PROXY: TrustProxy.default(false),
-  AGENT_CENTER_HOME: Home.default(() => join(homedir(), '.agent-center')),
+  AGENT_CENTER_HOME: Path.default(() => join(homedir(), '.agent-center')),
   DATABASE_URL: DatabaseUrl.optional(),
+  DATABASE_PASSWORD: z.string().optional(),
+  DATABASE_CA_FILE: Path.optional(),
   DATABASE_POOL_SIZE: whole(2, 1000).default(10),
   REDIS_URL: RedisUrl.optional(),
+  REDIS_PASSWORD: z.string().optional(),
+  REDIS_CA_FILE: Path.optional(),
+  REDIS_SENTINELS: Sentinels.optional(),
+  REDIS_SENTINEL_PASSWORD: z.string().optional(),
   INGEST_URL: HttpUrl.optional(),
   API_URL: HttpUrl.optional(),
   ADMIN_PASSWORD: z.string().optional(),
@@ -60,6 +91,11 @@ export const settingFields = {
   RATE_LIMIT_PER_MINUTE: whole(0, Number.MAX_SAFE_INTEGER).default(600),
   INGEST_WAIT_MS: whole(0, 600_000).default(2000),
   BACKLOG_LIMIT: whole(1, Number.MAX_SAFE_INTEGER).default(100_000),
+  POD_IDENTITY_NAMESPACES: Namespaces.optional(),
+  POD_IDENTITY_AUDIENCE: z.string().default('agent-center'),
+  JOB_WATCH_NAMESPACES: Namespaces.optional(),
+  JOB_WATCH_SELECTOR: z.string().default('agent-center/watch=true'),
+  KUBECONFIG_FILE: Path.optional(),
   SHUTDOWN_DELAY_MS: whole(0, 600_000).optional(),
   METRICS_PORT: Port.optional(),
   LOG_LEVEL: choice(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
@@ -71,7 +107,7 @@ export type Settings = z.output<z.ZodObject<typeof settingFields>>;
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
   const given = Object.keys(settingFields).map((name) => [name, env[name]?.trim() || undefined]);
   const checked = check(z.object(settingFields), Object.fromEntries(given));
-  if (!checked.errors) return checked.value;
+  if (!checked.errors) return withConnectionSettings(checked.value);
   throw new UserError(
     checked.errors.map(({ loc, msg }) => `${loc} is not valid. ${msg.replace(/^Send/, 'Use')}`).join(' '),
   );

@@ -1,4 +1,5 @@
 export * from './credentials/agents.ts';
+export * from './credentials/bound-agents.ts';
 export * from './credentials/sessions.ts';
 export * from './credentials/tokens.ts';
 export * from './credentials/viewers.ts';
@@ -30,3 +31,4 @@ export * from './rollups/count-cards.ts';
 export { countReceipts } from './rollups/count-receipts.ts';
 export * from './rollups/expire.ts';
 export * from './rollups/spans.ts';
+export * from './stamps/group-stamps.ts';

@@ -1,4 +1,5 @@
 import { basePathOf, implementer, type Runtime, type Service } from '@agent-center/runtime';
+import type { IdentifyPod } from '@agent-center/runtime/kubernetes';
 import { MessageQueue, type Transport } from '@agent-center/runtime/queue';
 import type { Database } from '@agent-center/store';
 import { sessionEndpoints } from './access/endpoints.ts';
@@ -22,18 +23,19 @@ import { viewerEndpoints } from './viewers/endpoints.ts';
 export interface ApiOptions extends Runtime {
   db: Database;
   transport: Transport;
+  pods?: IdentifyPod;
   /** The built dashboard. */
   webFolder: string;
 }
 
-export function startApi({ settings, log, metrics, db, transport, webFolder }: ApiOptions): Service {
+export function startApi({ settings, log, metrics, db, transport, pods, webFolder }: ApiOptions): Service {
   const context: ApiContext = {
     settings,
     log,
     metrics,
     db,
     wakeups: transport.wakeups,
-    on: implementer(createGuards(db, settings)),
+    on: implementer(createGuards(db, settings, pods)),
   };
   const hub = new Hub(context);
   const queue = new MessageQueue(transport, 'posts');

@@ -1,5 +1,6 @@
 import { type Message, type Outcome, routes, weightOf } from '@agent-center/contracts';
 import { basePathOf, implementer, type Runtime, type Service } from '@agent-center/runtime';
+import type { IdentifyPod } from '@agent-center/runtime/kubernetes';
 import { MessageQueue, type Transport } from '@agent-center/runtime/queue';
 import type { Database } from '@agent-center/store';
 import { agentGuard } from './agents/guard.ts';
@@ -10,10 +11,12 @@ import { createIntake } from './posting/intake.ts';
 import { Outbox } from './posting/outbox.ts';
 import { RateLimiter } from './rate-limit/rate-limiter.ts';
 import { localWindows, redisWindows } from './rate-limit/windows.ts';
+import { webhookEndpoints } from './webhooks/endpoints.ts';
 
 export interface IngestOptions extends Runtime {
   db: Database;
   transport: Transport;
+  pods?: IdentifyPod;
   /** Whether the API is served from this process too. */
   besideApi: boolean;
 }
@@ -24,6 +27,7 @@ export async function startIngest({
   metrics,
   db,
   transport,
+  pods,
   besideApi,
 }: IngestOptions): Promise<Service> {
   const roster = new Roster(db);
@@ -40,10 +44,12 @@ export async function startIngest({
     backlogLimit: settings.BACKLOG_LIMIT,
     waitMs: settings.INGEST_WAIT_MS,
   });
-  const on = implementer({ agent: agentGuard(roster) });
+  const intake = createIntake(limiter, outbox, metrics);
+  const on = implementer({ agent: agentGuard(roster, pods) });
   return {
     endpoints: [
-      ...postingEndpoints(on, createIntake(limiter, outbox, metrics), basePathOf(settings)),
+      ...postingEndpoints(on, intake, basePathOf(settings)),
+      ...webhookEndpoints(on, intake, roster, metrics),
       on(routes.checkToken, ({ caller }) => ({ status: 200, body: caller })),
       ...(besideApi ? [] : [feedPassthrough(settings.API_URL)]),
     ],

@@ -4,6 +4,7 @@ import { type Database, mergeSearchIndex } from '@agent-center/store';
 import { applyMessages } from './apply/apply-messages.ts';
 import { announcer } from './consume/announce.ts';
 import { consume } from './consume/consumer.ts';
+import { watchJobs } from './job-watch/job-watch.ts';
 import { scheduleRetention } from './retention.ts';
 import { keepRollups } from './rollups/rollups.ts';
 import { watchSnoozes } from './snoozes.ts';
@@ -39,5 +40,6 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
       }),
     );
   }
+  if (settings.JOB_WATCH_NAMESPACES) jobs.push(await watchJobs(options, settings.JOB_WATCH_NAMESPACES));
   return { endpoints: [], stop: async () => void (await Promise.all(jobs.map((job) => job.stop()))) };
 }

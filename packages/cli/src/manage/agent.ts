@@ -1,4 +1,4 @@
-import type { AgentWithToken } from '@agent-center/contracts';
+import type { AgentWithToken, SigningSecret } from '@agent-center/contracts';
 import { shellWord } from '@agent-center/contracts/clients';
 import { Command } from 'commander';
 import { setting } from '../address.ts';
@@ -7,8 +7,10 @@ import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
 
 const FIRST_POST = { type: 'hello.sent', group_key: 'hello', title: 'Hello from the command line' };
 
+const publicUrl = (serverUrl: string): string => setting('PUBLIC_URL')?.replace(/\/+$/, '') ?? serverUrl;
+
 function printToken({ name, slug, fleet, token }: AgentWithToken, serverUrl: string): void {
-  const url = setting('PUBLIC_URL')?.replace(/\/+$/, '') ?? serverUrl;
+  const url = publicUrl(serverUrl);
   const header = shellWord(`Authorization: Bearer ${token}`);
   console.log(`${name} (${slug}, in the fleet ${fleet}) has this token. It is shown only now:
 
@@ -21,6 +23,19 @@ Post with it:
 Or connect an MCP client. For Claude Code:
 
   claude mcp add --transport http agent-center ${shellWord(`${url}/mcp`)} --header ${header}
+`);
+}
+
+function printSecret({ slug, secret, path }: SigningSecret, serverUrl: string): void {
+  console.log(`${slug} has this signing secret, and no earlier one works. It is shown only now:
+
+  ${secret}
+
+On GitHub, under Settings > Webhooks, give a webhook that secret and this payload URL:
+
+  ${publicUrl(serverUrl)}${path}
+
+Choose the events "Workflow runs", "Pull requests" and "Issues".
 `);
 }
 
@@ -62,7 +77,17 @@ export function agentCommand(): Command {
       }),
     );
 
-  const revoke = manageCommand('revoke', "Revoke an agent's token and keep its cards")
+  const secret = manageCommand('secret', "Make or replace the secret that signs an agent's GitHub webhooks")
+    .argument('<agent>', 'its slug or name')
+    .action((slug: string, options: ManageOptions) =>
+      asOperator(options, async (client) => {
+        const { body } = await client.call('POST /api/v1/agents/:slug/signing-secret', { params: { slug } });
+        if (options.json) printJson(body);
+        else printSecret(body, client.url);
+      }),
+    );
+
+  const revoke = manageCommand('revoke', "Revoke an agent's credentials and keep its cards")
     .argument('<agent>', 'its slug or name')
     .action(async (slug: string, options: ManageOptions) => {
       await asOperator(options, (client) => client.call('DELETE /api/v1/agents/:slug', { params: { slug } }));
@@ -75,5 +100,6 @@ export function agentCommand(): Command {
     .addCommand(add)
     .addCommand(list)
     .addCommand(rotate)
+    .addCommand(secret)
     .addCommand(revoke);
 }

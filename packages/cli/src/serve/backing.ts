@@ -1,5 +1,11 @@
-import { Problem, type Runtime, unavailable } from '@agent-center/runtime';
-import { MessageQueue, postgresTransport, redisTransport, type Transport } from '@agent-center/runtime/queue';
+import { Problem, readAuthority, type Runtime, unavailable } from '@agent-center/runtime';
+import {
+  MessageQueue,
+  postgresTransport,
+  redisRoute,
+  redisTransport,
+  type Transport,
+} from '@agent-center/runtime/queue';
 import { type Database, isOutage, openDatabase, ranOutOfTime } from '@agent-center/store';
 import { startEmbeddedPostgres } from '../embedded-postgres/embedded.ts';
 import { awaitSchema } from '../schema.ts';
@@ -17,6 +23,10 @@ export async function openBacking(
   only: ServiceName | undefined,
   lifetime: Lifetime,
 ): Promise<Backing> {
+  // First, since a file that is missing would otherwise look like a store that is not up yet.
+  readAuthority(settings, 'DATABASE_CA_FILE');
+  const route = settings.REDIS_URL ? redisRoute(settings.REDIS_URL, settings) : undefined;
+
   let url = settings.DATABASE_URL;
   if (!url) {
     const embedded = await startEmbeddedPostgres(settings.AGENT_CENTER_HOME, log);
@@ -33,7 +43,7 @@ export async function openBacking(
   const db = openDatabase(url, settings.DATABASE_POOL_SIZE);
   lifetime.defer(() => db.$disconnect());
   const transport = settings.REDIS_URL
-    ? await redisTransport(settings.REDIS_URL, log)
+    ? await redisTransport(settings.REDIS_URL, log, route)
     : postgresTransport(url, log);
   lifetime.defer(transport.close);
   // The queue's own tables are made on first use, which should not be the first post.

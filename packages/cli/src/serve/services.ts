@@ -1,4 +1,5 @@
 import type { Explain, Runtime, Service } from '@agent-center/runtime';
+import { podIdentity } from '@agent-center/runtime/kubernetes';
 import { VERSION, WEB_FOLDER } from '../installation.ts';
 import type { ServiceName } from './command.ts';
 import type { Lifetime } from './lifetime.ts';
@@ -34,8 +35,9 @@ export async function startServices({
     if (only) return { services, explain: () => undefined };
   }
 
+  const pods = only === 'worker' ? undefined : await podIdentity(runtime);
   const { openBacking, explainDatabaseFailure } = await import('./backing.ts');
-  const options = { ...runtime, ...(await openBacking(runtime, only, lifetime)) };
+  const options = { ...runtime, pods, ...(await openBacking(runtime, only, lifetime)) };
   if (runs('worker')) {
     const { startWorker } = await import('@agent-center/worker');
     add(await startWorker(options));

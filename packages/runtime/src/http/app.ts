@@ -3,11 +3,11 @@ import type { Route } from '@agent-center/contracts';
 import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler } from 'express';
 import helmet from 'helmet';
 import { Counter } from 'prom-client';
-import { occasionalWarning } from '../log.ts';
+import { type Log, occasionalWarning } from '../log.ts';
 import type { Runtime, Service } from '../service.ts';
 import { UserError } from '../user-error.ts';
 import type { Endpoint } from './endpoint.ts';
-import { Problem, sendProblem } from './problem.ts';
+import { Problem, PROBLEM_CODES, sendProblem } from './problem.ts';
 import { pathOf, requestIdOf } from './request.ts';
 
 /** Turns the failures that a process knows of, such as a database outage, into problems. */
@@ -23,6 +23,8 @@ function refuser({ log, metrics }: Runtime, explain: Explain): Refuse {
     labelNames: ['problem'],
     registers: [metrics],
   });
+  // A series that first appears at 1 shows no increase.
+  for (const problem of PROBLEM_CODES) refusals.inc({ problem }, 0);
 
   function toProblem(error: unknown, requestId: string): Problem {
     if (error instanceof Problem) return error;
@@ -83,6 +85,19 @@ function mount(app: Express, endpoints: Endpoint[]): void {
   for (const [path, allowed] of methods) app.all(path, wrongMethod(allowed));
 }
 
+/** The path alone: a query, a header or a body can hold a secret. */
+function logged(log: Log, listener: RequestListener): RequestListener {
+  return (req, res) => {
+    const request = { request_id: requestIdOf(res), method: req.method, path: pathOf(req) };
+    const started = performance.now();
+    res.once('close', () => {
+      const ms = Math.round(performance.now() - started);
+      log.debug({ ...request, status: res.statusCode, ms }, 'Answered a request');
+    });
+    listener(req, res);
+  };
+}
+
 export function createApp(runtime: Runtime, services: readonly Service[], explain: Explain): RequestListener {
   const refuse = refuser(runtime, explain);
   const app = express().disable('x-powered-by').disable('etag');
@@ -108,9 +123,10 @@ export function createApp(runtime: Runtime, services: readonly Service[], explai
 
   // Express's router and its rewiring of each request cost more than all the rest of a post.
   const hot = endpoints.filter((endpoint) => endpoint.hot);
-  return (req, res) => {
+  const listener: RequestListener = (req, res) => {
     const endpoint = hot.find(({ route }) => route.path === req.url && route.method === req.method);
     if (endpoint) endpoint.serve(req as Request, res).catch((error: unknown) => refuse(error, req, res));
     else app(req, res);
   };
+  return runtime.log.isLevelEnabled('debug') ? logged(runtime.log, listener) : listener;
 }

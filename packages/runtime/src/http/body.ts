@@ -25,11 +25,20 @@ function explain(error: Error & { type?: string }, maxBytes: number): Problem {
   }
 }
 
-/** Reads JSON whatever the Content-Type says, since curl calls everything a form. */
-export function jsonReader(maxBytes: number): BodyReader {
-  const parse = express.json({ type: () => true, limit: maxBytes, strict: false });
+function reader(parse: ReturnType<typeof express.json>, maxBytes: number): BodyReader {
   return (req: IncomingMessage & { body?: unknown }, res) =>
     new Promise((resolve, reject) => {
       parse(req, res, (error?: Error) => (error ? reject(explain(error, maxBytes)) : resolve(req.body)));
     });
+}
+
+/** Reads JSON whatever the Content-Type says, since curl calls everything a form. */
+export function jsonReader(maxBytes: number): BodyReader {
+  return reader(express.json({ type: () => true, limit: maxBytes, strict: false }), maxBytes);
+}
+
+/** For a route whose body need not be JSON. */
+export function textReader(maxBytes: number): (...call: Parameters<BodyReader>) => Promise<string> {
+  const read = reader(express.text({ type: () => true, limit: maxBytes }), maxBytes);
+  return async (req, res) => ((await read(req, res)) as string | undefined) ?? '';
 }

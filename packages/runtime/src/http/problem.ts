@@ -18,6 +18,8 @@ const STATUSES = {
   unavailable: 503,
 } as const;
 
+export const PROBLEM_CODES = Object.keys(STATUSES);
+
 interface Extras {
   errors?: FieldError[];
   headers?: OutgoingHttpHeaders;

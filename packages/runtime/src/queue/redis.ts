@@ -1,5 +1,8 @@
 import { Redis, type RedisOptions } from 'ioredis';
+import { readAuthority } from '../connection-urls.ts';
 import { type Log, occasionalWarning } from '../log.ts';
+import type { Settings } from '../settings.ts';
+import { UserError } from '../user-error.ts';
 
 /** Calls fail at once while Redis is away, or once it has been silent this long, and are never sent twice. */
 export const FAIL_FAST: RedisOptions = {
@@ -12,9 +15,43 @@ export const FAIL_FAST: RedisOptions = {
 /** Calls wait for Redis to come back. Silence for longer than BullMQ ever blocks means that it has vanished. */
 export const PATIENT: RedisOptions = { maxRetriesPerRequest: null, socketTimeout: 15_000 };
 
+const SENTINEL_WAIT_MS = 2000;
+
+/** What reaching Redis takes besides its URL: a private authority, or sentinels that know the master. */
+export function redisRoute(url: string, settings: Settings): RedisOptions {
+  const { REDIS_CA_FILE, REDIS_SENTINELS: sentinels, REDIS_SENTINEL_PASSWORD: sentinelPassword } = settings;
+  const { protocol, hostname } = new URL(url);
+  const encrypted = protocol === 'rediss:';
+  if (REDIS_CA_FILE && !encrypted)
+    throw new UserError('REDIS_CA_FILE is set, but REDIS_URL does not use TLS. Start it with rediss://.');
+  const tls = encrypted ? { ca: readAuthority(settings, 'REDIS_CA_FILE') } : undefined;
+  if (!sentinels) return { tls };
+  return {
+    tls,
+    sentinels,
+    name: hostname,
+    sentinelPassword,
+    sentinelTLS: tls,
+    enableTLSForSentinelMode: encrypted,
+    // A sentinel that has vanished must not hold up asking the next.
+    connectTimeout: SENTINEL_WAIT_MS,
+    sentinelCommandTimeout: SENTINEL_WAIT_MS,
+    sentinelRetryStrategy: retryStrategy,
+    sentinelReconnectStrategy: retryStrategy,
+    // A deposed master goes on taking writes for a while, and then throws them away.
+    failoverDetector: true,
+  };
+}
+
+function retryStrategy(attempt: number): number {
+  return Math.min(attempt * 100, 1000);
+}
+
 export function connectRedis(url: string, log: Log, options: RedisOptions): Redis {
   const redis = new Redis(url, {
-    retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
+    retryStrategy,
+    // After a failover, the same name leads to the new master.
+    reconnectOnError: ({ message }) => message.includes('READONLY'),
     keepAlive: 10_000,
     ...options,
   });

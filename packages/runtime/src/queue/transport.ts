@@ -7,7 +7,7 @@ import {
   Worker,
   type WorkerOptions,
 } from 'bullmq';
-import type { Redis } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 import { type Log, occasionalWarning } from '../log.ts';
 import { localWakeups, type Wakeups } from '../wakeups.ts';
 import { connectRedis, FAIL_FAST, PATIENT, warnIfLossy } from './redis.ts';
@@ -51,9 +51,10 @@ function supervised(backend: Backend, log: Log): Backend & Pick<Transport, 'clos
 }
 
 /** Starts even if Redis is away: reading the feed does not need it. */
-export async function redisTransport(url: string, log: Log): Promise<Transport> {
-  const redis = connectRedis(url, log, FAIL_FAST);
-  const subscriber = connectRedis(url, log, PATIENT);
+export async function redisTransport(url: string, log: Log, route: RedisOptions = {}): Promise<Transport> {
+  const connect = (manner: RedisOptions): Redis => connectRedis(url, log, { ...route, ...manner });
+  const redis = connect(FAIL_FAST);
+  const subscriber = connect(PATIENT);
   const connections = [redis, subscriber];
   redis.once('ready', () => void warnIfLossy(redis, log));
   await Promise.allSettled(
@@ -70,7 +71,7 @@ export async function redisTransport(url: string, log: Log): Promise<Transport> 
           skipVersionCheck: true,
         }),
       worker(name, process, options) {
-        const connection = connectRedis(url, log, PATIENT);
+        const connection = connect(PATIENT);
         connections.push(connection);
         return new Worker(name, process, { ...options, prefix: PREFIX, connection, skipVersionCheck: true });
       },

@@ -24,7 +24,7 @@ function toAgent({ id, name, slug, fleet, created_at, last_seen_at, revoked_at }
 }
 
 /** Stamps a change of token from the agents clock, so that ingest can follow them without a gap. */
-function changeToken<Result>(
+export function changeToken<Result>(
   db: Database,
   change: (tx: Transaction, version: number) => Promise<Result>,
 ): Promise<Result> {
@@ -65,9 +65,24 @@ export async function rotateAgent(db: Database, slug: string): Promise<AgentWith
 /** False if there is no such agent. */
 export async function revokeAgent(db: Database, slug: string, now: Date): Promise<boolean> {
   const { count } = await changeToken(db, (tx, version) =>
-    tx.agent.updateMany({ where: { slug }, data: { token_hash: null, revoked_at: now, version } }),
+    tx.agent.updateMany({
+      where: { slug },
+      data: { token_hash: null, signing_secret: null, revoked_at: now, version },
+    }),
   );
   return count > 0;
+}
+
+/** A revoked agent gets none. Undefined if there is no such agent. */
+export function rotateSigningSecret(db: Database, slug: string): Promise<{ secret?: string } | undefined> {
+  return changeToken(db, async (tx, version) => {
+    const agent = await tx.agent.findUnique({ where: { slug } });
+    if (!agent) return undefined;
+    if (agent.revoked_at) return {};
+    const secret = newToken('ans_');
+    await tx.agent.update({ where: { slug }, data: { signing_secret: secret, version } });
+    return { secret };
+  });
 }
 
 export async function listAgents(db: Database, grant: Grant): Promise<Agent[]> {
@@ -79,16 +94,27 @@ export async function listAgents(db: Database, grant: Grant): Promise<Agent[]> {
   return agents;
 }
 
-export async function findAgentByToken(db: Database, token: string): Promise<AgentIdentity | undefined> {
-  const where = { token_hash: hashToken(token) };
+/** Undefined if there is none, or it is revoked. */
+export async function findActiveAgent(
+  db: Database,
+  credential: { token_hash: string } | { binding: string },
+): Promise<AgentIdentity | undefined> {
+  const where = { ...credential, revoked_at: null };
   return (
     (await db.agent.findUnique({ where, select: { id: true, name: true, slug: true, fleet: true } })) ??
     undefined
   );
 }
 
+export function findAgentByToken(db: Database, token: string): Promise<AgentIdentity | undefined> {
+  return findActiveAgent(db, { token_hash: hashToken(token) });
+}
+
 export interface TokenChange extends AgentIdentity {
   token_hash: string | null;
+  binding: string | null;
+  signing_secret: string | null;
+  revoked: boolean;
 }
 
 export async function readTokenChanges(
@@ -97,7 +123,8 @@ export async function readTokenChanges(
 ): Promise<{ version: number; changes: TokenChange[] }> {
   const clock: Rows<{ version: number }> = sql`SELECT version FROM clocks WHERE name = 'agents'`;
   const changed: Rows<TokenChange> = sql`
-    SELECT id, name, slug, fleet, token_hash FROM agents WHERE version > ${after}::bigint`;
+    SELECT id, name, slug, fleet, token_hash, binding, signing_secret, revoked_at IS NOT NULL AS revoked
+    FROM agents WHERE version > ${after}::bigint`;
   const [[now], changes] = await select(db, clock, changed);
   return { version: now?.version ?? 0, changes };
 }

@@ -74,6 +74,11 @@ function deleteOccurrences(db: Database, before: Date, from = '-infinity'): Prom
   );
 }
 
+function deleteStamps(db: Database, before: Date, from = '-infinity'): Promise<Chunk> {
+  const stale = sql`applied_at >= ${from}::timestamp AND applied_at < ${before.toISOString()}::timestamp`;
+  return deleteRows(db, 'group_stamps', 'applied_at', stale);
+}
+
 function deleteCards(db: Database, shelf: number, before: Date, from = '-infinity'): Promise<Chunk> {
   const stale = sql`
     c.shelf = ${shelf} AND c.last_seen_at >= ${from}::timestamp AND c.last_seen_at < ${before.toISOString()}::timestamp
@@ -106,6 +111,7 @@ export async function prune(
 
   const before = daysAgo(retentionDays);
   await db.setAsideMessage.deleteMany({ where: { set_aside_at: { lt: before } } });
+  await inChunks(ROW_CHUNK, (from) => deleteStamps(db, before, from), signal);
   // A card that is due has no occurrence newer than this, so it leaves none behind.
   await inChunks(ROW_CHUNK, (from) => deleteOccurrences(db, before, from), signal);
   let deleted = 0;

@@ -6,6 +6,7 @@ import {
   type Settings,
   unauthenticated,
 } from '@agent-center/runtime';
+import type { IdentifyPod } from '@agent-center/runtime/kubernetes';
 import type { Database } from '@agent-center/store';
 import type { Request } from 'express';
 import { type Identity, type Reader, readerOf } from './identity.ts';
@@ -21,8 +22,8 @@ export type Guards = {
   admin: Guard<Reader>;
 };
 
-export function createGuards(db: Database, settings: Settings): Guards {
-  const identify = identifier(db, settings);
+export function createGuards(db: Database, settings: Settings, pods?: IdentifyPod): Guards {
+  const identify = identifier(db, settings, pods);
 
   async function anyone(req: Request, { method, unsafe }: Route): Promise<Identity> {
     const identity = await identify(req, unsafe ? ['token', 'open'] : ['token', 'cookie', 'open']);

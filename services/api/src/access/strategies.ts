@@ -1,7 +1,15 @@
 import { callbackify } from 'node:util';
 import { VIEWER_TOKEN_PREFIX } from '@agent-center/contracts';
 import { bearerTokenOf, isLocal, Problem, type Settings, unauthenticated } from '@agent-center/runtime';
-import { type Database, findAgentByToken, findViewer, hashToken, hasSession } from '@agent-center/store';
+import { agentOfPod, type IdentifyPod, isPodToken } from '@agent-center/runtime/kubernetes';
+import {
+  type Database,
+  findAgentByToken,
+  findOrRegisterAgent,
+  findViewer,
+  hashToken,
+  hasSession,
+} from '@agent-center/store';
 import type { Request } from 'express';
 import passport from 'passport';
 import { Strategy as CustomStrategy } from 'passport-custom';
@@ -15,8 +23,12 @@ export type Identify = (req: Request, strategies: StrategyName[]) => Promise<Ide
 
 type Verify = (req: Request) => Promise<Identity | undefined>;
 
-function strategiesFor(db: Database, settings: Settings): Record<StrategyName, Verify> {
-  async function holderOf(token: string): Promise<Identity | undefined> {
+function strategiesFor(db: Database, settings: Settings, pods?: IdentifyPod): Record<StrategyName, Verify> {
+  async function holderOf(token: string, req: Request): Promise<Identity | undefined> {
+    if (isPodToken(token)) {
+      const agent = await agentOfPod(pods, req, (bound) => findOrRegisterAgent(db, bound, new Date()));
+      return { caller: { kind: 'agent', ...agent } };
+    }
     if (!token.startsWith(VIEWER_TOKEN_PREFIX)) {
       const agent = await findAgentByToken(db, token);
       return agent && { caller: { kind: 'agent', ...agent } };
@@ -29,7 +41,7 @@ function strategiesFor(db: Database, settings: Settings): Record<StrategyName, V
   return {
     async token(req) {
       const token = bearerTokenOf(req);
-      const identity = token === undefined ? undefined : await holderOf(token);
+      const identity = token === undefined ? undefined : await holderOf(token, req);
       // A bad token is refused outright: falling back on open mode would hide that it was revoked.
       if (token && !identity)
         throw unauthenticated(
@@ -55,9 +67,9 @@ function strategiesFor(db: Database, settings: Settings): Record<StrategyName, V
   };
 }
 
-export function identifier(db: Database, settings: Settings): Identify {
+export function identifier(db: Database, settings: Settings, pods?: IdentifyPod): Identify {
   const authenticator = new passport.Passport();
-  for (const [name, verify] of Object.entries(strategiesFor(db, settings))) {
+  for (const [name, verify] of Object.entries(strategiesFor(db, settings, pods))) {
     authenticator.use(name, new CustomStrategy(callbackify(verify)));
   }
   return (req, strategies) =>

@@ -1,6 +1,6 @@
 import { routes } from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
-import { addAgent, listAgents, revokeAgent, rotateAgent } from '@agent-center/store';
+import { addAgent, listAgents, revokeAgent, rotateAgent, rotateSigningSecret } from '@agent-center/store';
 import type { ApiContext } from '../context.ts';
 import { slugOf } from './slug.ts';
 
@@ -29,6 +29,17 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       if (!agent) throw noSuchAgent();
       wakeups.publish('credentials', null);
       return { status: 200, body: agent };
+    }),
+
+    on(routes.rotateSigningSecret, async ({ params }) => {
+      const slug = slugOf(params.slug);
+      const rotated = await rotateSigningSecret(db, slug);
+      if (!rotated) throw noSuchAgent();
+      if (!rotated.secret)
+        throw new Problem('conflict', `The agent "${slug}" is revoked. Rotate its token to revive it first.`);
+      wakeups.publish('credentials', null);
+      const path = routes.githubWebhook.path.replace(':slug', slug);
+      return { status: 200, body: { slug, secret: rotated.secret, path } };
     }),
 
     on(routes.revokeAgent, async ({ params }) => {

@@ -19,5 +19,6 @@ export function exposeBacklog(metrics: Registry, queue: MessageQueue, db: Databa
     'How long the oldest job has waited',
     async () => (await queue.backlog()).oldest_seconds,
   );
+  gauge('agent_center_queue_workers', 'Workers connected to the queue', () => queue.countWorkers());
   gauge('agent_center_set_aside_messages', 'Messages that wait for an operator', () => countSetAside(db));
 }

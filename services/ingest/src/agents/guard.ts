@@ -1,13 +1,15 @@
 import { AGENT_TOKEN_PREFIX, type AgentIdentity } from '@agent-center/contracts';
 import { bearerTokenOf, type Guard, type Implement, unauthenticated } from '@agent-center/runtime';
+import { agentOfPod, type IdentifyPod, isPodToken } from '@agent-center/runtime/kubernetes';
 import type { Roster } from './roster.ts';
 
 export type ImplementForAgents = Implement<{ agent: Guard<AgentIdentity> }>;
 
-export function agentGuard(roster: Roster): Guard<AgentIdentity> {
+export function agentGuard(roster: Roster, pods?: IdentifyPod): Guard<AgentIdentity> {
   return async (req) => {
     const token = bearerTokenOf(req);
     if (!token?.startsWith(AGENT_TOKEN_PREFIX)) {
+      if (isPodToken(token)) return agentOfPod(pods, req, (bound) => roster.findBound(bound));
       throw unauthenticated(
         'Send an agent token as "Authorization: Bearer an_…". An admin makes one with `agent-center agent add NAME`.',
       );

@@ -1,4 +1,4 @@
-import type { AgentIdentity } from '@agent-center/contracts';
+import type { AgentIdentity, BoundAgent } from '@agent-center/contracts';
 import {
   batcher,
   type Log,
@@ -9,16 +9,24 @@ import {
   type Wakeups,
   within,
 } from '@agent-center/runtime';
-import { type Database, hashToken, readTokenChanges } from '@agent-center/store';
+import { type Database, findOrRegisterAgent, hashToken, readTokenChanges } from '@agent-center/store';
 
 /** Bounds how long a revoked token works if its wake-up is lost. */
 const POLL_MS = 400;
 const REFRESH_WAIT_MS = 1500;
 
-/** A copy of every agent's token hash, so that a post needs no lookup and survives a Postgres outage. */
+export interface Signer {
+  agent: AgentIdentity;
+  secret: string;
+}
+
+/** A copy of every agent's credentials, so that a post needs no lookup and survives a Postgres outage. */
 export class Roster {
   readonly #byHash = new Map<string, AgentIdentity>();
   readonly #hashOf = new Map<string, string>();
+  /** Null for one that is revoked. */
+  readonly #byBinding = new Map<string, AgentIdentity | null>();
+  readonly #signers = new Map<string, Signer>();
   #version = 0;
   #poller: Poller | undefined;
   /** While a change is known to be on its way, lookups wait for it. */
@@ -54,17 +62,37 @@ export class Roster {
     const hash = hashToken(token);
     const known = this.#byHash.get(hash);
     if (known) return known;
+    await this.#confirm(this.#refresh());
+    return this.#byHash.get(hash);
+  }
 
+  /** Registers the agent on first use. Undefined if it is revoked. */
+  async findBound(bound: BoundAgent): Promise<AgentIdentity | undefined> {
+    if (this.#catchingUp) await this.#catchingUp;
+    const known = this.#byBinding.get(bound.binding);
+    if (known) return known;
+    const registered = known === null ? undefined : findOrRegisterAgent(this.db, bound, new Date());
+    await this.#confirm(Promise.resolve(registered).then(() => this.#refresh()));
+    return this.#byBinding.get(bound.binding) ?? undefined;
+  }
+
+  /** Undefined unless the agent has a signing secret. */
+  async findSigner(slug: string): Promise<Signer | undefined> {
+    if (this.#catchingUp) await this.#catchingUp;
+    if (!this.#signers.has(slug)) await this.#confirm(this.#refresh());
+    return this.#signers.get(slug);
+  }
+
+  async #confirm(refresh: Promise<unknown>): Promise<void> {
     const refreshed = await within(
       REFRESH_WAIT_MS,
-      this.#refresh().then(
+      refresh.then(
         () => true,
         () => false,
       ),
     );
     if (!refreshed)
       throw unavailable('That token cannot be checked while the database is away. Retry shortly.');
-    return this.#byHash.get(hash);
   }
 
   async #readChanges(): Promise<void> {
@@ -72,10 +100,12 @@ export class Roster {
     if (version < this.#version) {
       // The database was restored to an earlier time.
       ({ version, changes } = await readTokenChanges(this.db, 0));
-      this.#byHash.clear();
-      this.#hashOf.clear();
+      for (const copy of [this.#byHash, this.#hashOf, this.#byBinding, this.#signers]) copy.clear();
     }
-    for (const { token_hash, ...agent } of changes) {
+    for (const { token_hash, binding, signing_secret: secret, revoked, ...agent } of changes) {
+      if (binding) this.#byBinding.set(binding, revoked ? null : agent);
+      if (secret && !revoked) this.#signers.set(agent.slug, { agent, secret });
+      else this.#signers.delete(agent.slug);
       this.#byHash.delete(this.#hashOf.get(agent.id) ?? '');
       if (!token_hash) continue;
       this.#byHash.set(token_hash, agent);

@@ -11,8 +11,15 @@ export interface Accepted {
   refusal?: Problem;
 }
 
-/** Takes one request's messages, or throws if it can take none. */
-export type Intake = (agentId: string, messages: Message[]) => Promise<Accepted>;
+/**
+ * Takes one request's messages, or throws if it can take none. With `whole` it takes all of them while any of the
+ * rate is left, for a sender that can only send all of them again.
+ */
+export type Intake = (
+  agentId: string,
+  messages: Message[],
+  options?: { whole: boolean },
+) => Promise<Accepted>;
 
 export function createIntake(
   limiter: RateLimiter,
@@ -30,16 +37,17 @@ export function createIntake(
     return new Problem('rate-limited', detail, { headers: retryAfter(waitMs) });
   }
 
-  return async (agentId, messages) => {
+  return async (agentId, messages, options) => {
     try {
       const { granted, waitMs } = await limiter.take(agentId, messages.length);
-      const refusal = granted < messages.length ? overRate(waitMs) : undefined;
-      if (refusal && granted === 0) throw refusal;
-      const outcomes = await outbox.send(messages.slice(0, granted)).catch((error: unknown) => {
+      const taken = options?.whole && granted > 0 ? messages.length : granted;
+      const refusal = taken < messages.length ? overRate(waitMs) : undefined;
+      if (refusal && taken === 0) throw refusal;
+      const outcomes = await outbox.send(messages.slice(0, taken)).catch((error: unknown) => {
         limiter.giveBack(agentId, granted);
         throw error;
       });
-      accepted.inc(granted);
+      accepted.inc(taken);
       return { outcomes, refusal };
     } catch (error) {
       if (error instanceof Problem) throw error;

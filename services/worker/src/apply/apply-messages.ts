@@ -1,5 +1,12 @@
 import { Message, type Outcome } from '@agent-center/contracts';
-import { changeFeed, type Database, loadBatch, recordBatch } from '@agent-center/store';
+import {
+  changeFeed,
+  type Database,
+  loadBatch,
+  loadStamps,
+  recordBatch,
+  recordStamps,
+} from '@agent-center/store';
 import { z } from 'zod';
 import { applyOrSetAside, readMessage } from '../consume/set-aside.ts';
 import { grouped, Reducer } from './reducer.ts';
@@ -23,8 +30,11 @@ function applyTogether(db: Database, sent: readonly unknown[]): Promise<Outcome[
         .slice(start, start + CHUNK)
         .map((one) => grouped(readMessage(CompiledMessage, one)));
       const messages = entries.map(({ message }) => message);
+      const stamped = entries.filter(({ message }) => message.stamp);
+      if (stamped.length > 0) reducer.stamps.load(await loadStamps(feed, stamped));
       const applied = reducer.applyAll(entries, await loadBatch(feed, messages, entries));
       recordBatch(feed, messages, applied, new Date());
+      if (stamped.length > 0) recordStamps(feed, reducer.stamps.takeChanges());
       outcomes.push(...applied.outcomes);
       void feed.save();
     }

@@ -11,6 +11,7 @@ import {
 } from '@agent-center/store';
 import { CannotApply } from '../consume/set-aside.ts';
 import { blankCard, fired, groupIdOf } from './fire.ts';
+import { Stamps } from './stamps.ts';
 
 /** A message, and the group that it is about. */
 export interface Grouped extends Group {
@@ -34,10 +35,12 @@ const keyOf = (agentId: string, idempotencyKey: string): string => `${agentId} $
  * The rules of the feed, with no I/O. In order, for each message:
  *
  * 1. One that has a receipt was applied before, and changes nothing.
- * 2. A fire with a used idempotency key is a replay, or is refused if it is for another group.
- * 3. A fire joins its agent's open card in its group, or opens one. A resolve archives that card.
+ * 2. One with a used idempotency key is a replay. A fire is refused if the key was for another group.
+ * 3. One whose stamp is no news to its group is outdated, and changes nothing.
+ * 4. A fire joins its agent's open card in its group, or opens one. A resolve archives that card.
  */
 export class Reducer {
+  readonly stamps = new Stamps();
   readonly #agents = new Map<string, AgentIdentity>();
   readonly #byId = new Map<string, StoredReceipt>();
   readonly #byKey = new Map<string, StoredReceipt>();
@@ -84,13 +87,13 @@ export class Reducer {
   }
 
   #fire(fire: Fire, agent: AgentIdentity, groupId: string): Effect {
-    const first =
-      fire.idempotency_key === undefined ? undefined : this.#byKey.get(keyOf(agent.id, fire.idempotency_key));
+    const first = this.#firstWithKeyOf(fire);
     const firstCard = first && this.#cardOf(first);
     if (firstCard)
       return firstCard.group_id === groupId
         ? { result: 'replayed', card: firstCard }
         : { result: 'key_reused' };
+    if (!this.stamps.admit(fire, groupId)) return { result: 'outdated' };
 
     const open = this.draft.openIn(agent.id, groupId);
     const card = this.draft.put(fired(open ?? blankCard(this.draft.nextId, agent, fire, groupId), fire));
@@ -104,11 +107,19 @@ export class Reducer {
     return { result: open ? 'folded' : 'created', card, claims: first ? undefined : fire.idempotency_key };
   }
 
-  #resolve({ at }: Resolve, agent: AgentIdentity, groupId: string): Effect {
+  #resolve(resolve: Resolve, agent: AgentIdentity, groupId: string): Effect {
+    if (this.#firstWithKeyOf(resolve)) return { result: 'replayed' };
+    if (!this.stamps.admit(resolve, groupId)) return { result: 'outdated' };
+
+    const { at, idempotency_key: claims } = resolve;
     const open = this.draft.openIn(agent.id, groupId);
     return open
-      ? { result: 'resolved', card: this.draft.put(archived(open, at, `agent:${agent.slug}`)) }
-      : { result: 'nothing_open' };
+      ? { result: 'resolved', card: this.draft.put(archived(open, at, `agent:${agent.slug}`)), claims }
+      : { result: 'nothing_open', claims };
+  }
+
+  #firstWithKeyOf({ agent_id, idempotency_key }: Message): StoredReceipt | undefined {
+    return idempotency_key === undefined ? undefined : this.#byKey.get(keyOf(agent_id, idempotency_key));
   }
 
   #remember(receipt: StoredReceipt): void {

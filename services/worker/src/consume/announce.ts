@@ -1,4 +1,4 @@
-import { isRecord, type Outcome } from '@agent-center/contracts';
+import { isRecord, type Outcome, RESULTS } from '@agent-center/contracts';
 import type { Runtime, Wakeups } from '@agent-center/runtime';
 import { Counter, Histogram } from 'prom-client';
 import type { Applied } from '../apply/apply-messages.ts';
@@ -15,6 +15,8 @@ export function announcer({ log, metrics }: Runtime, wakeups: Wakeups): Announce
     labelNames: ['result'],
     registers: [metrics],
   });
+  // A series that first appears at 1 shows no increase.
+  for (const result of [...RESULTS, 'set_aside']) results.inc({ result }, 0);
   const delay = new Histogram({
     name: 'agent_center_apply_delay_seconds',
     help: 'From a job entering the queue to its commit',

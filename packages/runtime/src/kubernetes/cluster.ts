@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import type * as Kubernetes from '@kubernetes/client-node';
+import type { Settings } from '../settings.ts';
+import { UserError } from '../user-error.ts';
+
+const MOUNTED_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
+
+export interface Cluster {
+  client: typeof Kubernetes;
+  config: Kubernetes.KubeConfig;
+  /** Options for one call. The client has no time limit of its own. */
+  limitedTo: (ms: number) => Kubernetes.ConfigurationOptions;
+}
+
+function loadFile(config: Kubernetes.KubeConfig, path: string): void {
+  try {
+    config.loadFromFile(path);
+  } catch (error) {
+    // A YAML error goes on to quote the file, and with it a credential.
+    const [reason] = (error as Error).message.split('\n');
+    throw new UserError(`KUBECONFIG_FILE is not valid. Use a kubeconfig that can be read (${reason}).`);
+  }
+  if (!config.getCurrentCluster())
+    throw new UserError('KUBECONFIG_FILE is not valid. Use one whose current-context names a cluster.');
+}
+
+/**
+ * The cluster in KUBECONFIG_FILE, or else the one that this pod runs in. Never a person's default one, which
+ * may be any cluster at all. `feature` is the setting that needs it.
+ */
+export async function openCluster({ KUBECONFIG_FILE }: Settings, feature: keyof Settings): Promise<Cluster> {
+  if (!KUBECONFIG_FILE && !(process.env.KUBERNETES_SERVICE_HOST && existsSync(MOUNTED_TOKEN))) {
+    throw new UserError(
+      `${feature} needs Kubernetes. Set KUBECONFIG_FILE, or run in a pod with automountServiceAccountToken: true.`,
+    );
+  }
+  // Only here, since it is larger than the rest of the server.
+  const client = await import('@kubernetes/client-node');
+  const config = new client.KubeConfig();
+  if (KUBECONFIG_FILE) loadFile(config, KUBECONFIG_FILE);
+  else config.loadFromCluster();
+
+  function limitedTo(ms: number): Kubernetes.ConfigurationOptions {
+    const limit: Kubernetes.ObservableMiddleware = {
+      pre(request) {
+        request.setSignal(AbortSignal.timeout(ms));
+        return new client.Observable(Promise.resolve(request));
+      },
+      post: (response) => new client.Observable(Promise.resolve(response)),
+    };
+    return { middleware: [limit], middlewareMergeStrategy: 'append' };
+  }
+  return { client, config, limitedTo };
+}

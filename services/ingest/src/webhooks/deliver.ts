@@ -1,0 +1,52 @@
+import type { AgentIdentity, Message, Report } from '@agent-center/contracts';
+import { Problem } from '@agent-center/runtime';
+import { Counter, type Registry } from 'prom-client';
+import { envelopeFor } from '../posting/envelope.ts';
+import type { Intake } from '../posting/intake.ts';
+
+const SENDERS = ['alertmanager', 'grafana', 'cloudevents', 'github'] as const;
+
+export interface Delivery {
+  sender: (typeof SENDERS)[number];
+  caller: AgentIdentity;
+  requestId: string;
+  reports: Report[];
+}
+
+export type Deliver = (delivery: Delivery) => Promise<{ status: 200 | 202; body: { accepted: number } }>;
+
+export function deliverer(intake: Intake, metrics: Registry): Deliver {
+  const events = new Counter({
+    name: 'agent_center_webhook_events_total',
+    help: 'Fires and resolves from webhooks that were accepted or shed, and deliveries that made none',
+    labelNames: ['sender', 'result'],
+    registers: [metrics],
+  });
+  for (const sender of SENDERS)
+    for (const result of ['accepted', 'ignored', 'shed']) events.inc({ sender, result }, 0);
+
+  return async ({ sender, caller, requestId, reports }) => {
+    const body = { accepted: reports.length };
+    if (reports.length === 0) {
+      events.inc({ sender, result: 'ignored' });
+      return { status: 200, body };
+    }
+    // They are applied in order, so the last one answers for them all.
+    const messages = reports.map((report, index): Message => ({
+      ...report,
+      ...envelopeFor({ caller, requestId, headers: {} }, index === reports.length - 1 ? 'id' : undefined),
+    }));
+    try {
+      const { outcomes } = await intake(caller.id, messages, { whole: true });
+      events.inc({ sender, result: 'accepted' }, reports.length);
+      const last = outcomes.at(-1);
+      return { status: last && last.result !== 'set_aside' ? 200 : 202, body };
+    } catch (error) {
+      events.inc({ sender, result: 'shed' }, reports.length);
+      // These senders give up on a 429.
+      if (error instanceof Problem && error.code === 'rate-limited')
+        throw new Problem('unavailable', error.message, error.extras);
+      throw error;
+    }
+  };
+}

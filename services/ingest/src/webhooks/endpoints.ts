@@ -1,0 +1,46 @@
+import { MAX_WEBHOOK_BYTES, routes } from '@agent-center/contracts';
+import { type Endpoint, implementer, textReader } from '@agent-center/runtime';
+import type { Registry } from 'prom-client';
+import type { ImplementForAgents } from '../agents/guard.ts';
+import type { Roster } from '../agents/roster.ts';
+import type { Intake } from '../posting/intake.ts';
+import { deliverer } from './deliver.ts';
+import { readCloudEvents } from './read-cloudevents.ts';
+import { githubReader } from './read-github.ts';
+import { reportsOfAlerts } from './senders/alerts.ts';
+import { reportsOfCloudEvent } from './senders/cloudevents.ts';
+
+export function webhookEndpoints(
+  on: ImplementForAgents,
+  intake: Intake,
+  roster: Roster,
+  metrics: Registry,
+): Endpoint[] {
+  const deliver = deliverer(intake, metrics);
+  const readText = textReader(MAX_WEBHOOK_BYTES);
+  const readGithub = githubReader(roster);
+  const onPublic = implementer({ public: () => undefined });
+
+  return [
+    ...(['alertmanager', 'grafana'] as const).map((sender) =>
+      on(routes[`${sender}Webhook`], ({ caller, requestId, body }) =>
+        deliver({ sender, caller, requestId, reports: reportsOfAlerts(body, sender) }),
+      ),
+    ),
+
+    on(routes.cloudEventsWebhook, async ({ caller, requestId, req, res }) => {
+      const events = readCloudEvents(req.headers, await readText(req, res));
+      return deliver({
+        sender: 'cloudevents',
+        caller,
+        requestId,
+        reports: events.flatMap(reportsOfCloudEvent),
+      });
+    }),
+
+    onPublic(routes.githubWebhook, async ({ params, requestId, req }) => {
+      const { agent, reports } = await readGithub(req, params.slug);
+      return deliver({ sender: 'github', caller: agent, requestId, reports });
+    }),
+  ];
+}

@@ -1,0 +1,9 @@
+import { Problem } from '@agent-center/runtime';
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Problem('bad-request', `The body could not be read as JSON: ${(error as Error).message}.`);
+  }
+}

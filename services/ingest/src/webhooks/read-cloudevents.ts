@@ -1,0 +1,67 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { unescape } from 'node:querystring';
+import { check, fields, MAX_WEBHOOK_EVENTS } from '@agent-center/contracts';
+import { invalid, Problem } from '@agent-center/runtime';
+import { z } from 'zod';
+import { textOf } from './fit.ts';
+import { parseJson } from './parse-json.ts';
+import type { CloudEvent } from './senders/cloudevents.ts';
+
+const Required = z.preprocess((value) => textOf(value) || undefined, z.string());
+const Optional = z.unknown().optional();
+
+const SentEvent = fields({
+  id: Required,
+  source: Required,
+  type: Required,
+  subject: Optional,
+  time: Optional,
+  datacontenttype: Optional,
+  data: Optional,
+  data_base64: Optional,
+});
+
+/** Data that is neither JSON nor text has nothing for a card. The spec takes an unnamed type for JSON. */
+function dataOf(text: string, contentType: string): unknown {
+  if (/^\s*text\//i.test(contentType) && !/json/i.test(contentType)) return text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function eventOf(sent: unknown, at = ''): CloudEvent {
+  const checked = check(SentEvent, sent, 'event');
+  if (checked.errors) throw invalid(checked.errors.map(({ loc, msg }) => ({ loc: at + loc, msg })));
+  const { data_base64, datacontenttype, ...event } = checked.value;
+  if (typeof data_base64 !== 'string') return event;
+  return { ...event, data: dataOf(Buffer.from(data_base64, 'base64').toString(), textOf(datacontenttype)) };
+}
+
+function attributesIn(headers: IncomingHttpHeaders): Record<string, string> {
+  const unquoted = (value: string): string => /^"(.*)"$/.exec(value)?.[1]?.replace(/\\(.)/g, '$1') ?? value;
+  return Object.fromEntries(
+    ['id', 'source', 'type', 'subject', 'time'].map((name) => [
+      name,
+      unescape(unquoted(textOf(headers[`ce-${name}`]))),
+    ]),
+  );
+}
+
+/** The events of a request, in any of the HTTP binding's three modes. */
+export function readCloudEvents(headers: IncomingHttpHeaders, body: string): CloudEvent[] {
+  const contentType = headers['content-type'] ?? '';
+  const [, format] = /^application\/cloudevents(?:-batch)?\+?([\w-]*)/i.exec(contentType) ?? [];
+  if (format && format.toLowerCase() !== 'json')
+    throw new Problem('unsupported-encoding', 'Send CloudEvents in the JSON format, or in binary mode.');
+  // With no ce- header either, it is a structured event that was sent with curl's own Content-Type.
+  if (format === undefined && Object.keys(headers).some((name) => name.startsWith('ce-')))
+    return [eventOf({ ...attributesIn(headers), data: dataOf(body, contentType) }, 'ce-')];
+
+  const sent = parseJson(body);
+  if (!Array.isArray(sent)) return [eventOf(sent)];
+  if (sent.length > MAX_WEBHOOK_EVENTS)
+    throw new Problem('too-large', `Send at most ${MAX_WEBHOOK_EVENTS} events in one batch.`);
+  return sent.map((each, index) => eventOf(each, `${index}.`));
+}

@@ -1,0 +1,37 @@
+import { type Report, type Stamp, storable } from '@agent-center/contracts';
+import type { V1Job } from '@kubernetes/client-node';
+
+export interface JobReport {
+  namespace: string;
+  report: Report & { stamp: Stamp };
+}
+
+/** What a Job's end means for the card of its CronJob, or its own. Undefined while it runs. */
+export function reportOfJob({ metadata = {}, status }: V1Job): JobReport | undefined {
+  const end = status?.conditions?.find(
+    ({ type, status }) => (type === 'Failed' || type === 'Complete') && status === 'True',
+  );
+  const { namespace = '', name = '', uid = '', ownerReferences, creationTimestamp } = metadata;
+  const endedAt = end?.lastTransitionTime ?? creationTimestamp;
+  if (!end || !endedAt) return undefined;
+
+  const owner = ownerReferences?.find(({ kind }) => kind === 'CronJob') ?? { kind: 'Job', name };
+  const group_key = `${owner.kind.toLowerCase()}/${owner.name}`;
+  // A list gives dates, and a watch gives their text.
+  const stamp = { at: new Date(endedAt).toISOString(), id: uid };
+  if (end.type === 'Complete') return { namespace, report: { kind: 'resolve', group_key, stamp } };
+
+  const reason = storable(end.reason?.slice(0, 100) || 'no reason given');
+  const message = storable(end.message?.slice(0, 2000) ?? '');
+  const post = {
+    type: 'job.failed',
+    category: 'attention' as const,
+    priority: 'high' as const,
+    group_key,
+    title: `${owner.kind} ${owner.name} failed: ${reason}`,
+    body: `${message}\n\n\`kubectl -n ${namespace} logs job/${name}\``.trim(),
+    source: { app: 'kubernetes' },
+    metadata: { namespace, job: name, reason, failed_pods: status?.failed ?? 0, ended_at: stamp.at },
+  };
+  return { namespace, report: { kind: 'fire', post, stamp } };
+}

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Message, newMessageId, weightOf } from '@agent-center/contracts';
+import { type Namespaces, occasionalWarning, type Runtime, within } from '@agent-center/runtime';
+import { openCluster } from '@agent-center/runtime/kubernetes';
+import { MessageQueue, type Transport } from '@agent-center/runtime/queue';
+import { type Database, findOrRegisterAgent } from '@agent-center/store';
+import type { V1Job } from '@kubernetes/client-node';
+import { Gauge } from 'prom-client';
+import { reportOfJob } from './job-report.ts';
+import { JobSource, VersionExpired } from './job-source.ts';
+
+const DAY_MS = 86_400_000;
+const BUNDLE = 200;
+const REST_MS = 1000;
+const MAX_REST_MS = 15_000;
+const STOP_MS = 2000;
+
+interface JobWatchOptions extends Runtime {
+  db: Database;
+  transport: Transport;
+}
+
+/** Queues what the Jobs that have ended mean, oldest first, from an agent for each namespace. */
+function jobReporter({ settings, db, transport }: JobWatchOptions): (jobs: V1Job[]) => Promise<void> {
+  const queue = new MessageQueue(transport, 'posts');
+  return async (jobs) => {
+    const now = new Date();
+    // Pruning forgets that an older one was counted.
+    const horizon = settings.RETENTION_DAYS ? now.getTime() - settings.RETENTION_DAYS * DAY_MS : 0;
+    const ended = jobs
+      .flatMap((job) => reportOfJob(job) ?? [])
+      .filter(({ report }) => Date.parse(report.stamp.at) > horizon)
+      .sort((a, b) => Date.parse(a.report.stamp.at) - Date.parse(b.report.stamp.at));
+
+    const agentIds = new Map<string, string | undefined>();
+    for (const fleet of new Set(ended.map(({ namespace }) => namespace))) {
+      const bound = { binding: `job-watch:${fleet}`, name: `Jobs in ${fleet}`, fleet };
+      agentIds.set(fleet, (await findOrRegisterAgent(db, bound, now))?.id);
+    }
+    const all = ended.flatMap(({ namespace, report }): Message[] => {
+      const agent_id = agentIds.get(namespace);
+      return agent_id
+        ? [{ ...report, id: newMessageId(now.getTime()), agent_id, at: now.toISOString() }]
+        : [];
+    });
+    for (let start = 0; start < all.length; start += BUNDLE) {
+      const messages = all.slice(start, start + BUNDLE);
+      await queue.add({ messages, weight: messages.reduce((sum, message) => sum + weightOf(message), 0) });
+    }
+  };
+}
+
+/** Every worker watches, with no leader: stamps make a Job count once, however often it is reported. */
+export async function watchJobs(
+  options: JobWatchOptions,
+  namespaces: Namespaces,
+): Promise<{ stop: () => Promise<void> }> {
+  const { settings, log, metrics } = options;
+  const cluster = await openCluster(settings, 'JOB_WATCH_NAMESPACES');
+  const report = jobReporter(options);
+  const stopping = new AbortController();
+  const up = new Gauge({
+    name: 'agent_center_job_watch_up',
+    help: 'Whether Jobs are being followed',
+    labelNames: ['watched_namespace'],
+    registers: [metrics],
+  });
+
+  /** The version moves only past what the queue holds, so an outage is caught up with and needs no buffer. */
+  async function follow(source: JobSource): Promise<void> {
+    const labels = { watched_namespace: source.namespace ?? '*' };
+    const warn = occasionalWarning(log.child(labels), 'Jobs cannot be followed now');
+    const { signal } = stopping;
+    let version: string | undefined;
+    up.set(labels, 0);
+    for (
+      let rest = REST_MS;
+      !signal.aborted;
+      await sleep(rest, undefined, { signal }).catch(() => undefined)
+    ) {
+      try {
+        const sightings = version ? source.watch(version, signal) : [await source.list()];
+        for await (const sighting of sightings) {
+          await report(sighting.jobs);
+          if (version) up.set(labels, 1);
+          version = sighting.version ?? version;
+        }
+        rest = REST_MS;
+      } catch (error) {
+        if (error instanceof VersionExpired) version = undefined;
+        else if (!signal.aborted) warn(error);
+        up.set(labels, 0);
+        rest = Math.min(rest * 2, MAX_REST_MS);
+      }
+    }
+  }
+
+  const following = (namespaces === 'all' ? [undefined] : namespaces).map((namespace) =>
+    follow(new JobSource(cluster, namespace, settings.JOB_WATCH_SELECTOR)),
+  );
+  return {
+    async stop() {
+      stopping.abort();
+      await within(STOP_MS, Promise.all(following));
+    },
+  };
+}
