@@ -14,19 +14,22 @@ const project = (name, include, more = {}) => ({ test: { name, include, ...limit
 const scenarios = (name) =>
   project(name, ['test/scenarios/**/*.test.ts'], { globalSetup: `test/setup/${name}.ts`, isolate: false });
 
-export default defineConfig({
+const everyday = () => [
+  project('unit', ['{packages,services}/*/src/**/*.test.ts', 'web/src/**/*.test.ts']),
+  scenarios('embedded'),
+  ...(lacks('redis-server')
+    ? []
+    : [scenarios('cluster'), ...(lacks('pgbouncer') ? [] : [scenarios('pgbouncer')])]),
+  project('system', ['test/system/**/*.test.ts']),
+  project('faults', ['test/faults/**/*.test.ts']),
+  project('browser', ['test/browser/**/*.test.ts']),
+];
+
+export default defineConfig(({ mode }) => ({
   test: {
     maxWorkers: 2,
     teardownTimeout: 60_000,
-    projects: [
-      project('unit', ['{packages,services}/*/src/**/*.test.ts', 'web/src/**/*.test.ts']),
-      scenarios('embedded'),
-      ...(lacks('redis-server')
-        ? []
-        : [scenarios('cluster'), ...(lacks('pgbouncer') ? [] : [scenarios('pgbouncer')])]),
-      project('system', ['test/system/**/*.test.ts']),
-      project('faults', ['test/faults/**/*.test.ts']),
-      project('browser', ['test/browser/**/*.test.ts']),
-    ],
+    // These download outside programs, so they run only when asked for.
+    projects: mode === 'clients' ? [project('clients', ['test/clients/**/*.test.ts'])] : everyday(),
   },
-});
+}));

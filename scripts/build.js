@@ -1,12 +1,16 @@
+import { once } from 'node:events';
 import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
 import { build as bundle } from 'esbuild';
 import { build as buildWeb } from 'vite';
-import { bundleOptions } from './bundle.js';
+import { bundleOptions, sdkOptions } from './bundle.js';
 import { generatePrismaClient, inRoot } from './tools.js';
 
 rmSync(inRoot('dist'), { recursive: true, force: true });
+// On another core, beside the rest.
+const types = once(new Worker(inRoot('scripts/types.js')), 'exit');
 generatePrismaClient();
-await bundle(bundleOptions);
+await Promise.all([bundle(bundleOptions), bundle(sdkOptions)]);
 chmodSync(inRoot('dist/agent-center.js'), 0o755);
 await buildWeb({ root: inRoot('web'), logLevel: 'warn' });
 
@@ -15,3 +19,5 @@ for (const file of ['swagger-ui-bundle.js', 'swagger-ui.css', 'LICENSE', 'NOTICE
   cpSync(inRoot('node_modules/swagger-ui-dist', file), inRoot('dist/web/reference', file));
 }
 cpSync(inRoot('node_modules/@fontsource-variable/inter/LICENSE'), inRoot('dist/web/inter-license.txt'));
+cpSync(inRoot('node_modules/eventsource-parser/LICENSE'), inRoot('dist/eventsource-parser-license.txt'));
+await types;

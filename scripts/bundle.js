@@ -17,3 +17,15 @@ export const bundleOptions = {
   loader: { '.md': 'text' },
   logLevel: 'warning',
 };
+
+/** `agent-center/client` is one file that imports nothing, so that it also runs in a browser. */
+export const sdkOptions = {
+  absWorkingDir: ROOT,
+  entryPoints: { client: 'packages/client/src/index.ts' },
+  outdir: 'dist',
+  bundle: true,
+  format: 'esm',
+  platform: 'neutral',
+  target: 'es2022',
+  logLevel: 'warning',
+};

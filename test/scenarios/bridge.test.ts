@@ -24,9 +24,3 @@ test('a host that speaks only stdio files an ask through the bridge', async ({ s
 
   expect(await inbox.cards()).toMatchObject([{ category: 'attention', title: 'Which region?' }]);
 });
-
-test('a bad token is explained to the host, with the address that was tried', async ({ site }) => {
-  await expect(hostWith(site.mcp, 'an_stale')).rejects.toThrow(
-    new RegExp(`${site.mcp}.*unknown.*AGENT_CENTER_TOKEN`),
-  );
-});

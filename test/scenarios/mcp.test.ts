@@ -40,6 +40,7 @@ test('the tools have annotations, and flat schemas that describe each field', as
   }
   expect(byName.list_open_notifications.annotations.readOnlyHint).toBe(true);
   expect(byName.resolve_notification.annotations.readOnlyHint).toBe(false);
+  expect(byName.request_input._meta).toEqual({ 'agent-center/domain': 'notifications' });
   for (const field of tools.flatMap(({ inputSchema }) => Object.values(inputSchema.properties))) {
     expect(field).toMatchObject({ type: expect.any(String), description: expect.any(String) });
   }
@@ -157,4 +158,61 @@ test('null in place of all the arguments is none', async ({ agent, site }) => {
     arguments: null,
   });
   expect(body).toMatchObject({ result: { structuredContent: { items: [] } } });
+});
+
+/** A request of revision 2026-07-28, which has no handshake. */
+function modern(site, agent, method, params = {}, headers = {}, revision = '2026-07-28') {
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': revision,
+    'io.modelcontextprotocol/clientCapabilities': {},
+  };
+  const named = params.name && { 'mcp-name': params.name };
+  const all = {
+    ...agent.headers,
+    'mcp-protocol-version': revision,
+    'mcp-method': method,
+    ...named,
+    ...headers,
+  };
+  return raw(site, all, method, { ...params, _meta });
+}
+
+test('revision 2026-07-28 has the same guide and the same tools', async ({ agent, client, inbox, site }) => {
+  const resultOf = async (method, params?) =>
+    (
+      await modern(site, agent, method, params)
+        .expect(200)
+        .expect('content-type', /^application\/json/)
+    ).body.result;
+
+  expect(await resultOf('server/discover')).toMatchObject({
+    resultType: 'complete',
+    supportedVersions: ['2026-07-28'],
+    instructions: client.getInstructions(),
+    _meta: { 'io.modelcontextprotocol/serverInfo': { name: 'agent-center' } },
+  });
+  // The list depends on the token, so no shared cache may keep it.
+  expect(await resultOf('tools/list')).toMatchObject({
+    ...(await client.listTools()),
+    cacheScope: 'private',
+  });
+  expect(await resultOf('tools/call', { name: 'request_input', arguments: ASK })).toMatchObject({
+    resultType: 'complete',
+    structuredContent: { created: true },
+  });
+  expect(await inbox.cards()).toMatchObject([ASK]);
+});
+
+test('revision 2026-07-28 has its own errors, and keeps no stream open', async ({ agent, site }) => {
+  const errorOf = async (request) => request.then(({ status, body }) => [status, body.error.code]);
+  const call = { name: 'request_input', arguments: ASK };
+
+  expect(await errorOf(modern(site, agent, 'tools/call', call, { 'mcp-name': 'other' }))).toEqual([
+    400, -32020,
+  ]);
+  expect(await errorOf(modern(site, agent, 'tools/list', {}, {}, '2099-01-01'))).toEqual([400, -32022]);
+  expect(await errorOf(modern(site, agent, 'no/such'))).toEqual([404, -32601]);
+  await modern(site, agent, 'subscriptions/listen', { notifications: { toolsListChanged: true } }).expect(
+    200,
+  );
 });

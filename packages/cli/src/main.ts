@@ -3,6 +3,7 @@ import { ProblemError, UnreachableError } from '@agent-center/client';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
 import { demoCommand } from './demo/command.ts';
+import { doctorCommand } from './doctor/command.ts';
 import { harnessCommands } from './harness/commands.ts';
 import { importCommands } from './import/commands.ts';
 import { VERSION } from './installation.ts';
@@ -11,8 +12,13 @@ import { migrateCommand, pruneCommand } from './manage/maintenance.ts';
 import { queueCommand } from './manage/queue.ts';
 import { viewerCommand } from './manage/viewer.ts';
 import { mcpCommand } from './mcp/command.ts';
+import { menubarCommand } from './menubar/command.ts';
 import { oneLine } from './output.ts';
+import { notifyCommand, resolveCommand } from './posting/commands.ts';
+import { profileCommand } from './profiles/command.ts';
+import { feedCommand, watchCommand } from './reading/commands.ts';
 import { serveCommand } from './serve/command.ts';
+import { wrapCommand } from './wrap/command.ts';
 
 function advice(error: unknown): string | undefined {
   if (error instanceof UnreachableError)
@@ -27,10 +33,20 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 const program = new Command('agent-center')
   .description('One feed for everything your agents did, and everything that waits on a person.')
-  .version(VERSION);
+  .version(VERSION)
+  // Or `notify --body -V` would print the version.
+  .enablePositionalOptions();
 for (const command of [
   serveCommand,
   demoCommand,
+  notifyCommand,
+  resolveCommand,
+  wrapCommand,
+  feedCommand,
+  watchCommand,
+  menubarCommand,
+  profileCommand,
+  doctorCommand,
   agentCommand,
   viewerCommand,
   mcpCommand,

@@ -1,11 +1,35 @@
-/** Text from a server or an agent must not move the cursor or recolour the terminal. */
+const CONTROLS = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu;
+
+/** Text from a server or an agent must not move the cursor, recolour the terminal or reverse a line. */
 export function oneLine(text: string): string {
-  return text.replace(/\p{Cc}+/gu, ' ');
+  return text.replace(CONTROLS, ' ');
 }
 
-export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
+/** At most `max` characters, counted as the server counts them. */
+export function cut(text: string, max: number): string {
+  const characters = [...text];
+  return characters.length > max ? `${characters.slice(0, max - 1).join('')}…` : text;
 }
+
+export function warn(line: string): void {
+  console.error(`warning: ${oneLine(line)}`);
+}
+
+/** `JSON.stringify` leaves the controls above 127 as they are, and some terminals obey them. */
+export function printJson(value: unknown, indent = 2): void {
+  const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  console.log(JSON.stringify(value, null, indent).replace(/[\x7f-\x9f]/g, escaped));
+}
+
+const UNITS = Object.entries({ d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 });
+
+/** In its largest unit: "3h". */
+export function shortDuration(ms: number): string {
+  const [unit, size] = UNITS.find(([, each]) => ms >= each) ?? ['s', 1000];
+  return `${Math.max(0, Math.floor(ms / size))}${unit}`;
+}
+
+export const ageOf = (time: string): string => shortDuration(Date.now() - Date.parse(time));
 
 type Columns<Row> = Record<string, (row: Row) => string>;
 

@@ -1,80 +1,137 @@
-import type { ProblemDocument } from '@agent-center/contracts';
-import { ProblemError, UnreachableError } from './errors.ts';
-import type { CallOptions, InputArguments, Operation, Output } from './operations.ts';
+import type {
+  BatchResult,
+  BulkResult,
+  Caller,
+  Card,
+  CardDetail,
+  Facets,
+  OwnCard,
+  Page,
+  Receipt,
+  TriageAction,
+} from '@agent-center/contracts';
+import { postBatch } from './batch.ts';
+import type { Input } from './operations.ts';
+import {
+  type NewPost,
+  post,
+  type Posted,
+  type PostOptions,
+  type RequestOptions,
+  resolve,
+  type Resolved,
+} from './posting.ts';
+import { type FeedEvent, follow, type FollowOptions } from './stream.ts';
+import { Transport } from './transport.ts';
 
-export interface ClientOptions {
-  /** With its base path, if it has one. */
-  url: string;
-  /** A function is called for each request. */
-  token?: string | (() => string | Promise<string>);
-  /** Sent with every call. */
-  headers?: Record<string, string>;
-  /** For each call that brings no signal of its own. 30 seconds unless set. */
-  timeoutMs?: number;
+export type FeedQuery = NonNullable<Input<'GET /api/v1/notifications'>['query']>;
+export type OwnQuery = NonNullable<Input<'GET /api/v1/me/notifications'>['query']>;
+export type BulkTriage = Input<'POST /api/v1/notifications/bulk'>['body'];
+
+/** An id, or a card as you saw it: then reading, archiving or snoozing it is a 409 if it has fired since. */
+export type CardOrId = string | Pick<Card, 'id' | 'occurrences'>;
+
+function aimedAt(card: CardOrId): { params: { id: string }; query: { seen?: number } } {
+  return typeof card === 'string'
+    ? { params: { id: card }, query: {} }
+    : { params: { id: card.id }, query: { seen: card.occurrences } };
 }
 
-interface AnyInput extends CallOptions {
-  params?: Record<string, string>;
-  query?: Record<string, string | number | boolean | undefined>;
-  body?: unknown;
+async function* itemsOf<Item>(pageAt: (cursor?: string) => Promise<Page<Item>>): AsyncGenerator<Item, void> {
+  let cursor: string | undefined;
+  do {
+    const page = await pageAt(cursor);
+    yield* page.items;
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
 }
 
-function given(values: Record<string, string | number | boolean | undefined>): [string, string][] {
-  return Object.entries(values).flatMap(([name, value]) =>
-    value === undefined ? [] : [[name, String(value)]],
-  );
-}
-
-/** Calls any route, typed from its declaration. Works in Node and in a browser. */
-export class Client {
-  readonly url: string;
-
-  constructor(private readonly options: ClientOptions) {
-    this.url = options.url.replace(/\/+$/, '');
+/** Posts with an agent token; reads and triages with a viewer token. Each method retries what may pass. */
+export class Client extends Transport {
+  /** Counts once, however many attempts it takes. */
+  post(newPost: NewPost, options: PostOptions = {}): Promise<Posted> {
+    return post(this, newPost, options);
   }
 
-  /** Throws a `ProblemError` or an `UnreachableError`. */
-  async call<Op extends Operation>(operation: Op, ...[input]: InputArguments<Op>): Promise<Output<Op>> {
-    const { params = {}, query = {}, body, headers, signal } = (input ?? {}) as AnyInput;
-    const [method, template] = operation.split(' ') as [string, string];
-    const path = template.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
-    const search = new URLSearchParams(given(query)).toString();
-    const token = typeof this.options.token === 'function' ? await this.options.token() : this.options.token;
-    const request = {
-      method,
-      signal: signal ?? AbortSignal.timeout(this.options.timeoutMs ?? 30_000),
-      body: body === undefined ? undefined : JSON.stringify(body),
-      headers: given({
-        authorization: token && `Bearer ${token}`,
-        'content-type': body === undefined ? undefined : 'application/json',
-        ...this.options.headers,
-        ...headers,
-      }),
-    };
-
-    try {
-      return (await this.#read(
-        await fetch(`${this.url}${path}${search && `?${search}`}`, request),
-      )) as Output<Op>;
-    } catch (error) {
-      if (error instanceof ProblemError || error instanceof UnreachableError || signal?.aborted) throw error;
-      const { cause, message } = error as Error & { cause?: { code?: string; message?: string } };
-      throw new UnreachableError(this.url, cause?.code ?? cause?.message ?? message, error);
-    }
+  /** Any number, in order and at the agent's rate. A bad post fails alone: look at each result's `status`. */
+  postBatch(posts: Iterable<NewPost>, options: PostOptions = {}): Promise<BatchResult[]> {
+    return postBatch(this, posts, options);
   }
 
-  async #read(response: Response): Promise<{ status: number; headers: Headers; body: unknown }> {
-    const { status, headers } = response;
-    const type = headers.get('content-type') ?? '';
-    const text = await response.text();
-    if (type.startsWith('application/problem+json'))
-      throw new ProblemError(JSON.parse(text) as ProblemDocument, headers);
-    if (status >= 400 || type.startsWith('text/html'))
-      throw new UnreachableError(this.url, `something else answered ${status}`);
-    return {
-      status,
-      headers,
-      body: type.startsWith('application/json') ? JSON.parse(text) : text || undefined,
-    };
+  /** Archives the agent's open card with this key. */
+  resolve(groupKey: string, options: PostOptions = {}): Promise<Resolved> {
+    return resolve(this, groupKey, options);
+  }
+
+  /** What became of a post or a resolve that was `queued`. */
+  async receipt(id: string, { signal }: RequestOptions = {}): Promise<Receipt> {
+    return (await this.callWithRetries('GET /api/v1/me/receipts/:id', { params: { id }, signal })).body;
+  }
+
+  /** The agent's own open cards, through all the pages. */
+  ownCards(
+    query: Omit<OwnQuery, 'cursor'> = {},
+    { signal }: RequestOptions = {},
+  ): AsyncGenerator<OwnCard, void> {
+    return itemsOf(async (cursor) => {
+      const input = { query: { ...query, cursor }, signal };
+      return (await this.callWithRetries('GET /api/v1/me/notifications', input)).body;
+    });
+  }
+
+  async me({ signal }: RequestOptions = {}): Promise<Caller> {
+    return (await this.callWithRetries('GET /api/v1/me', { signal })).body;
+  }
+
+  /** One page of the feed. */
+  async page(query: FeedQuery = {}, { signal }: RequestOptions = {}): Promise<Page<Card>> {
+    return (await this.callWithRetries('GET /api/v1/notifications', { query, signal })).body;
+  }
+
+  /** Every card that matches, fetched a page of `limit` at a time. */
+  cards(query: Omit<FeedQuery, 'cursor'> = {}, options: RequestOptions = {}): AsyncGenerator<Card, void> {
+    return itemsOf((cursor) => this.page({ ...query, cursor }, options));
+  }
+
+  /** With its metadata and history. */
+  async card(id: string, { signal }: RequestOptions = {}): Promise<CardDetail> {
+    return (await this.callWithRetries('GET /api/v1/notifications/:id', { params: { id }, signal })).body;
+  }
+
+  /** The counts of open cards: in all, and by agent, type, priority, source, tag and fleet. */
+  async facets({ signal }: RequestOptions = {}): Promise<Facets> {
+    return (await this.callWithRetries('GET /api/v1/notifications/facets', { signal })).body as Facets;
+  }
+
+  async triage(
+    card: CardOrId,
+    action: Exclude<TriageAction, 'snooze'>,
+    { signal }: RequestOptions = {},
+  ): Promise<Card> {
+    const operation =
+      action === 'wake'
+        ? 'DELETE /api/v1/notifications/:id/snooze'
+        : (`POST /api/v1/notifications/:id/${action}` as const);
+    return (await this.callWithRetries(operation, { ...aimedAt(card), signal })).body;
+  }
+
+  async snooze(card: CardOrId, until: Date | string, { signal }: RequestOptions = {}): Promise<Card> {
+    const body = { until: typeof until === 'string' ? until : until.toISOString() };
+    const input = { ...aimedAt(card), body, signal };
+    return (await this.callWithRetries('POST /api/v1/notifications/:id/snooze', input)).body;
+  }
+
+  /**
+   * One action on listed cards, or on all that match a filter. It is sent once, with no time limit:
+   * sent again, a filter would also catch what arrived meanwhile.
+   */
+  async triageMany(body: BulkTriage, { signal }: RequestOptions = {}): Promise<BulkResult> {
+    const input = { body, signal: signal ?? new AbortController().signal };
+    return (await this.call('POST /api/v1/notifications/bulk', input)).body;
+  }
+
+  /** Every change from now on. It reconnects and resumes for ever, and throws only if the token is refused. */
+  follow(options: FollowOptions = {}): AsyncGenerator<FeedEvent, void> {
+    return follow(this, options);
   }
 }

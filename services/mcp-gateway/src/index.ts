@@ -3,6 +3,7 @@ import { routes } from '@agent-center/contracts';
 import {
   bearerTokenOf,
   implementer,
+  Problem,
   refuseForeignOrigin,
   requestIdOf,
   RESPONDED,
@@ -13,6 +14,7 @@ import {
 } from '@agent-center/runtime';
 import type { Request, Response } from 'express';
 import { answer } from './protocol.ts';
+import { serverFor } from './server.ts';
 import type { Upstream } from './tools/tool.ts';
 
 export interface GatewayOptions extends Runtime {
@@ -21,23 +23,24 @@ export interface GatewayOptions extends Runtime {
   version: string;
 }
 
-export function startGateway({ settings, ingestUrl, apiUrl, version }: GatewayOptions): Service {
+export function startGateway({ settings, log, ingestUrl, apiUrl, version }: GatewayOptions): Service {
   /** Ingest checks the token, so that posting over MCP survives whatever posting over HTTP does. */
   async function agent(req: Request): Promise<Upstream> {
     refuseForeignOrigin(req, settings);
     const options = {
       token: bearerTokenOf(req),
       headers: { 'x-request-id': requestIdOf(req.res as Response) },
+      // The model is told when to try again, which is better than holding up its turn.
+      retryForMs: 0,
     };
-    const upstream = {
-      ingest: new Client({ ...options, url: ingestUrl }),
-      api: new Client({ ...options, url: apiUrl }),
-    };
+    const ingest = new Client({ ...options, url: ingestUrl });
     try {
-      await upstream.ingest.call('GET /api/v1/ingest/me');
-      return upstream;
+      const { body } = await ingest.call('GET /api/v1/ingest/me');
+      return { agent: body, ingest, api: new Client({ ...options, url: apiUrl }) };
     } catch (error) {
       if (error instanceof ProblemError && error.status === 401) throw unauthenticated(error.message);
+      if (error instanceof ProblemError && error.status === 403)
+        throw new Problem('forbidden', error.message);
       throw unavailable('The token cannot be checked now. Retry shortly.', error);
     }
   }
@@ -46,7 +49,9 @@ export function startGateway({ settings, ingestUrl, apiUrl, version }: GatewayOp
   return {
     endpoints: [
       on(routes.mcp, async ({ req, res, body, caller }) => {
-        await answer({ req, res, message: body ?? null }, caller, version);
+        const onCall = (tool: string): void =>
+          log.debug({ request_id: requestIdOf(res), tool }, 'Called a tool');
+        await answer({ req, res, message: body ?? null }, () => serverFor(caller, version, onCall));
         return RESPONDED;
       }),
     ],

@@ -56,7 +56,7 @@ export async function streamStarted(): Promise<void> {
 
 /** Follows the feed for as long as the calling component is mounted. */
 export function useLiveFeed(): void {
-  const join = (): void => send({ type: 'join', url: `${api.url}/api/v1/stream` });
+  const join = (): void => send({ type: 'join', url: api.url });
   const leave = (): void => send({ type: 'leave' });
   const rejoin = (): void => {
     hasGap = true;

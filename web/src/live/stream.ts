@@ -1,81 +1,69 @@
-import type { Card, Counts, StateCounts } from '@agent-center/contracts';
-import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import type { FeedUpdate, Standing, StreamStatus } from './messages.ts';
+import { Client, type FeedEvent } from '@agent-center/client';
+import type { Card } from '@agent-center/contracts';
+import type { FeedUpdate, Standing } from './messages.ts';
 
-/** The server sends a comment every 15 seconds, so this much silence is a dead connection. */
-const SILENCE_MS = 40_000;
-const MAX_RETRY_MS = 5000;
 /** In a storm, tabs are told this often. */
 const BATCH_MS = 100;
+/** A refusal other than a 401 may end when the server's settings are mended. */
+const REFUSED_WAIT_MS = 5000;
 
-/** Follows the server's stream and resumes it. EventSource would hide both the heartbeat and a 401. */
+/** Gathers the server's events into updates for the tabs. */
 export class Stream {
   readonly standing: Standing = { status: 'connecting', version: 0 };
+  readonly #client: Client;
   readonly #cards = new Map<string, Card>();
   #reset = false;
-  #lastId: string | undefined;
-  #failures = 0;
-  #connection: AbortController | undefined;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #lastEventId: string | undefined;
+  #following: AbortController | undefined;
   #batch: ReturnType<typeof setTimeout> | undefined;
   #publishedAt = -Infinity;
 
   constructor(
-    private readonly url: string,
+    serverUrl: string,
     private readonly publish: (update: FeedUpdate) => void,
-  ) {}
+  ) {
+    // Through its cache, a browser holds a request back while another for the same address is open.
+    const uncached = (url: string, request: RequestInit): Promise<Response> =>
+      fetch(url, { ...request, cache: 'no-store' });
+    this.#client = new Client({ url: serverUrl, fetch: uncached });
+  }
 
-  /** Connects now, unless it is connected or on its way. */
+  /** Connects now, unless it is connected or on its way for the first time. */
   connect(): void {
-    if (!this.#connection) void this.#follow();
+    if (this.#following && ['live', 'connecting'].includes(this.standing.status)) return;
+    this.#following?.abort();
+    this.#following = new AbortController();
+    void this.#follow(this.#following.signal);
   }
 
-  async #follow(): Promise<void> {
-    const connection = (this.#connection = new AbortController());
-    const status = await this.#read(connection).catch((): StreamStatus => 'lost');
-    connection.abort();
-    this.#connection = undefined;
-    clearTimeout(this.#timer);
-    this.standing.status = status;
-    this.#publishSoon();
-    if (status === 'signed-out') return;
-    // With jitter, so that a restarted server is not met by every browser at once.
-    const wait = Math.min(MAX_RETRY_MS, 250 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
-    this.#after(wait, () => this.connect());
-  }
-
-  async #read(connection: AbortController): Promise<StreamStatus> {
-    const watch = (): void => this.#after(SILENCE_MS, () => connection.abort());
-    watch();
-    const response = await fetch(this.url, {
-      signal: connection.signal,
-      cache: 'no-store',
-      headers: this.#lastId ? { 'last-event-id': this.#lastId } : {},
-    });
-    if (response.status === 401) return 'signed-out';
-    if (!response.ok || !response.body) return 'lost';
-
-    const parser = createParser({ onEvent: (event) => this.#take(event) });
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      watch();
-      parser.feed(chunk.value);
+  async #follow(signal: AbortSignal): Promise<void> {
+    try {
+      for await (const event of this.#client.follow({ lastEventId: this.#lastEventId, signal })) {
+        this.#take(event);
+        if (this.standing.status === 'signed-out') return;
+      }
+    } catch (error) {
+      this.#lose(error);
+      if (this.standing.status === 'lost')
+        setTimeout(() => signal.aborted || this.connect(), REFUSED_WAIT_MS);
     }
-    return 'lost';
   }
 
-  #take({ id, event, data }: EventSourceMessage): void {
-    const value: unknown = JSON.parse(data);
-    if (event === 'notification') this.#cards.set((value as Card).id, value as Card);
-    else if (event === 'counts') this.standing.counts = value as Counts;
-    else if (event === 'states') this.standing.states = value as StateCounts;
+  #take({ id, version, event, data }: FeedEvent): void {
+    if (event === 'lost') return this.#lose(data);
+    if (event === 'notification') this.#cards.set(data.id, data);
+    else if (event === 'counts') this.standing.counts = data;
+    else if (event === 'states') this.standing.states = data;
     else if (event === 'reset') this.#reset = true;
-    if (id) {
-      this.#lastId = id;
-      this.standing.version = Number(id.split('-').at(-1));
-    }
+    this.#lastEventId = id ?? this.#lastEventId;
+    this.standing.version = version ?? this.standing.version;
     this.standing.status = 'live';
-    this.#failures = 0;
+    this.#publishSoon();
+  }
+
+  /** The 401 may be ours, or that of a proxy which signs people in. */
+  #lose(error: unknown): void {
+    this.standing.status = (error as { status?: number }).status === 401 ? 'signed-out' : 'lost';
     this.#publishSoon();
   }
 
@@ -91,10 +79,5 @@ export class Stream {
       },
       Math.max(0, this.#publishedAt + BATCH_MS - performance.now()),
     );
-  }
-
-  #after(ms: number, run: () => void): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(run, ms);
   }
 }

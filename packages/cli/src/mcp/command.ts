@@ -1,13 +1,28 @@
-import { Command } from 'commander';
-import { chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
+import { Command, InvalidArgumentError } from 'commander';
+import { withTargetOptions } from '../profiles/index.ts';
+import type { BridgeOptions } from './bridge.ts';
+
+function domains(typed: string, earlier: string[] = []): string[] {
+  const names = typed.toLowerCase().match(/[^\s,]+/g);
+  if (!names) throw new InvalidArgumentError('Name a domain, such as notifications.');
+  return [...earlier, ...names];
+}
+
+function bridgeCommand(name: string, description: string): Command {
+  return withTargetOptions(new Command(name).description(description))
+    .option('--read-only', 'offer only the tools that change nothing')
+    .option('--domain <names>', 'offer only the tools of these domains, such as notifications', domains);
+}
 
 export function mcpCommand(): Command {
-  const serve = withTargetOptions(new Command('serve'))
-    .description('Speak MCP on standard input and output, for hosts that cannot send a header')
-    .action(async (options: TargetOptions) => {
-      const { bridge } = await import('./bridge.ts');
-      const { url, agent } = chooseTarget(options);
-      await bridge({ url, token: agent?.token });
-    });
-  return new Command('mcp').description('Connect MCP hosts').addCommand(serve);
+  const serve = bridgeCommand(
+    'serve',
+    'Speak MCP on standard input and output, for hosts that cannot send a header',
+  ).action(async (options: BridgeOptions) => (await import('./stdio.ts')).serveStdio(options));
+
+  const test = bridgeCommand('test', 'Connect as a host would, list the tools and call one that only reads')
+    .option('--json', 'print JSON')
+    .action(async (options: BridgeOptions) => (await import('./smoke.ts')).smokeTest(options));
+
+  return new Command('mcp').description('Connect MCP hosts').addCommand(serve).addCommand(test);
 }

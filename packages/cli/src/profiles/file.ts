@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { UserError } from '@agent-center/runtime/user-error';
 import { homeFolder } from '../address.ts';
+import { isObject, writePrivately } from '../json.ts';
 
 /** One server, and what this person holds for it. */
 export interface Profile {
@@ -24,9 +25,6 @@ export function profileName(typed: string): string {
   if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u.test(name)) return name;
   throw new UserError(`"${typed}" cannot name a profile. Use up to 100 letters, digits and . _ -`);
 }
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 // Checked by hand: loading a schema library would take longer than all the rest of a command's start.
 function isProfiles(value: unknown): value is Profiles {
@@ -58,14 +56,10 @@ export function readProfiles(): Profiles {
   throw new UserError(`${path} cannot be read: ${cause}. Mend it, or delete it and add the profiles again.`);
 }
 
-/** Replaces the file in one step, so that a hook that starts meanwhile reads the old or the new. */
 export function writeProfiles(profiles: Profiles): void {
   const path = profilesPath();
-  const draft = `${path}.${process.pid}`;
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, `${JSON.stringify(profiles, null, 2)}\n`, { mode: 0o600 });
-    renameSync(draft, path);
+    writePrivately(path, profiles);
   } catch (error) {
     throw new UserError(
       `${path} cannot be written (${(error as NodeJS.ErrnoException).code}). Set AGENT_CENTER_HOME to a folder of your own.`,
@@ -94,6 +88,8 @@ export function saveProfile(name: string, fields: Profile): Profile {
   const stored = readProfiles();
   const before = findProfile(stored, name);
   const profile = before?.url === fields.url ? { ...before, ...fields } : fields;
+  // The file would otherwise win over a token that was given after it.
+  if (fields.agent_token && !fields.token_file) delete profile.token_file;
   const isFirst = Object.keys(stored.profiles).length === 0;
   writeProfiles({
     ...stored,

@@ -74,10 +74,16 @@ function localAddress(): Target {
   return { url: serverAddress(localUrl(host ?? '127.0.0.1', port ?? 8765), source), source };
 }
 
+export function addressOfEnvironment({ url }: TargetOptions): Target {
+  return (
+    addressIn('--url', url) ?? addressIn('AGENT_CENTER_URL', setting('AGENT_CENTER_URL')) ?? localAddress()
+  );
+}
+
 /** The flags `--url` and `--token-file` stand in for their variables. */
 export function targetOfEnvironment({ url, tokenFile }: TargetOptions): Target {
   const named = setting('AGENT_CENTER_URL');
-  const address = addressIn('--url', url) ?? addressIn('AGENT_CENTER_URL', named) ?? localAddress();
+  const address = addressOfEnvironment({ url });
   if (tokenFile) return { ...fromFile(tokenFile), ...address };
   // These tokens were set for one server, and --url names another.
   if (named && serverAddress(named, 'AGENT_CENTER_URL') !== address.url) return address;
@@ -120,6 +126,10 @@ export function howToSetToken({ profile }: Target, role: Role): string {
 }
 
 export function missingToken(target: Target, role: Role): UserError {
-  const kind = role === 'agent' ? 'An agent' : 'A viewer';
-  return new UserError(`${kind} token is needed for ${target.url}. ${howToSetToken(target, role)}`);
+  const [kind, other, limit] =
+    role === 'agent'
+      ? ['An agent', target.viewer, "a viewer's, which cannot post"]
+      : ['A viewer', target.agent, "an agent's, which cannot read the feed"];
+  const held = other ? `: the one in ${other.source} is ${limit}` : '';
+  return new UserError(`${kind} token is needed for ${target.url}${held}. ${howToSetToken(target, role)}`);
 }

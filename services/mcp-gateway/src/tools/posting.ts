@@ -25,6 +25,7 @@ const Posted = z.object({
 function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' | 'description'>): Tool {
   return tool({
     ...declared,
+    domain: 'notifications',
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
     input: {
       title,
@@ -39,37 +40,29 @@ function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' |
       idempotency_key: IdempotencyKey,
     },
     output: Posted,
-    async run({ idempotency_key, ...post }, { ingest }) {
-      // A header holds bytes: this sends the key's UTF-8, as curl would.
-      const key =
-        idempotency_key &&
-        Buffer.from(idempotency_key.replace(/\p{Cc}/gu, encodeURIComponent)).toString('latin1');
-      const reply = await ingest.call('POST /api/v1/notifications', {
-        body: { ...post, category },
-        headers: { 'idempotency-key': key },
-      });
-      if (reply.status === 202) {
+    async run(post, { ingest }) {
+      const { group_key } = post;
+      const { status, card } = await ingest.post({ ...post, category });
+      if (!card) {
         return {
           summary: 'Queued: it is safe, and will appear shortly.',
-          output: { group_key: post.group_key, category, queued: true },
+          output: { group_key, category, queued: true },
         };
       }
-
-      const { id, occurrences } = reply.body;
-      const created = reply.status === 201;
-      const deduplicated = reply.headers.has('idempotent-replayed');
-      const folded = deduplicated
-        ? 'Already posted with that idempotency key; nothing changed.'
-        : `Updated your open card, now ×${occurrences}.`;
+      const summaries = {
+        created: 'Opened a new card.',
+        folded: `Updated your open card, now ×${card.occurrences}.`,
+        replayed: 'Already posted with that idempotency key; nothing changed.',
+      };
       return {
-        summary: created ? 'Opened a new card.' : folded,
+        summary: summaries[status],
         output: {
-          id,
-          group_key: post.group_key,
-          category: reply.body.category,
-          occurrences,
-          created,
-          deduplicated,
+          id: card.id,
+          group_key,
+          category: card.category,
+          occurrences: card.occurrences,
+          created: status === 'created',
+          deduplicated: status === 'replayed',
         },
       };
     },
@@ -94,19 +87,22 @@ export const requestInput = postingTool('attention', {
 
 export const resolveNotification = tool({
   name: 'resolve_notification',
+  domain: 'notifications',
   title: 'Resolve a card',
   description:
     'Archive your open card with this group_key, once your ask is answered or the trouble is over. Nothing open is no error.',
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   input: { group_key: Key.describe('The group_key that you posted with') },
   output: z.object({ resolved: z.boolean().optional(), id: z.string().optional(), queued }),
-  async run(args, { ingest }) {
-    const reply = await ingest.call('POST /api/v1/ingest/resolve', { body: args });
-    if (reply.status === 202)
-      return { summary: 'Queued: the card will be resolved shortly.', output: { queued: true } };
-    return {
-      summary: reply.body.resolved ? 'Resolved.' : 'You have no open card with that group_key.',
-      output: reply.body,
-    };
+  async run({ group_key }, { ingest }) {
+    const outcome = await ingest.resolve(group_key);
+    switch (outcome.status) {
+      case 'resolved':
+        return { summary: 'Resolved.', output: { resolved: true, id: outcome.id } };
+      case 'nothing_open':
+        return { summary: 'You have no open card with that group_key.', output: { resolved: false } };
+      case 'queued':
+        return { summary: 'Queued: the card will be resolved shortly.', output: { queued: true } };
+    }
   },
 });

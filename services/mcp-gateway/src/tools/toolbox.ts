@@ -1,10 +1,10 @@
 import { ProblemError, UnreachableError } from '@agent-center/client';
 import { check, describeErrors, fields, warningsAbout } from '@agent-center/contracts';
-import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { listOpenNotifications } from './listing.ts';
 import { reportActivity, requestInput, resolveNotification } from './posting.ts';
-import type { Tool, Upstream } from './tool.ts';
+import type { CallingAgent, Tool, Upstream } from './tool.ts';
 
 type ObjectSchema = ListedTool['inputSchema'] & { properties: Record<string, { type?: string }> };
 
@@ -38,16 +38,26 @@ function explain(error: unknown): string {
 
 export interface ServedTool {
   listing: ListedTool;
+  offeredTo: (agent: CallingAgent) => boolean;
   /** A mistake or a refusal is a result that says what to do, since that is what reaches the model. */
   call: (args: Record<string, unknown>, upstream: Upstream) => Promise<CallToolResult>;
 }
 
-function serve(tool: Tool): ServedTool {
-  const { name, title, description, annotations } = tool;
+export function serve(tool: Tool): ServedTool {
+  const { name, domain, title, description, annotations, offeredTo = () => true } = tool;
   const inputSchema = jsonSchemaOf(z.object(tool.input));
   const Arguments = fields(tool.input);
   return {
-    listing: { name, title, description, annotations, inputSchema, outputSchema: jsonSchemaOf(tool.output) },
+    listing: {
+      name,
+      title,
+      description,
+      annotations,
+      inputSchema,
+      outputSchema: tool.output && jsonSchemaOf(tool.output),
+      _meta: { 'agent-center/domain': domain },
+    },
+    offeredTo,
     async call(sent, upstream) {
       const args = Object.entries(inputSchema.properties).map(([field, { type }]) => [
         field,
@@ -62,7 +72,10 @@ function serve(tool: Tool): ServedTool {
           ),
         );
       try {
-        const { summary, output } = await tool.run(checked.value, upstream);
+        const result = await tool.run(checked.value, upstream);
+        if (typeof result === 'string')
+          return { content: [result, ...warnings].map((text) => ({ type: 'text', text })) };
+        const { summary, output } = result;
         return {
           content: [{ type: 'text', text: `${[summary, ...warnings].join(' ')}\n${JSON.stringify(output)}` }],
           structuredContent: output,
@@ -74,9 +87,8 @@ function serve(tool: Tool): ServedTool {
   };
 }
 
-export const toolbox: ReadonlyMap<string, ServedTool> = new Map(
-  [reportActivity, requestInput, listOpenNotifications, resolveNotification].map((tool) => [
-    tool.name,
-    serve(tool),
-  ]),
-);
+const TOOLS = [reportActivity, requestInput, listOpenNotifications, resolveNotification].map(serve);
+
+export function toolsOf(agent: CallingAgent): ServedTool[] {
+  return TOOLS.filter(({ offeredTo }) => offeredTo(agent));
+}

@@ -1,0 +1,81 @@
+import { statSync } from 'node:fs';
+import { type Client, ProblemError, UnreachableError } from '@agent-center/client';
+import { shellWord } from '@agent-center/contracts/clients';
+import { listTools } from '../mcp/gateway.ts';
+import { connect, profilesPath, type Role, type Target } from '../profiles/index.ts';
+import { howToSetToken } from '../profiles/target.ts';
+import { failed, ok, skipped, type Verdict, warning } from './finding.ts';
+
+export const clientFor = (target: Target, role: Role): Promise<Client> =>
+  connect(target, role, { timeoutMs: 10_000, retryForMs: 0 });
+
+export function checkSettings({ url, source }: Target): Verdict {
+  const path = profilesPath();
+  const { mode = 0 } = statSync(path, { throwIfNoEntry: false }) ?? {};
+  if (process.platform !== 'win32' && mode & 0o077)
+    return warning(`Other users may read the tokens in ${path}.`, `Run \`chmod 600 ${shellWord(path)}\`.`);
+  return ok(`The address is ${url}, from ${source}.`);
+}
+
+function addressFix(error: unknown, { url, source }: Target): string {
+  const where = source === 'the default' ? 'AGENT_CENTER_URL' : source;
+  const root = url.replace(/\/(mcp|api(\/v1.*)?)$/, '');
+  if (root !== url) return `Give the server's own address in ${where}: ${root}`;
+  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test((error as Error).message))
+    return "Set NODE_EXTRA_CA_CERTS to the file of the authority that signed the server's certificate.";
+  if (error instanceof UnreachableError && error.status === undefined)
+    return `Start the server with \`agent-center serve\`, or put its address in ${where}.`;
+  return `Put the address of the dashboard in ${where}, with its path if it has one.`;
+}
+
+export async function checkAddress(target: Target): Promise<Verdict> {
+  const anonymous = await clientFor({ url: target.url, source: target.source }, 'viewer');
+  try {
+    await anonymous.call('GET /api/v1/healthz');
+    return ok('Agent Center answers there.');
+  } catch (error) {
+    const { message } = error as Error;
+    const isLost = error instanceof ProblemError && error.status === 404;
+    return failed(isLost ? `There is no API under ${target.url}.` : message, addressFix(error, target));
+  }
+}
+
+function refusal(error: unknown, target: Target, role: Role): Verdict {
+  if (!(error instanceof ProblemError) || error.status !== 401) throw error;
+  return failed(`The token in ${target[role]?.source} is unknown or revoked.`, howToSetToken(target, role));
+}
+
+export async function checkAgentToken(target: Target): Promise<Verdict> {
+  if (!target.agent) {
+    const verdict = target.viewer ? warning : failed;
+    return verdict('There is none, so nothing can be posted from here.', howToSetToken(target, 'agent'));
+  }
+  try {
+    const { body } = await (await clientFor(target, 'agent')).call('GET /api/v1/ingest/me');
+    return ok(`It posts as ${body.name}, in the fleet ${body.fleet}.`);
+  } catch (error) {
+    return refusal(error, target, 'agent');
+  }
+}
+
+export async function checkViewerToken(target: Target): Promise<Verdict> {
+  try {
+    const caller = await (await clientFor(target, 'viewer')).me();
+    if (caller.kind !== 'viewer') return ok('None is needed: the server is open to this machine.');
+    return ok(`It reads ${caller.fleets?.join(', ') ?? 'every fleet'} as ${caller.label}.`);
+  } catch (error) {
+    if (target.viewer || !(error instanceof ProblemError)) return refusal(error, target, 'viewer');
+    return skipped('There is none. Only `feed`, `watch` and `menubar` need one.');
+  }
+}
+
+export async function checkMcp(target: Target): Promise<Verdict> {
+  try {
+    return ok(`It offers ${(await listTools(target)).length} tools.`);
+  } catch (error) {
+    return failed(
+      (error as Error).message,
+      'In a cluster, start `agent-center serve --service mcp-gateway` and route /mcp to it.',
+    );
+  }
+}

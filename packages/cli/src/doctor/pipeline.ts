@@ -1,0 +1,79 @@
+import { type Client, type Output, ProblemError } from '@agent-center/client';
+import { asOperator } from '../manage/connect.ts';
+import { shortDuration } from '../output.ts';
+import type { Target, TargetOptions } from '../profiles/index.ts';
+import { namedProfile } from '../profiles/target.ts';
+import { clientFor } from './access.ts';
+import { failed, ok, skipped, type Verdict, warning } from './finding.ts';
+
+type Status = Output<'GET /api/v1/queue'>['body'];
+
+const BEHIND_SECONDS = 30;
+const START_A_WORKER =
+  'In a cluster, start `agent-center serve --service worker`. If one runs, its log says what holds it up.';
+
+/** Undefined if there is no credential that may see it. */
+async function readStatus(target: Target, options: TargetOptions): Promise<Status | undefined> {
+  const ask = async (client: Client): Promise<Status> => (await client.call('GET /api/v1/queue')).body;
+  try {
+    // ADMIN_PASSWORD is not for a default profile's server.
+    const mayUsePassword = !target.profile || namedProfile(options) !== undefined;
+    return await (mayUsePassword ? asOperator(options, ask) : ask(await clientFor(target, 'viewer')));
+  } catch (error) {
+    if (error instanceof ProblemError && error.status === 503) throw error;
+    return undefined;
+  }
+}
+
+/** A resolve of nothing travels the whole way of a post, and leaves no card. */
+async function isApplied(target: Target): Promise<boolean> {
+  const { status } = await (await clientFor(target, 'agent')).resolve('agent-center doctor');
+  return status !== 'queued';
+}
+
+function queueVerdict(status: Status | undefined): Verdict {
+  if (!status) return ok('It took a test message.');
+  const { jobs, oldest_seconds, set_aside } = status;
+  if (oldest_seconds > BEHIND_SECONDS)
+    return warning(
+      `Jobs have waited for ${shortDuration(oldest_seconds * 1000)}: ${jobs} in all.`,
+      START_A_WORKER,
+    );
+  if (set_aside > 0)
+    return warning(
+      `Messages that could not be applied are set aside: ${set_aside}.`,
+      'See why with `agent-center queue list`, then replay or discard them.',
+    );
+  return ok(`Jobs waiting: ${jobs}. Nothing is set aside.`);
+}
+
+function workerVerdict(status: Status | undefined, applied: boolean | undefined): Verdict {
+  if (applied) return ok('It applied a test message.');
+  if (status?.workers === 0) return failed('None is connected, so posts wait in the queue.', START_A_WORKER);
+  if (applied === false) return failed('None applied a test message in time.', START_A_WORKER);
+  return ok(`Connected: ${status?.workers}.`);
+}
+
+export async function checkPipeline(
+  target: Target,
+  options: TargetOptions,
+  canPost: boolean,
+): Promise<{ queue: Verdict; worker: Verdict }> {
+  try {
+    const applied = canPost ? await isApplied(target) : undefined;
+    const status = await readStatus(target, options);
+    if (status || canPost) return { queue: queueVerdict(status), worker: workerVerdict(status, applied) };
+    const unseen = skipped('This takes an agent token, a viewer of every fleet, or ADMIN_PASSWORD.');
+    return { queue: unseen, worker: unseen };
+  } catch (error) {
+    const { message } = error as Error;
+    const queue =
+      error instanceof ProblemError && error.status === 429
+        ? warning('This agent is over its rate.', 'Post less often, or raise RATE_LIMIT_PER_MINUTE.')
+        : failed(
+            message,
+            'Check Redis and REDIS_URL, or without Redis the database. The log of ingest says more.',
+          );
+    return { queue, worker: skipped('The queue comes first.') };
+  }
+}

@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import type { Card, Client } from '@agent-center/client';
+import { shellWord } from '@agent-center/contracts/clients';
+import { absolutePath, homeFolder, setting } from '../address.ts';
+import { warn } from '../output.ts';
+import { actAs, chooseTarget, type Target, type TargetOptions } from '../profiles/index.ts';
+import { takeNewAsks } from './announced.ts';
+import { announce } from './banners.ts';
+import { click } from './clicks.ts';
+import { type App, render } from './lines.ts';
+import { type Feed, menuOf } from './menu.ts';
+
+const SHOWN = { asks: 20, activity: 10 };
+/** The app runs this again soon, which is retry enough. */
+const PATIENCE = { timeoutMs: 8000, retryForMs: 0 };
+
+export interface MenubarOptions extends TargetOptions {
+  app?: App;
+  banners: boolean;
+  script?: boolean;
+  plugin?: string;
+  click?: string;
+}
+
+function runningApp(): App {
+  if (setting('ARGOS_VERSION')) return 'argos';
+  return setting('SWIFTBAR') ? 'swiftbar' : 'xbar';
+}
+
+/** By absolute paths, since these apps do not have the PATH of a shell. */
+function thisCommand({ profile, url, viewer }: Target): string[] {
+  const tokenFile = typeof viewer?.token === 'function' ? ['--token-file', viewer.source] : [];
+  const target = profile ? ['--profile', profile] : ['--url', url, ...tokenFile];
+  return [process.execPath, process.argv[1] ?? 'agent-center', 'menubar', ...target];
+}
+
+/** A click runs the plugin's own file, and so has whatever that sets. */
+function pluginScript(target: Target, { app, banners }: MenubarOptions): string {
+  const home = setting('AGENT_CENTER_HOME') ? [`export AGENT_CENTER_HOME=${shellWord(homeFolder())}`] : [];
+  const token = !target.profile && target.viewer?.token;
+  const viewer = typeof token === 'string' ? [`export AGENT_CENTER_VIEWER_TOKEN=${shellWord(token)}`] : [];
+  const words = [
+    ...thisCommand(target),
+    ...(app ? ['--app', app] : []),
+    ...(banners ? [] : ['--no-banners']),
+  ];
+  return ['#!/bin/sh', ...home, ...viewer, `exec ${words.map(shellWord).join(' ')} --plugin "$0" "$@"`].join(
+    '\n',
+  );
+}
+
+async function readFeed(client: Client): Promise<Feed & { latestAsks: Card[] }> {
+  const [{ counts }, asks, activity, latest] = await Promise.all([
+    client.facets(),
+    client.page({ category: 'attention', order: 'priority', limit: SHOWN.asks }),
+    client.page({ category: 'activity', unread: true, limit: SHOWN.activity }),
+    client.page({ category: 'attention', unread: true, limit: 200 }),
+  ]);
+  return { url: client.url, counts, asks: asks.items, activity: activity.items, latestAsks: latest.items };
+}
+
+async function announceNew({ url, profile = '' }: Target, asks: Card[]): Promise<void> {
+  const name = createHash('sha256').update(`${url} ${profile}`).digest('hex').slice(0, 16);
+  try {
+    await announce(takeNewAsks(join(homeFolder(), 'menubar', `${name}.json`), asks));
+  } catch (error) {
+    warn(`New asks cannot be announced: ${(error as Error).message}`);
+  }
+}
+
+/** A failure is a menu too. After an exit code the app would show only that something went wrong. */
+async function draw(options: MenubarOptions): Promise<void> {
+  const app = options.app ?? runningApp();
+  try {
+    const target = chooseTarget(options);
+    const feed = await actAs(target, 'viewer', readFeed, PATIENCE);
+    const self = options.plugin ? [absolutePath(options.plugin)] : thisCommand(target);
+    console.log(render(feed.counts.attention ? `● ${feed.counts.attention}` : '○', menuOf(feed, self), app));
+    if (options.banners) await announceNew(target, feed.latestAsks);
+  } catch (error) {
+    const lines = (error as Error).message.match(/\S.{0,79}(?=\s|$)|\S{80}/g) ?? [];
+    console.log(render('⚠', [lines.map((text) => ({ text }))], app));
+  }
+}
+
+export async function menubar(options: MenubarOptions): Promise<void> {
+  const { script, click: word } = options;
+  if (script) return console.log(pluginScript(chooseTarget(options), options));
+  if (word !== undefined)
+    return actAs(chooseTarget(options), 'viewer', (client) => click(client, word), PATIENCE);
+  return draw(options);
+}

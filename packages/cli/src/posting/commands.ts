@@ -1,0 +1,118 @@
+import type { Category, Posted } from '@agent-center/client';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { categoryOption } from '../arguments.ts';
+import { oneLine, printJson } from '../output.ts';
+import { actAs, chooseTarget } from '../profiles/index.ts';
+import { Tail } from '../wrap/tail.ts';
+import {
+  cardFields,
+  type CardOptions,
+  type SendOptions,
+  withCardOptions,
+  withSendOptions,
+} from './options.ts';
+
+const MAX_BODY = 4000;
+
+interface ResolveOptions extends SendOptions {
+  wait: boolean;
+  json?: boolean;
+}
+
+interface NotifyOptions extends ResolveOptions, CardOptions {
+  body?: string;
+  type?: string;
+  category?: Category;
+  groupKey?: string;
+  metadata?: Record<string, unknown>;
+  idempotencyKey?: string;
+}
+
+function withOutcomeOptions(command: Command): Command {
+  return withSendOptions(command)
+    .option('--no-wait', 'return as soon as the queue holds it')
+    .option('--json', 'print JSON');
+}
+
+function json(typed: string): unknown {
+  try {
+    return JSON.parse(typed.trim());
+  } catch {
+    throw new InvalidArgumentError('Give a JSON object, such as {"run": 12}.');
+  }
+}
+
+/** What is piped in is mostly a log, whose end says the most. */
+async function pipedBody(): Promise<string> {
+  const tail = new Tail(MAX_BODY);
+  for await (const text of process.stdin.setEncoding('utf8')) tail.add(text as string);
+  return tail.text();
+}
+
+function outcomeOf({ status, card }: Posted): string {
+  if (!card) return 'Queued. It is safe, and will appear shortly.';
+  if (status === 'created') return `Opened card ${card.id}.`;
+  return status === 'folded'
+    ? `Folded into card ${card.id}, now ×${card.occurrences}.`
+    : `Already posted with that idempotency key, as card ${card.id}.`;
+}
+
+async function notify(words: string[], options: NotifyOptions): Promise<void> {
+  const { type, category, groupKey, metadata, idempotencyKey, wait, retryFor } = options;
+  const target = chooseTarget(options);
+  const post = {
+    ...cardFields(options),
+    title: words.join(' '),
+    body: options.body === '-' ? await pipedBody() : options.body,
+    type: type ?? (category === 'attention' ? 'input.needed' : 'message.sent'),
+    category,
+    group_key: groupKey,
+    metadata,
+    idempotency_key: idempotencyKey,
+  };
+  const posted = await actAs(target, 'agent', (client) => client.post(post, { wait }), {
+    retryForMs: retryFor,
+  });
+  if (options.json) printJson(posted);
+  else console.log(outcomeOf(posted));
+}
+
+export function notifyCommand(): Command {
+  const command = new Command('notify')
+    .description('Post to the feed')
+    .argument('<title...>', 'one line that stands alone')
+    .option('--body <text>', 'the details, in Markdown; - takes the end of standard input')
+    .option('--group-key <key>', 'names the thing, not the run: posts with one key fold into one card')
+    .addOption(
+      new Option('--ask', 'you are stopped until a person acts; short for --category attention').implies({
+        category: 'attention',
+      }),
+    )
+    .addOption(categoryOption('which list it goes in'))
+    .option('--type <type>', 'what happened, as dotted words (default: message.sent, or input.needed)');
+  withCardOptions(command)
+    .option('--metadata <json>', 'any JSON object, shown with the card', json)
+    .option('--idempotency-key <key>', 'makes it count once, even if the whole command is run again');
+  return withOutcomeOptions(command).action(notify);
+}
+
+async function resolve(key: string, options: ResolveOptions): Promise<void> {
+  const { wait, retryFor: retryForMs } = options;
+  const outcome = await actAs(chooseTarget(options), 'agent', (client) => client.resolve(key, { wait }), {
+    retryForMs,
+  });
+  const said = {
+    resolved: `Resolved ${key}.`,
+    nothing_open: `No card is open with the key ${key}.`,
+    queued: `Queued. ${key} will be resolved shortly.`,
+  };
+  if (options.json) printJson(outcome);
+  else console.log(oneLine(said[outcome.status]));
+}
+
+export function resolveCommand(): Command {
+  const command = new Command('resolve')
+    .description('Archive your open card with this key; nothing open is no error')
+    .argument('<group-key>');
+  return withOutcomeOptions(command).action(resolve);
+}

@@ -1,0 +1,92 @@
+import type { Card, FeedQuery } from '@agent-center/client';
+import { Command, Option } from 'commander';
+import { choiceOption, wholeNumber } from '../arguments.ts';
+import { ageOf, oneLine, printJson, printTable } from '../output.ts';
+import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
+import { changedCards } from './changes.ts';
+import { type Filter, filterOf, statusOf, withFilterOptions } from './filter.ts';
+
+interface WatchOptions extends TargetOptions, Filter {
+  json?: boolean;
+}
+
+interface FeedOptions extends WatchOptions, Pick<FeedQuery, 'snoozed' | 'archived' | 'order'> {
+  app?: string;
+  search?: string;
+  limit: number;
+}
+
+const listOf = ({ category }: Card): string => (category === 'attention' ? 'ask' : 'activity');
+const titleOf = ({ title, occurrences }: Card): string =>
+  occurrences > 1 ? `${title} ×${occurrences}` : title;
+
+async function feed(options: FeedOptions): Promise<void> {
+  const { snoozed, archived, order, app, search, limit } = options;
+  const query = { ...filterOf(options), snoozed, archived, order, source_app: app, q: search };
+  const cards: Card[] = [];
+  await actAs(
+    chooseTarget(options),
+    'viewer',
+    async (client) => {
+      // One more than is shown tells whether there are more.
+      for await (const card of client.cards({ ...query, limit: Math.min(200, limit + 1) }))
+        if (cards.push(card) > limit) break;
+    },
+    { retryForMs: 0 },
+  );
+
+  if (options.json) printJson(cards.slice(0, limit));
+  else
+    printTable(
+      cards.slice(0, limit),
+      {
+        AGE: ({ last_seen_at }) => ageOf(last_seen_at),
+        LIST: listOf,
+        STATUS: statusOf,
+        PRIORITY: ({ priority }) => priority,
+        AGENT: ({ agent_slug }) => agent_slug,
+        TITLE: titleOf,
+      },
+      'No cards match.',
+    );
+  if (cards.length > limit) console.error(`There are more than these ${limit}. Raise --limit, or filter.`);
+}
+
+export function feedCommand(): Command {
+  return withTargetOptions(
+    withFilterOptions(new Command('feed').description('List cards, newest first'))
+      .option('--app <name>', 'only those from this tool')
+      .option('--search <text>', 'only those with this in the title, body or group key')
+      .addOption(new Option('--snoozed', 'snoozed cards in place of open ones').conflicts('archived'))
+      .option('--archived', 'archived cards in place of open ones')
+      .addOption(choiceOption('--order <order>', 'what comes first', ['recent', 'priority']))
+      .option('--limit <count>', 'how many at most', wholeNumber, 30)
+      .option('--json', 'print the cards as a JSON array'),
+  ).action(feed);
+}
+
+function printChange(card: Card): void {
+  const time = new Date().toTimeString().slice(0, 8);
+  const marks = [listOf(card), statusOf(card), card.priority].map((mark) => mark.padEnd(8));
+  console.log(oneLine([time, ...marks, `${card.agent_slug}: ${titleOf(card)}`].join('  ')));
+}
+
+function watch(options: WatchOptions): Promise<void> {
+  // With `| head -1`, nothing else would end it.
+  process.stdout.on('error', () => process.exit(0));
+  return actAs(chooseTarget(options), 'viewer', async (client) => {
+    for await (const card of changedCards(client, filterOf(options), (line) =>
+      console.error(oneLine(line)),
+    )) {
+      if (options.json) printJson(card, 0);
+      else printChange(card);
+    }
+  });
+}
+
+export function watchCommand(): Command {
+  const command = new Command('watch').description('Print each card as it changes, until stopped');
+  return withTargetOptions(
+    withFilterOptions(command).option('--json', 'print each card as one line of JSON'),
+  ).action(watch);
+}

@@ -1,0 +1,46 @@
+import type { Card, FeedQuery } from '@agent-center/client';
+import { stateOf, tagKey } from '@agent-center/contracts/card-state';
+import { type Command, Option } from 'commander';
+import { categoryOption, folded, priorityOption } from '../arguments.ts';
+
+/** The filters that `feed` has the server apply, and that `watch` applies to each change. */
+export type Filter = Pick<FeedQuery, 'category' | 'priority' | 'agent' | 'fleet' | 'type' | 'tag' | 'unread'>;
+
+export function withFilterOptions(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--asks', 'only what needs you; short for --category attention').implies({
+        category: 'attention',
+      }),
+    )
+    .addOption(categoryOption('only this list'))
+    .option('--unread', 'only unread cards')
+    .addOption(priorityOption('only this priority'))
+    .option('--agent <slug>', "only this agent's", folded)
+    .option('--fleet <fleet>', "only this fleet's", folded)
+    .option('--type <type>', 'only this type', folded)
+    .option('--tag <tag>', 'only those with this tag', folded);
+}
+
+export function filterOf({ category, priority, agent, fleet, type, tag, unread }: Filter): Filter {
+  return { category, priority, agent, fleet, type, tag, unread };
+}
+
+export function statusOf(card: Card): 'unread' | 'read' | 'snoozed' | 'archived' {
+  const state = stateOf(card);
+  if (state !== 'open') return state;
+  return card.read_at ? 'read' : 'unread';
+}
+
+export function matches(card: Card, filter: Filter): boolean {
+  const same = (wanted: string | undefined, value: string): boolean => !wanted || wanted === value;
+  return (
+    same(filter.category, card.category) &&
+    same(filter.priority, card.priority) &&
+    same(filter.agent, card.agent_slug) &&
+    same(filter.fleet, card.fleet) &&
+    same(filter.type, card.type) &&
+    (!filter.tag || card.tags.some((tag) => tagKey(tag) === filter.tag)) &&
+    (!filter.unread || statusOf(card) === 'unread')
+  );
+}

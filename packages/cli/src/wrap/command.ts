@@ -1,0 +1,24 @@
+import { UserError } from '@agent-center/runtime/user-error';
+import { Command } from 'commander';
+import { categoryOption } from '../arguments.ts';
+import { withCardOptions, withSendOptions } from '../posting/options.ts';
+import type { WrapOptions } from './wrap.ts';
+
+export function wrapCommand(): Command {
+  const command = new Command('wrap')
+    .description('Run a job: a failure raises a card, and the next success resolves it')
+    .usage('[options] <name> -- <command...>')
+    .argument('<name>', "the job's name, and its card's group key")
+    .argument('<command...>', 'run with no shell; its output and exit code pass through')
+    .addOption(categoryOption('which list a failure goes in').default('attention'))
+    .option('--no-output', "keep the end of the command's output off the card")
+    .showHelpAfterError('Put -- before the command: agent-center wrap NAME -- COMMAND');
+  return withSendOptions(withCardOptions(command)).action(
+    async (name: string, words: string[], options: WrapOptions) => {
+      // Without it, an option of the command's own could be taken for one of these.
+      if (process.argv.at(-words.length - 1) !== '--')
+        throw new UserError('Put the name, then --, then the command: agent-center wrap NAME -- COMMAND');
+      await (await import('./wrap.ts')).wrap(name.trim(), words, options);
+    },
+  );
+}

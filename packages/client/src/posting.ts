@@ -1,0 +1,91 @@
+import type { Action, Category, OwnCard, Priority } from '@agent-center/contracts';
+import type { Transport } from './transport.ts';
+
+export interface NewPost {
+  /** What kind of thing happened, as dotted words: "pr.opened", "job.failed", "input.needed". */
+  type: string;
+  /** One line that stands alone. At most 300 characters. */
+  title: string;
+  /** The whole current state, in Markdown. At most 4,000 characters. */
+  body?: string;
+  /** "attention" only when you are stopped until a person acts. */
+  category?: Category;
+  priority?: Priority;
+  /** Names the thing, not the run. Posts with the same key fold into one card. */
+  group_key?: string;
+  /** The tool where the work lives. Taken from the link if left out. */
+  source_app?: string;
+  source_link?: string;
+  actions?: readonly Action[];
+  tags?: readonly string[];
+  metadata?: Record<string, unknown>;
+  /** Made for you. Give your own if your program may send the same event again. */
+  idempotency_key?: string;
+}
+
+export interface RequestOptions {
+  /** Ends the request and its retries. */
+  signal?: AbortSignal;
+}
+
+export interface PostOptions extends RequestOptions {
+  /** false returns as soon as the queue holds it. */
+  wait?: boolean;
+}
+
+/** Safe in the queue, and not applied yet. That is a success. */
+export interface Queued {
+  status: 'queued';
+  receipt_id: string;
+}
+
+export type Posted = { warnings: string[] } & (
+  { status: 'created' | 'folded' | 'replayed'; card: OwnCard } | (Queued & { card?: undefined })
+);
+
+export type Resolved = { status: 'resolved'; id: string } | { status: 'nothing_open' } | Queued;
+
+/** Not `randomUUID`, which a page served over plain HTTP lacks. */
+export function newKey(): string {
+  const words = crypto.getRandomValues(new Uint32Array(4));
+  return Array.from(words, (word) => word.toString(36)).join('-');
+}
+
+/** A header holds bytes: this sends the key's UTF-8, as curl would. */
+function asHeader(key: string): string {
+  const bytes = new TextEncoder().encode(key.trim().replace(/\p{Cc}/gu, encodeURIComponent));
+  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+}
+
+export const preferOf = ({ wait }: PostOptions): string | undefined =>
+  wait === false ? 'respond-async' : undefined;
+
+export async function post(transport: Transport, sent: NewPost, options: PostOptions): Promise<Posted> {
+  const { idempotency_key, actions, tags, ...fields } = sent;
+  // With one attempt there is nothing to recognise, and the server is spared a key.
+  const key = idempotency_key?.trim() || (transport.retryForMs > 0 ? newKey() : undefined);
+  const reply = await transport.callWithRetries('POST /api/v1/notifications', {
+    body: { ...fields, actions: actions?.slice(), tags: tags?.slice() },
+    headers: { 'idempotency-key': key && asHeader(key), prefer: preferOf(options) },
+    signal: options.signal,
+  });
+  if (reply.status === 202) return { ...reply.body, warnings: reply.body.warnings ?? [] };
+  const { warnings = [], ...card } = reply.body;
+  if (reply.status === 201) return { status: 'created', card, warnings };
+  return { status: reply.headers.has('idempotent-replayed') ? 'replayed' : 'folded', card, warnings };
+}
+
+export async function resolve(
+  transport: Transport,
+  group_key: string,
+  options: PostOptions,
+): Promise<Resolved> {
+  const reply = await transport.callWithRetries('POST /api/v1/ingest/resolve', {
+    body: { group_key },
+    headers: { prefer: preferOf(options) },
+    signal: options.signal,
+  });
+  if (reply.status === 202) return reply.body;
+  const { resolved, id } = reply.body;
+  return resolved && id ? { status: 'resolved', id } : { status: 'nothing_open' };
+}

@@ -1,0 +1,94 @@
+import type { StreamEvents } from '@agent-center/contracts';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { ProblemError, UnreachableError } from './errors.ts';
+import { backoffMs, type Failure, isFailure, mayPass, retryAfterMs } from './retry.ts';
+import { pause, Watchdog } from './timing.ts';
+import type { Transport } from './transport.ts';
+
+/** The server sends a comment every 15 seconds, so this much silence is a dead connection. */
+const SILENCE_MS = 40_000;
+
+export interface FollowOptions {
+  /** Starts after the event with this id, in place of now. */
+  lastEventId?: string;
+  /** Ends the loop, without an error. */
+  signal?: AbortSignal;
+}
+
+/** The server's events, and `lost` each time that the connection fails. Later releases may add more. */
+export type FeedEvent = {
+  /** Keep the last one, to resume from it in a later run. */
+  id?: string;
+  /** Comes with `id`: every change up to this version of the feed has been passed on. */
+  version?: number;
+} & (
+  | { [Name in keyof StreamEvents]: { event: Name; data: StreamEvents[Name] } }[keyof StreamEvents]
+  | { event: 'lost'; data: Failure }
+);
+
+function eventOf({ id, event, data }: EventSourceMessage): FeedEvent {
+  const position = id ? { id, version: Number(id.split('-').at(-1)) } : {};
+  return { event, data: JSON.parse(data) as unknown, ...position } as FeedEvent;
+}
+
+async function textOf(transport: Transport, response: Response): Promise<ReadableStream<string>> {
+  if (response.ok && response.body && response.headers.get('content-type')?.startsWith('text/event-stream'))
+    return response.body.pipeThrough(new TextDecoderStream());
+  await transport.bodyOf(response);
+  throw new UnreachableError(transport.url, 'its answer is not a stream', { response });
+}
+
+/** The events of one connection. EventSource would hide both the heartbeat and a 401, and sends no token. */
+async function* connection(
+  transport: Transport,
+  { lastEventId, signal }: FollowOptions,
+): AsyncGenerator<FeedEvent, never> {
+  const watchdog = new Watchdog(signal);
+  try {
+    const input = { headers: { 'last-event-id': lastEventId }, signal: watchdog.signal };
+    const text = await watchdog.within(SILENCE_MS, () =>
+      transport.send('GET /api/v1/stream', input, (response) => textOf(transport, response)),
+    );
+    const reader = text.getReader();
+    const events: FeedEvent[] = [];
+    const parser = createParser({ onEvent: (message) => events.push(eventOf(message)) });
+    for (;;) {
+      try {
+        const { done, value } = await watchdog.within(SILENCE_MS, () => reader.read());
+        if (done) throw new UnreachableError(transport.url, 'the stream ended');
+        parser.feed(value);
+      } catch (error) {
+        throw transport.failureOf(error);
+      }
+      yield* events.splice(0);
+    }
+  } finally {
+    watchdog.abort();
+  }
+}
+
+/** Only a refusal of ours is final. Whatever a proxy says while the server is away will change. */
+function isFinal(error: Failure): boolean {
+  return error instanceof ProblemError && error.status < 500 && !mayPass(error);
+}
+
+export async function* follow(
+  transport: Transport,
+  { lastEventId, signal }: FollowOptions,
+): AsyncGenerator<FeedEvent, void> {
+  for (let failures = 0; !signal?.aborted; failures++) {
+    try {
+      for await (const event of connection(transport, { lastEventId, signal })) {
+        if (signal?.aborted) return;
+        failures = 0;
+        lastEventId = event.id ?? lastEventId;
+        yield event;
+      }
+    } catch (error) {
+      if (signal?.aborted) return;
+      if (!isFailure(error) || isFinal(error)) throw error;
+      yield { event: 'lost', data: error };
+      await pause(retryAfterMs(error.headers) + backoffMs(failures), signal).catch(() => undefined);
+    }
+  }
+}

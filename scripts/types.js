@@ -1,0 +1,43 @@
+// Writes the SDK's declarations. They follow from the contracts, which therefore ship with them.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, relative } from 'node:path';
+import { inRoot } from './tools.js';
+
+// An import would first scan all of its 9 MB for the names that it exports.
+const ts = createRequire(import.meta.url)('typescript');
+
+const TYPES = inRoot('dist/types');
+const CONTRACTS = inRoot('dist/types/contracts/src/index.js');
+
+const { config } = ts.readConfigFile(inRoot('tsconfig.base.json'), ts.sys.readFile);
+const program = ts.createProgram([inRoot('packages/client/src/index.ts')], {
+  ...ts.convertCompilerOptionsFromJson(config.compilerOptions, inRoot()).options,
+  lib: ['lib.es2024.d.ts', 'lib.webworker.d.ts'],
+  types: [],
+  // Otherwise the contracts count as a library in node_modules, for which nothing is written.
+  paths: { '@agent-center/contracts': [inRoot('packages/contracts/src/index.ts')] },
+  rootDir: inRoot('packages'),
+  outDir: TYPES,
+  noEmit: false,
+  // `npm run typecheck` does that.
+  noCheck: true,
+  declaration: true,
+  emitDeclarationOnly: true,
+  stripInternal: true,
+});
+
+function write(path, text) {
+  const contracts = `./${relative(dirname(path), CONTRACTS).replaceAll('\\', '/')}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(
+    path,
+    text
+      .replace(/(?<=['"])@agent-center\/contracts(?=['"])/g, contracts)
+      .replace(/(?<=['"]\.\.?\/[\w./-]+)\.ts(?=['"])/g, '.js'),
+  );
+}
+
+const { diagnostics } = program.emit(undefined, write);
+if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost({})));
+write(`${TYPES}/client.d.ts`, "export * from './client/src/index.js';\n");

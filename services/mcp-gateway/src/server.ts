@@ -1,0 +1,25 @@
+import { guide } from '@agent-center/contracts/guide';
+import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
+import type { Upstream } from './tools/tool.ts';
+import { toolsOf } from './tools/toolbox.ts';
+
+/** The tools of one agent, for one request, in whichever revision that speaks. */
+export function serverFor(upstream: Upstream, version: string, onCall: (tool: string) => void): Server {
+  const tools = toolsOf(upstream.agent);
+  const server = new Server(
+    { name: 'agent-center', version },
+    { capabilities: { tools: {} }, instructions: guide },
+  );
+  server.setRequestHandler('tools/list', () => ({ tools: tools.map(({ listing }) => listing) }));
+  server.setRequestHandler('tools/call', ({ params }) => {
+    const tool = tools.find(({ listing }) => listing.name === params.name);
+    if (!tool)
+      throw new ProtocolError(
+        ProtocolErrorCode.InvalidParams,
+        `There is no such tool. Call one of: ${tools.map(({ listing }) => listing.name).join(', ')}.`,
+      );
+    onCall(params.name);
+    return tool.call(params.arguments ?? {}, upstream);
+  });
+  return server;
+}

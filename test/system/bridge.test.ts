@@ -1,0 +1,147 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { describe, expect, onTestFinished } from 'vitest';
+import { POST } from '../support/actors.ts';
+import { flakyRoad } from '../support/flaky-road.ts';
+import { ownServer } from '../support/own-server.ts';
+import { BIN, cleanEnv } from '../support/server.ts';
+import { teamOn } from '../support/team.ts';
+import { jsonLines, pipeInto, startCommand, testFolder } from '../support/terminal.ts';
+
+const own = ownServer();
+const test = teamOn(own);
+
+const REPORT = { name: 'report_activity', arguments: POST };
+const MODERN = {
+  'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+  'io.modelcontextprotocol/clientCapabilities': {},
+};
+const request = (id, method, params = {}) => ({ jsonrpc: '2.0', id, method, params });
+
+async function hostWith(env, args = ['mcp', 'serve']) {
+  const host = Object.assign(new Client({ name: 'host', version: '1' }), { changes: 0 });
+  host.setNotificationHandler(ToolListChangedNotificationSchema, () => void host.changes++);
+  onTestFinished(() => host.close());
+  const command = { command: process.execPath, args: [BIN, ...args], env: cleanEnv(env), stderr: 'ignore' };
+  await host.connect(new StdioClientTransport(command));
+  return host;
+}
+
+const toolNames = async (host) => (await host.listTools()).tools.map(({ name }) => name);
+
+describe('filters', () => {
+  test('--read-only hides what writes, and refuses it unlisted', async ({ env, inbox }) => {
+    const host = await hostWith(env, ['mcp', 'serve', '--read-only', '--domain', 'Notifications, awareness']);
+
+    await expect(host.callTool(REPORT)).rejects.toThrow(/--read-only.*offers: list_open_notifications/);
+
+    expect(await toolNames(host)).toEqual(['list_open_notifications']);
+    expect(await host.callTool({ name: 'list_open_notifications' })).toMatchObject({
+      structuredContent: { items: [] },
+    });
+    expect(await inbox.cards()).toEqual([]);
+  });
+
+  test('every line out is MCP, whatever comes in, and a batch meets the filters too', async ({
+    env,
+    inbox,
+  }) => {
+    const lines = [
+      `\ufeff${JSON.stringify(request(1, 'tools/list'))}`,
+      '',
+      'Hello?',
+      JSON.stringify([request(2, 'tools/call', REPORT), request(undefined, 'tools/call', REPORT), null]),
+    ];
+
+    const { code, stdout } = await pipeInto(
+      ['mcp', 'serve', '--domain', 'awareness'],
+      env,
+      lines.join('\r\n'),
+    );
+
+    const outcomes = jsonLines(stdout)
+      .flat()
+      .map(({ id, result, error }) => `${id} ${error?.code ?? result.tools.length}`);
+    expect(outcomes.sort()).toEqual(['1 0', '2 -32602', 'null -32600', 'null -32700']);
+    expect([code, await inbox.cards()]).toEqual([0, []]);
+  });
+});
+
+describe('in trouble', () => {
+  test('with no network it stays up, explains, and brings the tools once that is back', async ({
+    env,
+    inbox,
+  }) => {
+    const road = await flakyRoad(own.server.url);
+    road.close();
+    const host = await hostWith({ ...env, AGENT_CENTER_URL: road.url });
+    const explanation = `cannot be reached at ${road.url}`;
+
+    expect(host.getInstructions()).toContain(explanation);
+    await expect(host.listTools()).rejects.toThrow(explanation);
+    expect(await host.callTool(REPORT)).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining(explanation) }],
+    });
+
+    road.open();
+    await expect.poll(() => host.changes).toBe(1);
+    await host.callTool(REPORT);
+    expect(await inbox.cards()).toMatchObject([POST]);
+  });
+
+  test('a bad token is explained, and a mended profile needs no restart', async ({ agent }) => {
+    const env = { HOME: testFolder() };
+    const keep = (token) =>
+      pipeInto(['profile', 'add', 'work', '--url', own.server.url, '--token', token], env);
+    await keep('an_stale');
+    const host = await hostWith(env);
+    await expect(host.listTools()).rejects.toThrow(`the profile "work" is unknown to ${own.server.url}`);
+
+    await keep(agent.record.token);
+
+    expect(await toolNames(host)).toContain('request_input');
+  });
+});
+
+test('a host of revision 2026-07-28 is served, and told of tools as it listens', async ({ env }) => {
+  const road = await flakyRoad(own.server.url);
+  road.close();
+  const bridge = startCommand(['mcp', 'serve'], { ...env, AGENT_CENTER_URL: road.url });
+  const send = (id, method, params?) =>
+    bridge.child.stdin.write(`${JSON.stringify(request(id, method, { ...params, _meta: MODERN }))}\n`);
+  const hears = (message) =>
+    expect.poll(() => jsonLines(bridge.stdout)).toContainEqual(expect.objectContaining(message));
+  const _meta = { 'io.modelcontextprotocol/subscriptionId': 2 };
+
+  send(1, 'server/discover');
+  send(2, 'subscriptions/listen', { notifications: { toolsListChanged: true } });
+  send(3, 'tools/list');
+  await hears({ id: 1, result: expect.objectContaining({ supportedVersions: ['2026-07-28'] }) });
+  await hears({ id: 3, error: expect.anything() });
+  road.open();
+  await hears({ method: 'notifications/tools/list_changed', params: { _meta } });
+
+  send(4, 'tools/call', REPORT);
+  send(5, 'no/such');
+  await hears({
+    id: 4,
+    result: expect.objectContaining({ resultType: 'complete', structuredContent: expect.anything() }),
+  });
+  await hears({ id: 5, error: expect.objectContaining({ code: -32601 }) });
+});
+
+test('`mcp test` calls a tool that only reads, and fails with the cause', async ({ env }) => {
+  const smoke = (args, changes?) => pipeInto(['mcp', 'test', ...args], { ...env, ...changes });
+
+  expect(JSON.parse((await smoke(['--json'])).stdout)).toMatchObject({ called: 'list_open_notifications' });
+  expect(await smoke(['--domain', 'notes'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/in: notifications/),
+  });
+  expect(await smoke([], { AGENT_CENTER_TOKEN: 'an_stale' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`unknown to ${own.server.url}`),
+  });
+});

@@ -1,0 +1,51 @@
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+import { bundleOptions, sdkOptions } from '../../scripts/bundle.js';
+
+/** Where a command that runs a server, or opens its database, begins. */
+const SERVER_ENTRIES = /^packages\/cli\/src\/(serve\/serve|demo\/demo|manage\/direct)\.ts$/;
+const SERVER_CODE =
+  /^(services\/|packages\/(store\/|runtime\/(?!src\/user-error)|cli\/src\/embedded-postgres\/))/;
+
+const outputsOf = async (options) =>
+  (await build({ ...options, write: false, metafile: true })).metafile.outputs;
+const outputs = await outputsOf(bundleOptions);
+const startingAt = (source) => Object.keys(outputs).filter((chunk) => source.test(outputs[chunk].entryPoint));
+
+/** The sources and the packages that load with these chunks, if the lazy imports that `follows` allows are made. */
+function loadedWith(chunks, follows) {
+  const [reached, packages] = [new Set(chunks), new Set()];
+  for (const chunk of reached) {
+    for (const { path, kind, external } of outputs[chunk].imports) {
+      if (kind === 'dynamic-import' && !follows(outputs[path]?.entryPoint)) continue;
+      if (!external) reached.add(path);
+      else if (!path.startsWith('node:')) packages.add(path);
+    }
+  }
+  return {
+    sources: [...reached].flatMap((chunk) => Object.keys(outputs[chunk].inputs)),
+    packages: [...packages],
+  };
+}
+
+const main = startingAt(/main\.ts$/);
+
+test('every command starts with no package but the parser of its arguments', () => {
+  expect(loadedWith(main, () => false).packages).toEqual(['commander']);
+});
+
+test('the commands for scripts, menus and MCP hosts load no other package later', () => {
+  const later = startingAt(/^packages\/cli\/src\/(posting|reading|wrap|menubar|mcp|profiles)\//);
+  expect(later.length).toBeGreaterThan(3);
+  expect(loadedWith([...main, ...later], () => false).packages).toEqual(['commander']);
+});
+
+test("no client command can load the server's code", () => {
+  const serverCodeIn = ({ sources }) => sources.filter((source) => SERVER_CODE.test(source));
+  expect(serverCodeIn(loadedWith(main, () => true))).not.toEqual([]);
+  expect(serverCodeIn(loadedWith(main, (entry) => !SERVER_ENTRIES.test(entry)))).toEqual([]);
+});
+
+test('the SDK is one file that imports nothing', async () => {
+  expect(Object.values(await outputsOf(sdkOptions))).toMatchObject([{ imports: [] }]);
+});

@@ -1,0 +1,237 @@
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { describe, expect } from 'vitest';
+import { distinctPosts, titles } from '../support/cards.ts';
+import { ownServer } from '../support/own-server.ts';
+import { reservePort } from '../support/ports.ts';
+import { teamOn } from '../support/team.ts';
+import { pipeInto, startCommand, startProgram, testFolder } from '../support/terminal.ts';
+
+const own = ownServer();
+const test = teamOn(own);
+const NOWHERE = `http://127.0.0.1:${await reservePort()}`;
+
+describe('notify, resolve and feed', () => {
+  test('an ask is posted with all its fields, listed and resolved', async ({ env, inbox }) => {
+    const link = 'https://github.com/example/shop/pull/1?tab=files';
+    const flags = `--ask --group-key region --priority HIGH --body - --tag eu --tag db --link ${link} --action Diff=${link}`;
+    const posted = await pipeInto(
+      ['notify', 'Which', 'region?\x1b[2J', ...flags.split(' '), '--metadata', '{"run": 12}'],
+      env,
+      '\ufeffFirst\r\nSecond\r\n',
+    );
+
+    const [card] = await inbox.cards();
+    expect(posted).toEqual({ code: 0, stdout: `Opened card ${card.id}.\n`, stderr: '' });
+    expect((await inbox.get(`/notifications/${card.id}`)).body).toMatchObject({
+      type: 'input.needed',
+      category: 'attention',
+      priority: 'high',
+      body: 'First\nSecond',
+      tags: ['eu', 'db'],
+      source_app: 'github',
+      actions: [{ label: 'Diff', url: link }],
+      metadata: { run: 12 },
+    });
+    const { stdout } = await pipeInto(['feed', '--asks'], env);
+    expect(stdout).toMatch(/^AGE .*\n\d+s +ask +unread +high +agent-\w+ +Which region\? \[2J\n$/);
+    expect((await pipeInto(['resolve', 'region'], env)).stdout).toBe('Resolved region.\n');
+    expect(await inbox.cards()).toEqual([]);
+  });
+
+  test('feed pages up to its limit, and says that there is more', async ({ agent, env }) => {
+    await agent.postsBatch(distinctPosts(203));
+    const { stdout, stderr } = await pipeInto(['feed', '--json', '--limit', '202'], env);
+    expect(titles(JSON.parse(stdout))).toEqual(titles(distinctPosts(203).slice(1).reverse()));
+    expect(stderr).toContain('--limit');
+  });
+
+  test.for([
+    ['notify Done', { AGENT_CENTER_TOKEN: undefined }, /agent token is needed.*a viewer's.*agent add/],
+    ['notify Done', { AGENT_CENTER_TOKEN: 'an_stale' }, /AGENT_CENTER_TOKEN is unknown to http/],
+    ['notify Done --link example.com', {}, /source_link: Send an absolute link/],
+    ['notify Done --retry-for 0', { AGENT_CENTER_URL: NOWHERE }, /ECONNREFUSED.*agent-center serve/],
+    ['feed', { AGENT_CENTER_VIEWER_TOKEN: undefined }, /viewer token is needed.*an agent's.*viewer add/],
+    ['watch', { AGENT_CENTER_URL: NOWHERE }, /cannot be reached.*AGENT_CENTER_URL/],
+    ['wrap backup ls --url x', {}, /NAME -- COMMAND/],
+  ])('`%s` with %j is one line that names the fix', async ([command, changes, advice], { env }) => {
+    const { code, stderr } = await pipeInto(command.split(' '), { ...env, ...changes });
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: .+\n$/)]);
+    expect(stderr).toMatch(advice);
+  });
+});
+
+describe('wrap', () => {
+  const wrap = (script) => ['wrap', 'Nightly backup', '--retry-for', '0', '--', 'sh', '-c', script];
+
+  test('a failure raises a card, and the next success resolves it', async ({ env, inbox }) => {
+    const failure = await pipeInto(
+      wrap('cat; echo "disk full" > /dev/stderr; exit 3 # hunter2'),
+      env,
+      '```\n',
+    );
+    expect(failure).toEqual({ code: 3, stdout: '```\n', stderr: 'disk full\n' });
+    const [card] = await inbox.cards();
+    expect(card).toMatchObject({
+      category: 'attention',
+      group_key: 'Nightly backup',
+      title: 'Nightly backup failed: exit code 3',
+      body: expect.stringMatching(/\n````\n(```\ndisk full|disk full\n```)\n````$/),
+    });
+    expect((await inbox.get(`/notifications/${card.id}`)).text).not.toContain('hunter2');
+
+    expect(await pipeInto(wrap('true'), env)).toEqual({ code: 0, stdout: '', stderr: '' });
+    expect(await inbox.cards()).toEqual([]);
+  });
+
+  test('long output passes whole, and the card has its end', async ({ env, inbox }) => {
+    const { stdout } = await pipeInto(wrap('seq 300000; false'), env);
+    expect(stdout).toBe(Array.from({ length: 300_000 }, (_, index) => `${index + 1}\n`).join(''));
+    expect((await inbox.cards())[0].body).toMatch(/```\n….*\n[^]{3000,}\n300000\n```$/);
+  });
+
+  test('a signal reaches the command, and a child that it leaves holds nothing up', async ({
+    env,
+    inbox,
+  }) => {
+    const running = startCommand(wrap('sleep 600 & echo $!; wait'), env);
+    await expect.poll(() => running.stdout).toMatch(/^\d+\n/);
+    running.child.kill('SIGTERM');
+    const { code } = await running.ended;
+    process.kill(Number(running.stdout));
+
+    expect(code).toBe(143);
+    expect(titles(await inbox.cards())).toEqual(['Nightly backup failed: ended by SIGTERM']);
+  });
+
+  test('a command that is not there is a failure too', async ({ env, inbox }) => {
+    expect(await pipeInto(['wrap', 'job', '--', 'no-such', '--version'], env)).toMatchObject({ code: 127 });
+    expect(titles(await inbox.cards())).toEqual(['job failed: no-such was not found']);
+  });
+
+  test.for([{ AGENT_CENTER_URL: NOWHERE }, { AGENT_CENTER_URL: 'not an address' }])(
+    'with %j the job still runs, and its exit code stands',
+    async (changes, { env }) => {
+      expect(await pipeInto(wrap('echo ran'), { ...env, ...changes })).toEqual({
+        code: 0,
+        stdout: 'ran\n',
+        stderr: expect.stringMatching(/^warning: Agent Center was not told/),
+      });
+    },
+  );
+});
+
+describe('profiles', () => {
+  test("one holds both of a person's tokens, and serves every command", async ({ fleet, inbox }) => {
+    const env = { HOME: testFolder() };
+    const admin = { ...env, ADMIN_PASSWORD: own.site.password };
+    await pipeInto(
+      ['profile', 'add', 'Work', '--url', `${own.server.url}/`, '--token', inbox.record.token],
+      env,
+    );
+    const added = await pipeInto(['agent', 'add', 'Laptop', '--fleet', fleet, '--profile', 'work'], admin);
+    await pipeInto(['profile', 'add', 'work', '--token', '-'], env, added.stdout);
+
+    await pipeInto(['notify', 'Hello'], env);
+
+    expect((await pipeInto(['feed'], env)).stdout).toMatch(/laptop +Hello/);
+    expect((await pipeInto(['profile', 'list'], env)).stdout).toMatch(
+      /\nwork \(default\) +http\S+\d +agent, viewer\n$/,
+    );
+    expect(statSync(`${env.HOME}/.agent-center/profiles.json`).mode & 0o777).toBe(0o600);
+    // The password is not for the default profile's server.
+    const { port } = new URL(NOWHERE);
+    expect((await pipeInto(['agent', 'list'], { ...admin, PORT: port })).stderr).toContain(NOWHERE);
+    await pipeInto(['profile', 'remove', 'work'], env);
+    expect(JSON.parse(readFileSync(`${env.HOME}/.agent-center/profiles.json`, 'utf8'))).toEqual({
+      profiles: {},
+    });
+  });
+});
+
+describe('menubar', () => {
+  test('its plugin shows the feed, announces a new ask once, and triages by a click', async ({
+    agent,
+    env,
+    inbox,
+  }) => {
+    const folder = testFolder();
+    const plugin = `${folder}/agent center.1m.sh`;
+    writeFileSync(plugin, (await pipeInto(['menubar', '--script'], env)).stdout, { mode: 0o700 });
+    for (const name of ['notify-send', 'osascript'])
+      writeFileSync(`${folder}/${name}`, `#!/bin/sh\necho "$@" >> "$HOME/banners"`, { mode: 0o700 });
+    // As in the app, the plugin has none of the user's variables.
+    const run = (program, ...args) =>
+      startProgram(program, args, { HOME: folder, PATH: folder, SWIFTBAR: '1' }).ended;
+    const wordsOf = (menu, label) =>
+      [...new RegExp(`^--${label} .*`, 'm').exec(menu)[0].matchAll(/="(.*?)"/g)].map(([, word]) => word);
+    const ask = {
+      category: 'attention',
+      title: 'Region? | bash=/bin/rm',
+      source_link: 'https://example.com/a b',
+    };
+
+    expect((await run(plugin)).stdout).toMatch(/^○ \|.*\n---\nNothing needs you/);
+    await agent.reports(ask);
+    const { stdout: stale } = await run(plugin);
+    await agent.reports(ask);
+    const { stdout: menu } = await run(plugin);
+
+    expect(menu).toMatch(/^● 1 \|/);
+    expect(menu).toMatch(/^● Region\? ¦ bash=\/bin\/rm \| [^|]* href=https:\/\/example.com\/a%20b$/m);
+    expect(readFileSync(`${folder}/banners`, 'utf8')).toMatch(
+      /^.*Needs you: agent-\w+ Region\? \| bash=\/bin\/rm\n$/,
+    );
+    expect((await run(...wordsOf(stale, 'Archive'))).code).toBe(1);
+    expect((await run(...wordsOf(menu, 'Snooze for an hour'))).code).toBe(0);
+    expect(await inbox.cards({ snoozed: true })).toHaveLength(1);
+  });
+
+  test('a server that is away is a menu that says so', async () => {
+    const { code, stdout } = await pipeInto(['menubar', '--url', NOWHERE]);
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringMatching(/^⚠ \|.*\n---\nAgent Center cannot be reached/),
+    ]);
+  });
+});
+
+describe('doctor', () => {
+  async function doctor(env) {
+    const { code, stdout } = await pipeInto(['doctor', '--json'], { HOME: testFolder(), ...env });
+    return {
+      code,
+      ...Object.fromEntries(JSON.parse(stdout).map(({ check, ...verdict }) => [check, verdict])),
+    };
+  }
+
+  test('with an agent token it follows a message to the worker, and leaves no card', async ({
+    env,
+    inbox,
+  }) => {
+    const fine = { status: 'ok' };
+    expect(await doctor({ ...env, AGENT_CENTER_VIEWER_TOKEN: undefined })).toMatchObject({
+      code: 0,
+      address: fine,
+      'agent token': fine,
+      'viewer token': { status: 'skipped' },
+      queue: fine,
+      worker: fine,
+      mcp: fine,
+    });
+    expect(await inbox.cards()).toEqual([]);
+  });
+
+  test('it names the fix of a wrong address and of a stale token', async ({ env }) => {
+    expect(await doctor({ ...env, AGENT_CENTER_URL: `${own.server.url}/mcp` })).toMatchObject({
+      code: 1,
+      address: { status: 'failed', fix: expect.stringMatching(/AGENT_CENTER_URL: http:\S+\d$/) },
+    });
+    expect(
+      await doctor({ ...env, AGENT_CENTER_TOKEN: 'an_stale', ADMIN_PASSWORD: own.site.password }),
+    ).toMatchObject({
+      code: 1,
+      'agent token': { status: 'failed', fix: expect.stringContaining('agent add') },
+      queue: { status: 'ok', detail: expect.stringContaining('Jobs waiting') },
+    });
+  });
+});
