@@ -1,3 +1,4 @@
+import { CLIENTS } from '@agent-center/contracts/clients';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -96,7 +97,8 @@ describe('in trouble', () => {
     const keep = (token) =>
       pipeInto(['profile', 'add', 'work', '--url', own.server.url, '--token', token], env);
     await keep('an_stale');
-    const host = await hostWith(env);
+    const { mcpServers } = JSON.parse((await pipeInto(['mcp', 'config', 'Claude Desktop'], env)).stdout);
+    const host = await hostWith(env, mcpServers['agent-center'].args);
     await expect(host.listTools()).rejects.toThrow(`the profile "work" is unknown to ${own.server.url}`);
 
     await keep(agent.record.token);
@@ -144,4 +146,13 @@ test('`mcp test` calls a tool that only reads, and fails with the cause', async 
     code: 1,
     stderr: expect.stringContaining(`unknown to ${own.server.url}`),
   });
+});
+
+test("`mcp config` prints the dashboard's starter, and names every client", async ({ env }) => {
+  const { stdout, stderr } = await pipeInto(['mcp', 'config', 'codex'], env);
+  expect(stdout).toBe(`${CLIENTS.codex.config({ url: own.server.url, token: env.AGENT_CENTER_TOKEN })}\n`);
+  expect(stderr).toContain(CLIENTS.codex.file);
+
+  const { stdout: help } = await pipeInto(['mcp', 'config', '--help']);
+  expect(help.match(/[\w-]+/g)).toEqual(expect.arrayContaining(Object.keys(CLIENTS)));
 });

@@ -217,6 +217,7 @@ describe('doctor', () => {
       queue: fine,
       worker: fine,
       mcp: fine,
+      hooks: { detail: expect.any(String) },
     });
     expect(await inbox.cards()).toEqual([]);
   });

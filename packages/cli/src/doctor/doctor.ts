@@ -1,3 +1,4 @@
+import { checkHooks } from '../harness/check.ts';
 import { oneLine, printJson } from '../output.ts';
 import { chooseTarget, type Target, type TargetOptions } from '../profiles/index.ts';
 import { checkAddress, checkAgentToken, checkMcp, checkSettings, checkViewerToken } from './access.ts';
@@ -45,6 +46,7 @@ async function* checkServer(options: TargetOptions): AsyncGenerator<Finding, voi
 
 async function* checkAll(options: TargetOptions): AsyncGenerator<Finding, void> {
   yield* checkServer(options);
+  for (const verdict of await checkHooks()) yield { check: 'hooks', ...verdict };
 }
 
 function print({ check, status, detail, fix }: Finding): void {

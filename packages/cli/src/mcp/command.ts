@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { withTargetOptions } from '../profiles/index.ts';
 import type { BridgeOptions } from './bridge.ts';
+import type { ConfigOptions } from './config.ts';
 
 function domains(typed: string, earlier: string[] = []): string[] {
   const names = typed.toLowerCase().match(/[^\s,]+/g);
@@ -24,5 +25,16 @@ export function mcpCommand(): Command {
     .option('--json', 'print JSON')
     .action(async (options: BridgeOptions) => (await import('./smoke.ts')).smokeTest(options));
 
-  return new Command('mcp').description('Connect MCP hosts').addCommand(serve).addCommand(test);
+  const config = bridgeCommand('config', "Print what to add to a client's configuration")
+    .argument('<client>', 'claude, claude-code, codex, cursor, gemini, vscode, opencode, openclaw or hermes')
+    .option('--stdio', 'go through the bridge, even where the client could connect directly')
+    .action(async (client: string, options: ConfigOptions) =>
+      (await import('./config.ts')).printConfig(client, options),
+    );
+
+  return new Command('mcp')
+    .description('Connect MCP hosts')
+    .addCommand(serve)
+    .addCommand(test)
+    .addCommand(config);
 }
