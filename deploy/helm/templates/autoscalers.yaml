@@ -1,0 +1,28 @@
+{{- range $service, $key := include "agent-center.services" . | fromYaml }}
+{{- $this := list $ $service }}
+{{- $autoscaling := (get $.Values $key).autoscaling }}
+{{- if ($autoscaling).enabled }}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  {{- include "agent-center.metadata" $this | nindent 2 }}
+spec:
+  scaleTargetRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: {{ include "agent-center.name" $this }}
+  minReplicas: {{ $autoscaling.minReplicas }}
+  maxReplicas: {{ $autoscaling.maxReplicas }}
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: { type: AverageValue, averageValue: {{ $autoscaling.targetCpu | quote }} }
+  behavior:
+    {{- /* Each replica that goes sends its clients to the rest, all at once. */}}
+    scaleDown:
+      policies:
+        - { type: Pods, value: 1, periodSeconds: 60 }
+{{- end }}
+{{- end }}

@@ -1,0 +1,76 @@
+{{- /* Takes (list $ COMPONENTS). A peer that stands for those pods of the release. */ -}}
+{{- define "agent-center.peer" -}}
+- podSelector:
+    matchLabels:
+      {{- include "agent-center.selector" (list (first .) "") | nindent 6 }}
+    {{- with last . }}
+    matchExpressions:
+      - { key: app.kubernetes.io/component, operator: In, values: {{ toJson . }} }
+    {{- end }}
+{{- end }}
+
+{{- $policy := .Values.networkPolicy }}
+{{- if $policy.enabled }}
+
+{{- range $component := list "ingest" "worker" "api" "mcp-gateway" "prune" "test" }}
+{{- $this := list $ $component }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "agent-center.metadata" $this | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "agent-center.selector" $this | nindent 6 }}
+  policyTypes: [Ingress{{ if $policy.restrictEgress }}, Egress{{ end }}]
+  {{- if not (has $component (list "prune" "test")) }}
+  ingress:
+    - ports: [{ port: 9464, protocol: TCP }]
+      {{- with $policy.metricsFrom }}
+      from:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    {{- if ne $component "worker" }}
+    - ports: [{ port: 8765, protocol: TCP }]
+      {{- with $policy.from }}
+      from:
+        {{- include "agent-center.peer" (list $ (list "ingest" "mcp-gateway" "test")) | nindent 8 }}
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+  {{- if $policy.restrictEgress }}
+  egress:
+    - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
+    - to:
+        {{- include "agent-center.peer" (list $ list) | nindent 8 }}
+    {{- with $policy.egress }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- $stores := dict
+  "postgres" (dict "port" 5432 "clients" (list "ingest" "worker" "api" "prune"))
+  "redis" (dict "port" 6379 "clients" (list "ingest" "worker" "api")) }}
+{{- range $name, $store := $stores }}
+{{- if include "agent-center.isBundled" (get $.Values $name) }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "agent-center.metadata" (list $ $name) | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "agent-center.selector" (list $ $name) | nindent 6 }}
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - ports: [{ port: {{ $store.port }}, protocol: TCP }]
+      from:
+        {{- include "agent-center.peer" (list $ $store.clients) | nindent 8 }}
+{{- end }}
+{{- end }}
+
+{{- end }}

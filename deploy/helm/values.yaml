@@ -1,0 +1,200 @@
+# Each secret is given here, or by the value of the same name that ends in From, which points into a Secret
+# of your own: { name: my-secret, key: password }.
+
+image:
+  # No image is published. docs/deploying.md says how to build and push one.
+  repository: agent-center
+  # Defaults to the chart's appVersion.
+  tag: ''
+  # As sha256:…. It wins over the tag.
+  digest: ''
+  pullPolicy: IfNotPresent
+# As [{ name: my-registry }].
+imagePullSecrets: []
+fullnameOverride: ''
+
+# The address that people and agents use. It gives the Ingress or HTTPRoute its host and path.
+publicUrl: ''
+
+auth:
+  adminPassword: ''
+  adminPasswordFrom: {}
+
+postgres:
+  # As postgresql://user@host:5432/database. Without it the chart runs a single Postgres, for a trial.
+  url: ''
+  urlFrom: {}
+  # Needs no escaping, and replaces any in the url. The bundled Postgres keeps the one that it first starts with.
+  password: ''
+  passwordFrom: {}
+  # A PEM certificate. It turns on TLS, and the server is verified against it.
+  ca: ''
+  caFrom: {}
+  bundled:
+    image: postgres:18
+    storage: 10Gi
+    storageClass: ''
+    resources:
+      requests: { cpu: 100m, memory: 256Mi }
+      limits: { memory: 1Gi }
+
+redis:
+  # As redis://host:6379, or rediss:// for TLS. Without it the chart runs a single Redis, for a trial.
+  url: ''
+  urlFrom: {}
+  password: ''
+  passwordFrom: {}
+  # A PEM certificate, for a rediss:// server that no public authority vouches for.
+  ca: ''
+  caFrom: {}
+  # As [host:26379, …]. The url's host is then the name of the master: redis://mymaster.
+  sentinels: []
+  sentinelPassword: ''
+  sentinelPasswordFrom: {}
+  bundled:
+    image: redis:8
+    # Posts are refused once the queue takes this much. Keep it under half of the memory limit.
+    maxmemory: 256mb
+    storage: 2Gi
+    storageClass: ''
+    resources:
+      requests: { cpu: 50m, memory: 64Mi }
+      limits: { memory: 768Mi }
+
+retention:
+  # 0 keeps every card. The CronJob still clears out old receipts and sessions.
+  days: 90
+  schedule: 17 3 * * *
+  timeZone: Etc/UTC
+  resources:
+    requests: { cpu: 50m, memory: 128Mi }
+    limits: { memory: 512Mi }
+
+# Pods in these namespaces may post with a ServiceAccount token. ['*'] is all of them.
+# It gives ingest and the API the cluster-wide right to create TokenReviews.
+podIdentity:
+  namespaces: []
+  audience: agent-center
+
+# Labelled Jobs that fail in these namespaces raise cards. ['*'] is all of them.
+# It gives the worker the right to list and watch Jobs there.
+jobWatch:
+  namespaces: []
+  selector: agent-center/watch=true
+
+# Other settings from docs/settings.md, for every pod: { RATE_LIMIT_PER_MINUTE: 1200 }.
+settings: {}
+# The same, from Secrets of your own: { NAME: { name: my-secret, key: value } }.
+settingsFrom: {}
+
+ingress:
+  enabled: false
+  className: ''
+  # The certificate for an https publicUrl. Without it, the controller uses its default.
+  tlsSecretName: ''
+  annotations:
+    # For streams, and for webhooks of up to 25 MB. Other controllers ignore these.
+    nginx.ingress.kubernetes.io/proxy-buffering: 'off'
+    nginx.ingress.kubernetes.io/proxy-read-timeout: '3600'
+    nginx.ingress.kubernetes.io/proxy-body-size: 25m
+
+httpRoute:
+  enabled: false
+  # As [{ name: public, namespace: gateways }].
+  parentRefs: []
+  annotations: {}
+  # 0s lifts the time limit, which would cut streams. '' leaves it out, for a Gateway that lacks timeouts.
+  requestTimeout: 0s
+
+# A replica uses about one core at most, so autoscalers aim at an amount of CPU, not a share of the request.
+ingest:
+  replicas: 2
+  autoscaling: { enabled: false, minReplicas: 2, maxReplicas: 8, targetCpu: 600m }
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+    limits: { memory: 1Gi }
+
+# One worker writes at a time. A second gives failover and not throughput, so there is no autoscaler.
+worker:
+  replicas: 2
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+    limits: { memory: 1Gi }
+
+api:
+  replicas: 2
+  autoscaling: { enabled: false, minReplicas: 2, maxReplicas: 6, targetCpu: 600m }
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+    limits: { memory: 1Gi }
+
+mcpGateway:
+  replicas: 2
+  autoscaling: { enabled: false, minReplicas: 2, maxReplicas: 6, targetCpu: 600m }
+  resources:
+    requests: { cpu: 50m, memory: 128Mi }
+    limits: { memory: 512Mi }
+
+# For every pod that runs the Agent Center image.
+pods:
+  labels: {}
+  annotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ''
+  # Mounted in each container.
+  volumes: []
+  volumeMounts: []
+  # Where the platform assigns user ids, as OpenShift does, set the three ids to null.
+  securityContext:
+    runAsNonRoot: true
+    runAsUser: 1000
+    runAsGroup: 1000
+    fsGroup: 1000
+    seccompProfile: { type: RuntimeDefault }
+  # Each service is spread by these. The chart adds the selector.
+  spread:
+    - { topologyKey: kubernetes.io/hostname, maxSkew: 1, whenUnsatisfiable: ScheduleAnyway }
+    - { topologyKey: topology.kubernetes.io/zone, maxSkew: 1, whenUnsatisfiable: ScheduleAnyway }
+
+shutdown:
+  # How long a replica serves on after SIGTERM, while proxies stop sending to it.
+  delaySeconds: 5
+
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+service:
+  annotations: {}
+
+serviceAccount:
+  annotations: {}
+
+networkPolicy:
+  enabled: true
+  # Who may call ingest, the API and the gateway, as NetworkPolicy peers. Empty is anyone.
+  from: []
+  # Who may read the metrics.
+  metricsFrom:
+    - namespaceSelector: {}
+  # Limits the pods to DNS, each other, and the rules in `egress`.
+  restrictEgress: false
+  egress: []
+
+metrics:
+  # These two need the Prometheus Operator.
+  serviceMonitor:
+    enabled: false
+    labels: {}
+    interval: 30s
+  prometheusRule:
+    enabled: false
+    labels: {}
+    # Alerts to leave out, by name.
+    without: []
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels: { grafana_dashboard: '1' }

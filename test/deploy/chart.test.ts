@@ -1,0 +1,187 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readSettings, settingFields } from '@agent-center/runtime';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { lacks } from '../support/programs.ts';
+import { ROOT } from '../support/server.ts';
+import { CHART, PRODUCTION, render, template, TRIAL } from './chart.ts';
+import { OWNERS } from './owners.ts';
+
+const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+const podOf = ({ spec }) => (spec.jobTemplate?.spec ?? spec).template;
+const envOf = (workload) =>
+  Object.fromEntries(
+    podOf(workload).spec.containers[0].env.map(({ name, value, valueFrom }) => [
+      name,
+      value ?? valueFrom.secretKeyRef,
+    ]),
+  );
+const names = (objects) => objects.map(({ metadata }) => metadata.name.replace('agent-center-', ''));
+
+test("the chart's version is the package's", () => {
+  const { version } = JSON.parse(read(ROOT, 'package.json'));
+  expect(parse(read(CHART, 'Chart.yaml'))).toMatchObject({ version, appVersion: version });
+});
+
+describe.skipIf(lacks('helm'))('the chart', () => {
+  let trial: Awaited<ReturnType<typeof render>>, production: typeof trial;
+  beforeAll(async () => {
+    [trial, production] = await Promise.all([render(TRIAL), render(PRODUCTION)]);
+  });
+
+  test('renders the same twice', async () => {
+    for (const values of [TRIAL, PRODUCTION]) expect(await template(values)).toBe(await template(values));
+  });
+
+  test('runs stores and holds secrets only if it is given none', () => {
+    expect(names(trial.all('StatefulSet'))).toEqual(['postgres', 'redis']);
+    expect([...production.all('StatefulSet'), ...production.all('Secret')]).toEqual([]);
+  });
+
+  test('gives each pod the secrets that it needs, and no others', () => {
+    const secretsOf = (kind, name) =>
+      Object.keys(envOf(production.one(kind, name))).filter((name) => /^(ADMIN|DATABASE|REDIS)_/.test(name));
+
+    expect(secretsOf('Deployment', 'mcp-gateway')).toEqual([]);
+    expect(secretsOf('CronJob', 'prune')).toEqual(['DATABASE_CA_FILE', 'DATABASE_URL']);
+    for (const service of ['ingest', 'worker'])
+      expect(secretsOf('Deployment', service)).not.toContain('ADMIN_PASSWORD');
+    expect(envOf(production.one('Deployment', 'api'))).toMatchObject({
+      ADMIN_PASSWORD: { name: 'mine', key: 'admin' },
+      DATABASE_URL: { name: 'postgres', key: 'uri' },
+      REDIS_URL: { name: 'redis', key: 'url' },
+      REDIS_PASSWORD: { name: 'redis', key: 'password' },
+      REDIS_SENTINEL_PASSWORD: { name: 'redis', key: 'sentinel' },
+      REDIS_SENTINELS: 'one:26379,two',
+    });
+  });
+
+  test('mounts each authority where its setting points', () => {
+    const worker = production.one('Deployment', 'worker');
+    const { volumes, containers } = podOf(worker).spec;
+    const { mountPath } = containers[0].volumeMounts.find(({ name }) => name === volumes[0].name);
+    const files = volumes[0].projected.sources.map(({ secret: { name, items } }) => [
+      `${mountPath}/${items[0].path}`,
+      `${name}/${items[0].key}`,
+    ]);
+
+    expect(Object.fromEntries(files)).toEqual({
+      [envOf(worker).DATABASE_CA_FILE]: 'postgres-ca/ca.crt',
+      [envOf(worker).REDIS_CA_FILE]: 'redis/ca.crt',
+    });
+  });
+
+  test('sets only settings that exist, to values that they take', () => {
+    for (const workload of [...production.all('Deployment'), production.one('CronJob')]) {
+      const env = Object.entries(envOf(workload));
+      expect(env.filter(([name]) => !(name in settingFields))).toEqual([]);
+      const plain = Object.fromEntries(env.filter(([, value]) => typeof value === 'string'));
+      expect(() => readSettings(plain)).not.toThrow();
+    }
+  });
+
+  test('passes other settings on as they were typed', async () => {
+    const { one } = await render({
+      ...TRIAL,
+      settings: { BACKLOG_LIMIT: 1_000_000, RATE_LIMIT_PER_MINUTE: 0, ALLOW_INSECURE_BIND: false, X: '$(HOST)' },
+      settingsFrom: { Y: { name: 'mine', key: 'y' } },
+    });
+    expect(envOf(one('Deployment', 'ingest'))).toMatchObject({
+      BACKLOG_LIMIT: '1000000',
+      RATE_LIMIT_PER_MINUTE: '0',
+      ALLOW_INSECURE_BIND: 'false',
+      X: '$$(HOST)',
+      Y: { name: 'mine', key: 'y' },
+    });
+  });
+
+  test('replaces just the pods that read a secret that changed', async () => {
+    const changed = await render({ ...TRIAL, auth: { adminPassword: 'another' } });
+    const replaced = [...changed.all('Deployment'), ...changed.all('StatefulSet')].filter(
+      (now) => JSON.stringify(podOf(now)) !== JSON.stringify(podOf(trial.one(now.kind, now.metadata.name))),
+    );
+    expect(names(replaced)).toEqual(['api']);
+  });
+
+  test('asks for rights only for features that are on', async () => {
+    const rights = ({ objects }) =>
+      objects
+        .filter(({ rules }) => rules)
+        .map(({ metadata, rules: [rule] }) => `${rule.verbs} ${rule.resources} in ${metadata.namespace ?? '*'}`);
+    const withTokens = ({ all }) =>
+      names(all('Deployment').filter((each) => podOf(each).spec.automountServiceAccountToken));
+    const watching = await render({ ...TRIAL, jobWatch: { namespaces: ['team', '*'] } });
+
+    expect([rights(trial), withTokens(trial)]).toEqual([[], []]);
+    expect([rights(watching), withTokens(watching)]).toEqual([['list,watch jobs in *'], ['worker']]);
+    expect(rights(production)).toEqual(['create tokenreviews in *', 'list,watch jobs in team']);
+  });
+
+  test('leaves the replica count to an autoscaler, and has none for the worker', () => {
+    expect(names(production.all('HorizontalPodAutoscaler'))).toEqual(['api', 'ingest', 'mcp-gateway']);
+    expect(names(production.all('Deployment').filter(({ spec }) => spec.replicas))).toEqual(['worker']);
+  });
+
+  test('lets only their clients reach the bundled stores', () => {
+    const clientsOf = (store) =>
+      trial.one('NetworkPolicy', store).spec.ingress[0].from[0].podSelector.matchExpressions[0].values;
+    const usersOf = (setting) =>
+      names([...trial.all('Deployment'), trial.one('CronJob')].filter((each) => envOf(each)[setting]));
+
+    expect(clientsOf('postgres').toSorted()).toEqual(usersOf('DATABASE_URL').toSorted());
+    expect(clientsOf('redis').toSorted()).toEqual(usersOf('REDIS_URL').toSorted());
+  });
+
+  test('sends each path to its owner, by Ingress and by HTTPRoute', () => {
+    const { rules, tls } = production.one('Ingress').spec;
+    const route = production.one('HTTPRoute').spec;
+    const tables = [
+      rules[0].http.paths.map(({ path, pathType, backend }) => [pathType, path, backend.service.name]),
+      route.rules.flatMap(({ matches, backendRefs }) =>
+        matches.map(({ path }) => [path.type, path.value, backendRefs[0].name]),
+      ),
+    ];
+
+    for (const table of tables) {
+      for (const [path, owner] of OWNERS) {
+        const [, , service] = table.find(([type, value]) =>
+          type === 'Exact' ? `/feed${path}` === value : `/feed${path}/`.startsWith(`${value}/`),
+        );
+        expect(service, path).toBe(`agent-center-${owner}`);
+      }
+    }
+    expect(tls).toEqual([{ hosts: ['agents.example.com'], secretName: 'certificate' }]);
+    expect(route.hostnames).toEqual(['agents.example.com']);
+    expect(route.rules.at(-1).timeouts).toEqual({ request: '0s' });
+  });
+
+  test('keeps the names of two long releases short enough, and apart', async () => {
+    const [first, second] = await Promise.all(['a', 'b'].map((end) => render(TRIAL, 'x'.repeat(52) + end)));
+    expect(Math.max(...first.objects.map(({ metadata }) => metadata.name.length))).toBeLessThanOrEqual(52);
+    expect(first.one('CronJob').metadata.name).not.toBe(second.one('CronJob').metadata.name);
+  });
+
+  test('names all three passwords when it is given none', async () => {
+    await expect(template({})).rejects.toThrow(/auth\.adminPassword.*postgres\.password.*redis\.password/);
+  });
+
+  test.each([
+    [{ ingres: { enabled: true } }, 'ingres'],
+    [{ auth: { adminPassword: 12345 } }, 'adminPassword'],
+    [{ auth: { adminPassword: ' \n' } }, 'Set auth.adminPassword'],
+    [{ auth: { adminPasswordFrom: { name: 'mine' } } }, 'key'],
+    [{ auth: { adminPassword: 'a', adminPasswordFrom: { name: 'a', key: 'b' } } }, 'not both'],
+    [{ image: { repository: 'example.com/agent-center:7' } }, 'Put that in image.tag'],
+    [{ retention: { schedule: 'every night' } }, 'schedule'],
+    [{ worker: { autoscaling: { enabled: true } } }, 'autoscaling'],
+    [{ api: { autoscaling: { enabled: true, minReplicas: 9 } } }, 'above its maxReplicas'],
+    [{ publicUrl: 'agents.example.com' }, 'publicUrl is not valid'],
+    [{ ingress: { enabled: true } }, 'Set publicUrl'],
+    [{ redis: { password: 'a', sentinels: ['one'] } }, 'redis.sentinels needs redis.url'],
+    [{ settings: { RETENTION_DAYS: 7 } }, 'Use the values under retention'],
+    [{ metrics: { prometheusRule: { without: ['Backlog'] } } }, 'none of AgentCenterIngestDown'],
+  ])('refuses %j', async (values, cause) => {
+    await expect(template({ ...TRIAL, ...values })).rejects.toThrow(cause);
+  });
+});
