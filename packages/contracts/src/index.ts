@@ -5,6 +5,7 @@ export * from './credentials.ts';
 export * from './feed.ts';
 export * from './fleet/plots.ts';
 export * from './fleet/summaries.ts';
+export * from './import.ts';
 export * from './input.ts';
 export * from './message-id.ts';
 export * from './metadata.ts';

@@ -8,6 +8,7 @@ import { agentEndpoints } from './agents/endpoints.ts';
 import type { ApiContext } from './context.ts';
 import { feedEndpoints } from './feed/endpoints.ts';
 import { fleetEndpoints } from './fleet/endpoints.ts';
+import { importEndpoints } from './import/endpoints.ts';
 import { meEndpoints } from './me/endpoints.ts';
 import { exposeBacklog } from './operations/backlog-metrics.ts';
 import { operationEndpoints } from './operations/endpoints.ts';
@@ -55,6 +56,7 @@ export function startApi({ settings, log, metrics, db, transport, pods, webFolde
       ...sessionEndpoints(context),
       ...operationEndpoints(context),
       ...queueEndpoints(context, queue),
+      ...importEndpoints(context),
       ...referenceEndpoints(context),
     ],
     pages: pages(webFolder, basePathOf(settings)),

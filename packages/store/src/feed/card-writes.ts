@@ -71,6 +71,7 @@ export function deleteCards(changes: readonly Change[]): Sql[] {
   return [
     sql`DELETE FROM cards WHERE id = ANY(${arrayText(ids)}::bigint[])`,
     sql`DELETE FROM card_texts WHERE card_id = ANY(${arrayText(ids)}::bigint[])`,
+    sql`DELETE FROM imported_cards WHERE card_id = ANY(${arrayText(ids)}::bigint[])`,
   ];
 }
 

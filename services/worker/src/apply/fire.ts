@@ -1,6 +1,6 @@
 import type { AgentIdentity, Fire, Message } from '@agent-center/contracts';
 import type { StoredCard } from '@agent-center/store';
-import { fingerprintOf } from './fingerprint.ts';
+import { fingerprintOf } from '@agent-center/store/fingerprint';
 
 /** Marked, so that a key never matches a fingerprint. */
 export function groupIdOf(message: Message): string {

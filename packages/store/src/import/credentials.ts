@@ -1,0 +1,86 @@
+import type { ImportedCredential, OldCredential } from '@agent-center/contracts';
+import { lockClock, setClock } from '../clocks.ts';
+import type { Database, Transaction } from '../database.ts';
+import { execute } from '../sql.ts';
+
+/** One token cannot speak for two. */
+export class TokenInUse extends Error {}
+
+interface Register {
+  /** Its name here, if an import took it before. */
+  find: (old: OldCredential) => Promise<string | undefined>;
+  holdsToken: (hash: string) => Promise<number>;
+  /** False if the name is taken. */
+  add: (old: OldCredential, name: string) => Promise<boolean>;
+}
+
+/** One that was taken before is left as it is, so that a repeat undoes no rotation or revocation. */
+async function importOne(register: Register, old: OldCredential): Promise<ImportedCredential> {
+  const known = await register.find(old);
+  if (known !== undefined) return { name: known, result: 'unchanged' };
+  if (old.token_hash && (await register.holdsToken(old.token_hash))) throw new TokenInUse(old.name);
+  if (await register.add(old, old.name)) return { name: old.name, result: 'added' };
+
+  // Its namesake has a token and cards of its own, and keeps them.
+  const stem = [...old.name].slice(0, 100).join('');
+  for (let attempt = 1; ; attempt += 1) {
+    const name = `${stem} (imported${attempt > 1 ? ` ${attempt}` : ''})`;
+    if (await register.add(old, name)) return { name, result: 'renamed' };
+  }
+}
+
+/** Under the agents clock, which ingest follows, and which keeps two imports from racing. */
+function importAll(
+  db: Database,
+  items: readonly OldCredential[],
+  registerIn: (tx: Transaction, version: number) => Register,
+): Promise<ImportedCredential[]> {
+  return db.$transaction(async (tx) => {
+    const version = (await lockClock(tx, 'agents')) + 1;
+    await execute(tx, [setClock('agents', version)]);
+    const register = registerIn(tx, version);
+    const results = [];
+    for (const old of items) results.push(await importOne(register, old));
+    return results;
+  });
+}
+
+export function importAgents(
+  db: Database,
+  { items, fleet }: { items: readonly OldCredential[]; fleet: string },
+  slugOf: (name: string) => string,
+  now: Date,
+): Promise<ImportedCredential[]> {
+  return importAll(db, items, (tx, version) => ({
+    find: async ({ id }) => (await tx.agent.findUnique({ where: { id } }))?.name,
+    holdsToken: (token_hash) => tx.agent.count({ where: { token_hash } }),
+    async add(old, name) {
+      const revoked_at = old.token_hash ? null : now;
+      const data = { ...old, name, slug: slugOf(name), fleet, version, revoked_at };
+      return (await tx.agent.createMany({ data, skipDuplicates: true })).count > 0;
+    },
+  }));
+}
+
+export function importViewers(
+  db: Database,
+  items: readonly OldCredential[],
+  now: Date,
+): Promise<ImportedCredential[]> {
+  return importAll(db, items, (tx) => ({
+    async find({ id, name }) {
+      const viewer = await tx.viewer.findUnique({ where: { id } });
+      return viewer?.label ?? ((await tx.importedViewer.count({ where: { id } })) ? name : undefined);
+    },
+    holdsToken: (token_hash) => tx.viewer.count({ where: { token_hash } }),
+    async add({ id, token_hash, created_at }, label) {
+      // A label is a path segment, and clients resolve "." and ".." away.
+      if (/^\.+$/.test(label)) return false;
+      const revoked_at = token_hash ? null : now;
+      const data = { id, label, all_fleets: true, fleets: [], token_hash, created_at, revoked_at };
+      const { count } = await tx.viewer.createMany({ data, skipDuplicates: true });
+      if (count > 0) await tx.importedViewer.create({ data: { id } });
+      return count > 0;
+    },
+  }));
+}

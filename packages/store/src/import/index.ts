@@ -1,0 +1,2 @@
+export * from './cards.ts';
+export * from './credentials.ts';

@@ -1,0 +1,48 @@
+import { type ImportedCredential, routes } from '@agent-center/contracts';
+import { type Endpoint, Problem } from '@agent-center/runtime';
+import { changeFeed } from '@agent-center/store';
+import {
+  importAgents,
+  importViewers,
+  loadImport,
+  recordImport,
+  TokenInUse,
+} from '@agent-center/store/import';
+import { slugOf } from '../agents/slug.ts';
+import type { ApiContext } from '../context.ts';
+import { readArrival } from './arrival.ts';
+import { Importer } from './importer.ts';
+
+export function importEndpoints({ on, db, wakeups, settings }: ApiContext): Endpoint[] {
+  async function answer(
+    importing: Promise<ImportedCredential[]>,
+  ): Promise<{ status: 200; body: { results: ImportedCredential[] } }> {
+    const results = await importing.catch((error: unknown) => {
+      if (!(error instanceof TokenInUse)) throw error;
+      throw new Problem('conflict', `Another holds the token of "${error.message}". Revoke that one first.`);
+    });
+    wakeups.publish('credentials', null);
+    return { status: 200, body: { results } };
+  }
+
+  return [
+    on(routes.importAgents, ({ body }) => answer(importAgents(db, body, slugOf, new Date()))),
+
+    on(routes.importViewers, ({ body }) => answer(importViewers(db, body.items, new Date()))),
+
+    on(routes.importCards, async ({ body }) => {
+      // Before the feed is locked, since posting waits for that lock.
+      const items = body.items.map(readArrival);
+      const arrivals = items.filter((item) => 'id' in item);
+      const results = await changeFeed(db, async (feed) => {
+        const context = await loadImport(feed, arrivals);
+        const importer = new Importer(feed.draft, context, settings.RETENTION_DAYS, new Date());
+        const placed = items.map((item) => ('id' in item ? importer.take(item) : item));
+        recordImport(feed, importer.records);
+        return placed;
+      });
+      wakeups.publish('feed', null);
+      return { status: 200, body: { results } };
+    }),
+  ];
+}
