@@ -21,7 +21,7 @@ x-service: &service
       - CMD
       - node
       - -e
-      - fetch('http://127.0.0.1:' + process.env.PORT + '/readyz').then((r) => process.exit(r.ok ? 0: 1))
+      - "fetch('http://127.0.0.1:' + process.env.PORT + '/readyz').then((r) => process.exit(r.ok ? 0 : 1))"
     interval: 10s
     start_period: 60s
   depends_on:

@@ -22,6 +22,7 @@ const everyday = () => [
     : [scenarios('cluster'), ...(lacks('pgbouncer') ? [] : [scenarios('pgbouncer')])]),
   project('system', ['test/system/**/*.test.ts']),
   project('faults', ['test/faults/**/*.test.ts']),
+  project('deploy', ['test/deploy/**/*.test.ts']),
   project('browser', ['test/browser/**/*.test.ts']),
 ];
 

@@ -1,4 +1,4 @@
-// npm run bench [-- posting history live fairness] [--seconds N] [--rounds N] [--cards N]
+// npm run bench [-- posting history live fairness startup] [--seconds N] [--rounds N] [--cards N]
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { pathOf } from '../test/support/programs.ts';
@@ -7,12 +7,14 @@ import { measureFairness } from './measures/fairness.ts';
 import { measureHistory } from './measures/history.ts';
 import { measureLive } from './measures/live.ts';
 import { measurePosting } from './measures/posting.ts';
+import { measureStartup } from './measures/startup.ts';
 
 const MEASURES = {
   posting: measurePosting,
   history: measureHistory,
   live: measureLive,
   fairness: measureFairness,
+  startup: measureStartup,
 };
 
 const { values, positionals } = parseArgs({

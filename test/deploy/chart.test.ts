@@ -84,7 +84,12 @@ describe.skipIf(lacks('helm'))('the chart', () => {
   test('passes other settings on as they were typed', async () => {
     const { one } = await render({
       ...TRIAL,
-      settings: { BACKLOG_LIMIT: 1_000_000, RATE_LIMIT_PER_MINUTE: 0, ALLOW_INSECURE_BIND: false, X: '$(HOST)' },
+      settings: {
+        BACKLOG_LIMIT: 1_000_000,
+        RATE_LIMIT_PER_MINUTE: 0,
+        ALLOW_INSECURE_BIND: false,
+        X: '$(HOST)',
+      },
       settingsFrom: { Y: { name: 'mine', key: 'y' } },
     });
     expect(envOf(one('Deployment', 'ingest'))).toMatchObject({
@@ -108,7 +113,9 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     const rights = ({ objects }) =>
       objects
         .filter(({ rules }) => rules)
-        .map(({ metadata, rules: [rule] }) => `${rule.verbs} ${rule.resources} in ${metadata.namespace ?? '*'}`);
+        .map(
+          ({ metadata, rules: [rule] }) => `${rule.verbs} ${rule.resources} in ${metadata.namespace ?? '*'}`,
+        );
     const withTokens = ({ all }) =>
       names(all('Deployment').filter((each) => podOf(each).spec.automountServiceAccountToken));
     const watching = await render({ ...TRIAL, jobWatch: { namespaces: ['team', '*'] } });

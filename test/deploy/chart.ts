@@ -47,7 +47,11 @@ export const PRODUCTION = {
     restrictEgress: true,
     egress: [{ ports: [{ port: 5432 }] }],
   },
-  metrics: { serviceMonitor: { enabled: true }, prometheusRule: { enabled: true }, dashboard: { enabled: true } },
+  metrics: {
+    serviceMonitor: { enabled: true },
+    prometheusRule: { enabled: true },
+    dashboard: { enabled: true },
+  },
 };
 
 /** With no kubeconfig at all, so that no cluster is called. */

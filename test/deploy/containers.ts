@@ -48,7 +48,8 @@ export class Engine {
         ? String(await this.network.portOf(spec.host, value))
         : await this.network.localize(value);
     }
-    if (env.PORT && env.HOST !== '0.0.0.0') throw new Error(`Nothing could reach ${spec.host} on ${env.HOST}`);
+    if (env.PORT && env.HOST !== '0.0.0.0')
+      throw new Error(`Nothing could reach ${spec.host} on ${env.HOST}`);
     env.HOST = '127.0.0.1';
     return this.#spawn({ ...spec, env }, { 'agent-center': [process.execPath, BIN] });
   }
@@ -78,7 +79,9 @@ export class Engine {
   #spawn(spec: ContainerSpec, programs: Record<string, string[]>): Container {
     const cwd = mkdtempSync(join(this.folder, 'container-'));
     for (const [name, words] of Object.entries(programs))
-      writeFileSync(join(cwd, name), `#!/bin/sh\nexec ${words.map(shellWord).join(' ')} "$@"\n`, { mode: 0o755 });
+      writeFileSync(join(cwd, name), `#!/bin/sh\nexec ${words.map(shellWord).join(' ')} "$@"\n`, {
+        mode: 0o755,
+      });
     const options = { cwd, env: cleanEnv({ ...spec.env, PATH: cwd + delimiter + process.env.PATH }) };
     const [program, ...args] = spec.command.map((word) =>
       spec.mounts.reduce((text, mount) => text.replaceAll(mount, cwd), word),

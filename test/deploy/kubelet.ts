@@ -116,7 +116,9 @@ export class Kubelet {
     for (const { exec, httpGet } of [readinessProbe, startupProbe, livenessProbe].filter(Boolean)) {
       const probe = exec
         ? container.exec(exec.command).then(() => true)
-        : fetch(`http://127.0.0.1:${await this.#portOf(pod, httpGet.port)}${httpGet.path}`).then(({ ok }) => ok);
+        : fetch(`http://127.0.0.1:${await this.#portOf(pod, httpGet.port)}${httpGet.path}`).then(
+            ({ ok }) => ok,
+          );
       if (!(await probe.catch(() => false))) return false;
     }
     return true;

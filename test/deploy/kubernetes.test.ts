@@ -26,7 +26,12 @@ describe.skipIf(lacks(...CONTROL_PLANE, 'helm', 'redis-server', 'redis-cli', 'pg
   const urlOf = (service: string, port = 8765) => kubelet.network.urlOf(`agent-center-${service}`, port);
   const helm = (args: string[], input?: string) =>
     Promise.race([
-      run(pathOf('helm'), [...args, '--namespace', NAMESPACE, '--timeout', '100s'], { env: plane.env }, input),
+      run(
+        pathOf('helm'),
+        [...args, '--namespace', NAMESPACE, '--timeout', '100s'],
+        { env: plane.env },
+        input,
+      ),
       kubelet.working,
     ]) as Promise<string>;
   const release = (verb: string, values: object) =>
@@ -70,7 +75,10 @@ describe.skipIf(lacks(...CONTROL_PLANE, 'helm', 'redis-server', 'redis-cli', 'pg
 
     const [, service, local, port] = /port-forward service\/(\S+) (\d+):(\d+)/.exec(notes);
     const [, component, command] = /exec deploy\/agent-center-(\S+) -- (.*)/.exec(notes);
-    const forwarded = command.replace(`http://127.0.0.1:${local}`, await kubelet.network.urlOf(service, +port));
+    const forwarded = command.replace(
+      `http://127.0.0.1:${local}`,
+      await kubelet.network.urlOf(service, +port),
+    );
     expect(forwarded).toContain(site.ingests[0]);
     const printed = await kubelet.podsOf(component)[0].container.exec(['sh', '-c', forwarded]);
     await shell(/curl .*/.exec(printed)[0]);
@@ -101,7 +109,9 @@ describe.skipIf(lacks(...CONTROL_PLANE, 'helm', 'redis-server', 'redis-cli', 'pg
   test('the API server takes a production release without a warning', async () => {
     const { objects } = await render(PRODUCTION, 'production');
     // Those that are left out belong to operators, and a bare Pod needs its ServiceAccount to exist.
-    const items = objects.filter(({ apiVersion, kind }) => !/coreos|gateway/.test(apiVersion) && kind !== 'Pod');
+    const items = objects.filter(
+      ({ apiVersion, kind }) => !/coreos|gateway/.test(apiVersion) && kind !== 'Pod',
+    );
     const applied = await plane.kubectl(
       ['apply', '--dry-run=server', '--warnings-as-errors', '-f', '-'],
       JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
@@ -141,11 +151,16 @@ describe.skipIf(lacks(...CONTROL_PLANE, 'helm', 'redis-server', 'redis-cli', 'pg
 
     test('every replica was replaced, and no post was refused or lost meanwhile', async () => {
       for (const service of SERVICES) {
-        const codes = kubelet.podsOf(service).slice(0, 2).map(({ container }) => container.child.stop());
+        const codes = kubelet
+          .podsOf(service)
+          .slice(0, 2)
+          .map(({ container }) => container.child.stop());
         expect(await Promise.all(codes)).toEqual([0, 0]);
       }
       expect(statuses.filter((status) => status > 202)).toEqual([]);
-      await expect.poll(() => admin.cards({ fleet: 'steady' })).toMatchObject([{ occurrences: statuses.length }]);
+      await expect
+        .poll(() => admin.cards({ fleet: 'steady' }))
+        .toMatchObject([{ occurrences: statuses.length }]);
     });
 
     test('a ServiceAccount token posts a card, and one for another audience is refused', async () => {
@@ -153,14 +168,21 @@ describe.skipIf(lacks(...CONTROL_PLANE, 'helm', 'redis-server', 'redis-cli', 'pg
       expectProblem(await podPosts(), 401);
       expect((await podPosts('agent-center')).ok).toBe(true);
 
-      await expect.poll(() => admin.cards({ fleet: 'team' })).toMatchObject([{ title: POST.title, occurrences: 1 }]);
+      await expect
+        .poll(() => admin.cards({ fleet: 'team' }))
+        .toMatchObject([{ title: POST.title, occurrences: 1 }]);
     });
 
     test('a ServiceAccount token calls MCP', async () => {
       const { body } = await supertest(site.mcp)
         .post('/mcp')
         .set(bearer(await plane.tokenFor('team', 'crawler', 'agent-center')))
-        .send({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'report_activity', arguments: POST } })
+        .send({
+          jsonrpc: '2.0',
+          id: 1,
+          method: 'tools/call',
+          params: { name: 'report_activity', arguments: POST },
+        })
         .expect(200);
 
       expect(body.result.isError).toBeFalsy();
@@ -168,7 +190,11 @@ describe.skipIf(lacks(...CONTROL_PLANE, 'helm', 'redis-server', 'redis-cli', 'pg
     });
 
     test('a failed Job raises a card', async () => {
-      const pod = { restartPolicy: 'Never', serviceAccountName: 'crawler', containers: [{ name: 'a', image: 'a' }] };
+      const pod = {
+        restartPolicy: 'Never',
+        serviceAccountName: 'crawler',
+        containers: [{ name: 'a', image: 'a' }],
+      };
       await plane.api('POST', '/apis/batch/v1/namespaces/team/jobs', {
         metadata: { name: 'crawl', labels: { 'agent-center/watch': 'true' } },
         spec: { backoffLimit: 0, template: { spec: pod } },

@@ -8,6 +8,8 @@ const PROGRAMS = {
     names: ['redis-server', 'valkey-server'],
     install: 'apt-get install redis-server, or brew install redis',
   },
+  'redis-cli': { names: ['redis-cli', 'valkey-cli'], install: 'apt-get install redis-tools' },
+  pg_isready: { names: ['pg_isready'], install: 'apt-get install postgresql-client' },
   chromium: { names: ['chromium', 'chromium-browser', 'google-chrome'], install: 'apt-get install chromium' },
   pgbouncer: { names: ['pgbouncer'], install: 'apt-get install pgbouncer' },
   nginx: { names: ['nginx'], install: 'apt-get install nginx-light' },

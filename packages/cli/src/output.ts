@@ -7,7 +7,7 @@ export function oneLine(text: string): string {
 
 /** At most `max` characters, counted as the server counts them. */
 export function cut(text: string, max: number): string {
-  const characters = [...text];
+  const characters = [...text.slice(0, 2 * max + 1)];
   return characters.length > max ? `${characters.slice(0, max - 1).join('')}…` : text;
 }
 

@@ -41,7 +41,7 @@ export function startApi({ settings, log, metrics, db, transport, pods, webFolde
   const hub = new Hub(context);
   const queue = new MessageQueue(transport, 'posts');
   // Here and not in the worker: the backlog matters most when no worker is up.
-  exposeBacklog(metrics, queue, db);
+  exposeBacklog(metrics, [queue], db);
 
   return {
     endpoints: [

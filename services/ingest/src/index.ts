@@ -3,6 +3,7 @@ import { basePathOf, implementer, type Runtime, type Service } from '@agent-cent
 import type { IdentifyPod } from '@agent-center/runtime/kubernetes';
 import { MessageQueue, type Transport } from '@agent-center/runtime/queue';
 import type { Database } from '@agent-center/store';
+import { Gauge } from 'prom-client';
 import { agentGuard } from './agents/guard.ts';
 import { Roster } from './agents/roster.ts';
 import { feedPassthrough } from './feed-passthrough.ts';
@@ -44,6 +45,12 @@ export async function startIngest({
     backlogLimit: settings.BACKLOG_LIMIT,
     waitMs: settings.INGEST_WAIT_MS,
   });
+  new Gauge({
+    name: 'agent_center_backlog_limit_jobs',
+    help: 'The backlog at which messages are refused',
+    labelNames: ['queue'],
+    registers: [metrics],
+  }).set({ queue: 'posts' }, settings.BACKLOG_LIMIT);
   const intake = createIntake(limiter, outbox, metrics);
   const on = implementer({ agent: agentGuard(roster, pods) });
   return {

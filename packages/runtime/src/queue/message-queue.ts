@@ -11,7 +11,7 @@ export class MessageQueue {
 
   constructor(
     private readonly transport: Transport,
-    name: QueueName,
+    readonly name: QueueName,
   ) {
     this.#queue = transport.queue(name);
   }

@@ -1,6 +1,6 @@
 import { type AgentIdentity, newMessageId } from '@agent-center/contracts';
 import { type FeedChange, type Group, openCardsIn } from '../feed/change-feed.ts';
-import type { NewOccurrence } from '../receipts/receipts.ts';
+import { insertOccurrences, type NewOccurrence } from '../receipts/receipts.ts';
 import { type Rows, sql } from '../sql.ts';
 import { arrayText, insertInto } from '../table.ts';
 
@@ -67,13 +67,4 @@ export function recordImport(feed: FeedChange, { taken, occurrences }: ImportRec
     sql`${receipts} ON CONFLICT DO NOTHING`,
     insertOccurrences(occurrences),
   );
-}
-
-function insertOccurrences(occurrences: readonly NewOccurrence[]): Rows<never> {
-  return insertInto('occurrences', occurrences, {
-    card_id: 'bigint',
-    number: 'bigint',
-    seen_at: 'timestamp',
-    payload: ['json', ({ payload }) => JSON.stringify(payload)],
-  });
 }

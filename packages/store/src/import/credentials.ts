@@ -1,7 +1,6 @@
 import type { ImportedCredential, OldCredential } from '@agent-center/contracts';
-import { lockClock, setClock } from '../clocks.ts';
+import { changeToken } from '../credentials/agents.ts';
 import type { Database, Transaction } from '../database.ts';
-import { execute } from '../sql.ts';
 
 /** One token cannot speak for two. */
 export class TokenInUse extends Error {}
@@ -35,9 +34,7 @@ function importAll(
   items: readonly OldCredential[],
   registerIn: (tx: Transaction, version: number) => Register,
 ): Promise<ImportedCredential[]> {
-  return db.$transaction(async (tx) => {
-    const version = (await lockClock(tx, 'agents')) + 1;
-    await execute(tx, [setClock('agents', version)]);
+  return changeToken(db, async (tx, version) => {
     const register = registerIn(tx, version);
     const results = [];
     for (const old of items) results.push(await importOne(register, old));

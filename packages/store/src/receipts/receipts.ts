@@ -76,6 +76,15 @@ export async function loadBatch(
   return { agents, receipts };
 }
 
+export function insertOccurrences(occurrences: readonly NewOccurrence[]): Sql {
+  return insertInto('occurrences', occurrences, {
+    card_id: 'bigint',
+    number: 'bigint',
+    seen_at: 'timestamp',
+    payload: ['json', ({ payload }) => JSON.stringify(payload)],
+  });
+}
+
 export function recordBatch(
   feed: FeedChange,
   messages: readonly Message[],
@@ -93,12 +102,7 @@ export function recordBatch(
       card_id: 'bigint',
       applied_at: ['timestamp', () => appliedAt],
     }),
-    insertInto('occurrences', occurrences, {
-      card_id: 'bigint',
-      number: 'bigint',
-      seen_at: 'timestamp',
-      payload: ['json', ({ payload }) => JSON.stringify(payload)],
-    }),
+    insertOccurrences(occurrences),
   );
 }
 

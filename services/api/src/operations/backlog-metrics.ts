@@ -3,22 +3,31 @@ import { countSetAside, type Database } from '@agent-center/store';
 import { Gauge, type Registry } from 'prom-client';
 
 /** Read at each scrape. A gauge whose source is away reads NaN, so that the rest still arrive. */
-export function exposeBacklog(metrics: Registry, queue: MessageQueue, db: Database): void {
-  const gauge = (name: string, help: string, read: () => Promise<number>): Gauge =>
+export function exposeBacklog(metrics: Registry, queues: readonly MessageQueue[], db: Database): void {
+  const gauge = (name: string, help: string, read: (queue: MessageQueue) => Promise<number>): Gauge =>
     new Gauge({
       name,
       help,
+      labelNames: ['queue'],
       registers: [metrics],
       async collect() {
-        this.set(await read().catch(() => NaN));
+        for (const queue of queues) this.set({ queue: queue.name }, await read(queue).catch(() => NaN));
       },
     });
-  gauge('agent_center_backlog_jobs', 'Jobs in the queue', () => queue.countJobs());
+  gauge('agent_center_backlog_jobs', 'Jobs in the queue', (queue) => queue.countJobs());
   gauge(
     'agent_center_backlog_age_seconds',
     'How long the oldest job has waited',
-    async () => (await queue.backlog()).oldest_seconds,
+    async (queue) => (await queue.backlog()).oldest_seconds,
   );
-  gauge('agent_center_queue_workers', 'Workers connected to the queue', () => queue.countWorkers());
-  gauge('agent_center_set_aside_messages', 'Messages that wait for an operator', () => countSetAside(db));
+  gauge('agent_center_queue_workers', 'Workers connected to the queue', (queue) => queue.countWorkers());
+
+  new Gauge({
+    name: 'agent_center_set_aside_messages',
+    help: 'Messages that wait for an operator',
+    registers: [metrics],
+    async collect() {
+      this.set(await countSetAside(db).catch(() => NaN));
+    },
+  });
 }

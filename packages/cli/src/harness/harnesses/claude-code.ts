@@ -71,5 +71,5 @@ export const claudeCode: Harness = {
   origin: (payload) =>
     payload.cursor_version || payload.source === 'new' ? undefined : commonOrigin(payload),
   context: additionalContext,
-  nextSteps: "Restart Claude Code. It asks before it first starts a project's MCP server.",
+  nextSteps: 'Restart Claude Code. It starts MCP servers only in a folder that you trust.',
 };

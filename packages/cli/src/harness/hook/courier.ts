@@ -1,28 +1,23 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import type { Client } from '@agent-center/client';
-import type { SentPost } from '@agent-center/contracts';
+import type { Client, NewPost } from '@agent-center/client';
 import { actAs, chooseTarget } from '../../profiles/index.ts';
 import { type Errand, ERRAND_VARIABLE, troubleFile } from './errand.ts';
 import { askGroup } from './posts.ts';
 import { digest, Session, stateFolder } from './session.ts';
 
 /** Long enough for a server to restart, and short enough that couriers do not pile up while it is away. */
-const PATIENCE = { timeoutMs: 10_000 };
+const PATIENCE = { timeoutMs: 10_000, retryForMs: 60_000 };
 const WATCH_MS = 100;
 
-async function raise(client: Client, post: SentPost, isOpen: () => boolean): Promise<void> {
+async function raise(client: Client, post: NewPost, isOpen: () => boolean): Promise<void> {
   if (!isOpen()) return;
   // An ask that was answered while the server was away must not flash up afterwards.
   const answered = new AbortController();
   const watch = setInterval(() => isOpen() || answered.abort(), WATCH_MS);
   // The same for two hooks that one event fired.
-  const idempotencyKey = digest(JSON.stringify(post));
+  const idempotency_key = digest(JSON.stringify(post));
   try {
-    await client.call('POST /api/v1/notifications', {
-      body: post,
-      headers: { 'idempotency-key': idempotencyKey },
-      signal: answered.signal,
-    });
+    await client.post({ ...post, idempotency_key }, { signal: answered.signal });
   } catch (error) {
     if (!answered.signal.aborted) throw error;
   } finally {
@@ -39,10 +34,10 @@ async function carryOut(
     await raise(client, { ...post, group_key: askGroup(harness, ask) }, () => session.ask === ask);
     // Its resolve may have overtaken it.
     if (session.ask !== ask) answered.push(ask);
-  } else if (post) await client.call('POST /api/v1/notifications', { body: post });
+  } else if (post) await client.post(post);
 
   for (const each of answered) {
-    await client.call('POST /api/v1/ingest/resolve', { body: { group_key: askGroup(harness, each) } });
+    await client.resolve(askGroup(harness, each));
     session.markResolved(each);
   }
 }

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import type { SentPost } from '@agent-center/contracts';
+import type { NewPost } from '@agent-center/client';
 import type { HarnessId } from '@agent-center/contracts/clients';
 import { ENTRY } from '../entry.ts';
 import { stateFolder } from './session.ts';
 
 export interface Work {
-  post?: SentPost;
+  post?: NewPost;
   /** The ask that the post raises. */
   ask?: string;
   /** Asks to resolve. */

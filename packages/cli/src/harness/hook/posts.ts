@@ -1,24 +1,19 @@
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
-import type { SentPost } from '@agent-center/contracts';
+import type { NewPost } from '@agent-center/client';
 import { CLIENTS, type HarnessId } from '@agent-center/contracts/clients';
-import { oneLine } from '../../output.ts';
+import { cut, oneLine } from '../../output.ts';
 import type { HookEvent, Wait } from '../harnesses/harness.ts';
 import { digest } from './session.ts';
 
 type Failure = Extract<HookEvent, { kind: 'failed' }>;
-
-function cut(text: string, max: number): string {
-  const characters = [...text.slice(0, 2 * max + 1)];
-  return characters.length > max ? `${characters.slice(0, max - 1).join('')}…` : text;
-}
 
 /** A body is Markdown, and this text is a model's or a provider's. */
 const plain = (text: string, max: number): string => cut(text, max).replace(/[\\`*_~[\]<>#|&]/g, '\\$&');
 
 const projectOf = ({ folder }: HookEvent): string => cut(basename(folder ?? '') || hostname(), 60);
 
-function postOf(harness: HarnessId, event: HookEvent, news: string, detail?: string): SentPost {
+function postOf(harness: HarnessId, event: HookEvent, news: string, detail?: string): NewPost {
   const folder = event.folder ? ` in ${plain(event.folder, 300)}` : '';
   const place = `The session is${folder} on ${plain(hostname(), 100)}.`;
   return {
@@ -38,12 +33,12 @@ function newsOf({ for: wanted, subject }: Wait): string {
   return subject ? `needs permission to use ${subject}` : 'needs permission';
 }
 
-export function askPost(harness: HarnessId, event: HookEvent, wait: Wait): SentPost {
+export function askPost(harness: HarnessId, event: HookEvent, wait: Wait): NewPost {
   return { ...postOf(harness, event, newsOf(wait), wait.detail), category: 'attention' };
 }
 
 /** Grouped by folder, so that a scheduled run that keeps dying is one counted card. */
-export function failurePost(harness: HarnessId, event: Failure): SentPost {
+export function failurePost(harness: HarnessId, event: Failure): NewPost {
   const cause = event.error && event.error !== 'unknown' ? ` (${event.error.replaceAll('_', ' ')})` : '';
   return {
     ...postOf(harness, event, `stopped on an error${cause}`, event.detail),

@@ -1,0 +1,63 @@
+import { expect } from 'vitest';
+import { expectProblem } from '../../support/problem.ts';
+import { test } from '../../support/scenario.ts';
+
+const FAILED = {
+  specversion: '1.0',
+  id: '1',
+  source: '/backups',
+  subject: 'orders',
+  type: 'com.example.backup.failed.v1',
+};
+
+const send = (agent, type, body) =>
+  agent
+    .ingest('/ingest/webhooks/cloudevents')
+    .type(type)
+    .send(typeof body === 'string' ? body : JSON.stringify(body));
+const structured = (agent, event) => send(agent, 'Application/CloudEvents+JSON; charset=utf-8', event);
+
+test('the three modes reach one card, and a redelivery counts once', async ({ agent, inbox }) => {
+  await structured(agent, FAILED).expect(200, { accepted: 1 });
+  await send(agent, 'application/cloudevents-batch+json', [FAILED, { ...FAILED, id: '2' }]).expect(200);
+  await send(agent, 'text/plain', 'No room left')
+    .set({ 'ce-specversion': '1.0', 'ce-id': '3', 'ce-source': '%2Fbackups', 'ce-subject': '"orders"' })
+    .set('ce-type', FAILED.type)
+    .expect(200);
+
+  expect(await inbox.cards()).toMatchObject([
+    { category: 'attention', occurrences: 3, body: 'No room left' },
+  ]);
+});
+
+test('one id from two sources is two events', async ({ agent, inbox }) => {
+  await structured(agent, FAILED);
+  await structured(agent, { ...FAILED, source: '/other' });
+  expect(await inbox.cards()).toHaveLength(2);
+});
+
+test('a success resolves the failure, and is news of its own', async ({ agent, inbox }) => {
+  const succeeded = { ...FAILED, id: '2', type: 'com.example.backup.succeeded.v1' };
+  await structured(agent, FAILED);
+  await structured(agent, succeeded);
+  expect(await inbox.cards()).toMatchObject([{ category: 'activity', occurrences: 1 }]);
+
+  await structured(agent, { ...FAILED, id: '3' });
+  await structured(agent, succeeded);
+  expect(await inbox.cards()).toMatchObject([{ category: 'attention' }, { occurrences: 1 }]);
+});
+
+test('its data shapes the card, in base64 too', async ({ agent, inbox }) => {
+  const data = { title: 'Sauvegarde échouée', priority: 'HIGH', tags: ['eu'], url: 'https://ci.example/7' };
+  await structured(agent, { ...FAILED, data_base64: Buffer.from(JSON.stringify(data)).toString('base64') });
+  expect(await inbox.cards()).toMatchObject([
+    { title: data.title, priority: 'high', tags: ['eu'], source_link: data.url },
+  ]);
+});
+
+test('what is no CloudEvent is told why', async ({ agent }) => {
+  expectProblem(await structured(agent, { ...FAILED, id: undefined }), 422, 'id');
+  expectProblem(await send(agent, 'text/plain', 'x').set('ce-id', '1'), 422, 'ce-source');
+  expectProblem(await structured(agent, '{"id": '), 400);
+  expectProblem(await send(agent, 'application/cloudevents+avro', 'x'), 415);
+});

@@ -1,0 +1,125 @@
+import { expect } from 'vitest';
+import { titles } from '../../support/cards.ts';
+import { flakyRoad } from '../../support/flaky-road.ts';
+import { ownServer } from '../../support/own-server.ts';
+import { teamOn } from '../../support/team.ts';
+import { pipeInto } from '../../support/terminal.ts';
+import { desk } from './desk.ts';
+import { PAYLOADS, QUESTION } from './payloads.ts';
+
+const own = ownServer();
+const test = teamOn(own);
+const claude = PAYLOADS['claude-code'];
+
+/** Installs, and returns what fires the hook that was installed. Each time, that must exit 0 with no complaint. */
+async function installed(harness: string, env) {
+  const mine = desk(env);
+  const [, command] = /^Hook: (.*)$/m.exec((await mine.run(['install', harness, '--dry-run'])).stdout);
+  await mine.run(['install', harness]);
+  async function fire(payload: object, variables = {}): Promise<string> {
+    expect(Object.values(mine.files()).join()).toContain(payload['hook_event_name']);
+    const { child, ended } = mine.shell(command, [], variables);
+    // Left open, as some harnesses leave it.
+    child.stdin.write(`\ufeff${JSON.stringify(payload)}\r\n`);
+    const { code, stdout, stderr } = await ended;
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    return stdout;
+  }
+  return Object.assign(fire, { mine });
+}
+
+test.for(Object.keys(PAYLOADS))(
+  '%s: a session, from its start to its end',
+  async (harness, { env, inbox }) => {
+    const { start, contextIn, calm, waits, ask, goesOn, dies } = PAYLOADS[harness];
+    const fire = await installed(harness, env);
+
+    expect(contextIn(JSON.parse(await fire(start)))).toContain('`request_input` is only for');
+    for (const payload of calm) expect(await fire(payload)).toBe('');
+    if (waits) {
+      for (const payload of waits) await fire(payload);
+      await expect
+        .poll(inbox.cards)
+        .toMatchObject([{ title: ask, category: 'attention', source_app: harness }]);
+      await fire(goesOn);
+      await expect.poll(inbox.cards).toEqual([]);
+    }
+    if (dies) {
+      await fire(dies);
+      await expect
+        .poll(inbox.cards)
+        .toMatchObject([{ type: 'run.failed', priority: 'high', category: 'activity' }]);
+    }
+
+    const archived = await inbox.cards({ archived: true });
+    expect(archived).toMatchObject(waits ? [{ occurrences: 1 }] : []);
+    expect(JSON.stringify(archived)).not.toContain('hunter2');
+  },
+);
+
+test("a question is an ask in its own words, which a subagent's work leaves open", async ({ env, inbox }) => {
+  const fire = await installed('claude-code', env);
+  await fire(QUESTION);
+  // Twice at once, as when both the user and the project have the hooks.
+  await Promise.all([fire(claude.waits[1]), fire(claude.waits[1])]);
+  await expect
+    .poll(async () => titles(await inbox.cards()))
+    .toEqual(['my shop: Claude Code asks: Which region?']);
+
+  await fire({ ...claude.goesOn, agent_id: 'helper' });
+  await fire(claude.waits[1]);
+  await fire({ ...claude.start, hook_event_name: 'SessionEnd', reason: 'other' });
+
+  await expect.poll(inbox.cards).toEqual([]);
+  expect(await inbox.cards({ archived: true })).toMatchObject([{ occurrences: 1 }]);
+});
+
+test('with the server away a hook ends well, and its ask arrives once that is back', async ({
+  env,
+  inbox,
+}) => {
+  const road = await flakyRoad(own.server.url);
+  const fire = await installed('codex', { ...env, AGENT_CENTER_URL: road.url });
+  const before = road.requests;
+  road.close();
+
+  await fire(PAYLOADS.codex.waits[0]);
+  await expect.poll(() => road.requests).toBeGreaterThan(before);
+  road.open();
+
+  await expect.poll(inbox.cards).toMatchObject([{ title: PAYLOADS.codex.ask, occurrences: 1 }]);
+});
+
+test('what could not be delivered shows in doctor', async ({ env, agent }) => {
+  const fire = await installed('claude-code', env);
+  await own.admin.delete(`/agents/${agent.record.slug}`);
+  await expect.poll(async () => (await agent.posts()).status).toBe(401);
+
+  await fire(claude.dies);
+
+  await expect
+    .poll(async () => (await fire.mine.run(['doctor'], {})).stdout)
+    .toMatch(/last sent.*did not arrive/);
+});
+
+test("one variable switches them off, and Cursor's run of Claude Code's hooks does nothing", async ({
+  env,
+  inbox,
+}) => {
+  const fire = await installed('claude-code', env);
+  for (const payload of [claude.start, claude.dies]) {
+    expect(await fire(payload, { AGENT_CENTER_HOOKS: 'OFF' })).toBe('');
+    expect(await fire({ ...payload, cursor_version: '2.4.0' })).toBe('');
+  }
+  expect([await inbox.cards(), fire.mine.has('.agent-center/hooks')]).toEqual([[], false]);
+});
+
+test.for([
+  [['claude-code'], ''],
+  [['claude-code'], 'not JSON}'],
+  [['claude-code'], '{"hook_event_name": "constructor", "session_id": "a"}'],
+  [['claude-code', '--unknown', '--profile'], '{}'],
+  [['nothing', 'more'], JSON.stringify(claude.start)],
+] as const)('hook %j exits 0 and prints nothing for %j', async ([args, input]) => {
+  expect(await pipeInto(['hook', ...args], {}, input)).toMatchObject({ code: 0, stdout: '' });
+});
