@@ -74,6 +74,25 @@ test("a question is an ask in its own words, which a subagent's work leaves open
   expect(await inbox.cards({ archived: true })).toMatchObject([{ occurrences: 1 }]);
 });
 
+test.for([[[]], [[claude.dies]]])(
+  'an API error that ends the transcript is reported once, after the hooks %#',
+  async ([earlier], { env, inbox }) => {
+    const fire = await installed('claude-code', env);
+    const content = [{ type: 'text', text: 'API Error: 529' }];
+    const entry = { type: 'assistant', timestamp: new Date(), isApiErrorMessage: true, message: { content } };
+    fire.mine.write('run.jsonl', `${'x'.repeat(300_000)}\n${JSON.stringify(entry)}\n{"type":"cost-state"}\n`);
+    const end = {
+      ...claude.start,
+      hook_event_name: 'SessionEnd',
+      transcript_path: `${fire.mine.HOME}/run.jsonl`,
+    };
+
+    for (const payload of [...earlier, end, end]) await fire(payload);
+
+    await expect.poll(inbox.cards).toMatchObject([{ type: 'run.failed', occurrences: 1 }]);
+  },
+);
+
 test('with the server away a hook ends well, and its ask arrives once that is back', async ({
   env,
   inbox,

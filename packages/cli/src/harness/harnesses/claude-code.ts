@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { lastFailure } from './claude-transcript.ts';
 import {
   additionalContext,
   commonOrigin,
@@ -65,7 +66,8 @@ export const claudeCode: Harness = {
         detail: textOf(last_assistant_message) ?? textOf(error_details),
       }),
     },
-    SessionEnd: always('ended'),
+    // `claude -p` kills its StopFailure hook as it exits, and waits only for this one.
+    SessionEnd: { read: ({ transcript_path }) => ({ kind: 'ended', failure: lastFailure(transcript_path) }) },
   },
   // Cursor and VS Code also run these hooks, and need not have the tools that the policy names.
   origin: (payload) =>

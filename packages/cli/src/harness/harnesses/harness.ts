@@ -8,6 +8,11 @@ export interface Wait {
   detail?: string;
 }
 
+export interface Failure {
+  error?: string;
+  detail?: string;
+}
+
 export type Happening =
   /** The model has a fresh context. */
   | { kind: 'started' }
@@ -19,8 +24,9 @@ export type Happening =
   | { kind: 'waiting'; wait: Wait }
   /** A tool has run, or the turn has ended as turns do. */
   | { kind: 'working' }
-  | { kind: 'failed'; error?: string; detail?: string }
-  | { kind: 'ended' };
+  | ({ kind: 'failed' } & Failure)
+  /** `failure` is what ended it, which may have been reported already. */
+  | { kind: 'ended'; failure?: Failure };
 
 export interface Origin {
   session?: string;

@@ -3,10 +3,8 @@ import { basename } from 'node:path';
 import type { NewPost } from '@agent-center/client';
 import { CLIENTS, type HarnessId } from '@agent-center/contracts/clients';
 import { cut, oneLine } from '../../output.ts';
-import type { HookEvent, Wait } from '../harnesses/harness.ts';
+import type { Failure, HookEvent, Wait } from '../harnesses/harness.ts';
 import { digest } from './session.ts';
-
-type Failure = Extract<HookEvent, { kind: 'failed' }>;
 
 /** A body is Markdown, and this text is a model's or a provider's. */
 const plain = (text: string, max: number): string => cut(text, max).replace(/[\\`*_~[\]<>#|&]/g, '\\$&');
@@ -38,10 +36,10 @@ export function askPost(harness: HarnessId, event: HookEvent, wait: Wait): NewPo
 }
 
 /** Grouped by folder, so that a scheduled run that keeps dying is one counted card. */
-export function failurePost(harness: HarnessId, event: Failure): NewPost {
-  const cause = event.error && event.error !== 'unknown' ? ` (${event.error.replaceAll('_', ' ')})` : '';
+export function failurePost(harness: HarnessId, event: HookEvent, { error, detail }: Failure): NewPost {
+  const cause = error && error !== 'unknown' ? ` (${error.replaceAll('_', ' ')})` : '';
   return {
-    ...postOf(harness, event, `stopped on an error${cause}`, event.detail),
+    ...postOf(harness, event, `stopped on an error${cause}`, detail),
     type: 'run.failed',
     priority: 'high',
     group_key: `${harness}/failure/${digest(`${hostname()} ${event.folder}`)}`,

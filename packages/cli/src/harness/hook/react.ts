@@ -11,6 +11,11 @@ function ask(harness: HarnessId, event: HookEvent, session: Session, wait: Wait)
 
 /** Updates the session's files, and says what the server must be told. Mostly that is nothing. */
 export function react(harness: HarnessId, event: HookEvent, session: Session): Work | undefined {
+  if (event.kind === 'ended' && event.failure) {
+    session.endAllWaits();
+    const post = session.claim('failure', Infinity) ? failurePost(harness, event, event.failure) : undefined;
+    return { post, answered: session.answered() };
+  }
   switch (event.kind) {
     case 'pending':
       return void session.addWait(event.actor, event.wait);
@@ -30,7 +35,7 @@ export function react(harness: HarnessId, event: HookEvent, session: Session): W
 
     case 'failed': {
       session.endWait(event.actor);
-      const post = session.claim('failure') ? failurePost(harness, event) : undefined;
+      const post = session.claim('failure') ? failurePost(harness, event, event) : undefined;
       return post && { post, answered: session.answered() };
     }
 

@@ -57,10 +57,10 @@ export class Session {
   }
 
   /** False for the second of two hooks that one event fires, as when both the user and the project have them. */
-  claim(name: string): boolean {
+  claim(name: string, lastsMs = TWIN_MS): boolean {
     const file = `claim.${name}`;
     if (attempt(() => this.#create(file)) !== false) return true;
-    if (ageOf(this.#path(file)) < TWIN_MS) return false;
+    if (ageOf(this.#path(file)) < lastsMs) return false;
     attempt(() => writeFileSync(this.#path(file), '.'));
     return true;
   }
