@@ -17,7 +17,11 @@ export interface Options {
 export type Defer = (cleanup: () => unknown) => void;
 
 /** The limiter is on and counts every post, and no post is answered before its commit. */
-export const SETTINGS = { RATE_LIMIT_PER_MINUTE: '100000000', INGEST_WAIT_MS: '60000' };
+export const SETTINGS = {
+  RATE_LIMIT_PER_MINUTE: '100000000',
+  SIGNAL_RATE_LIMIT_PER_MINUTE: '100000000',
+  INGEST_WAIT_MS: '60000',
+};
 
 /** A deployment under test. */
 export class Feed {

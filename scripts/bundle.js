@@ -21,7 +21,8 @@ export const bundleOptions = {
 /** `agent-center/client` is one file that imports nothing, so that it also runs in a browser. */
 export const sdkOptions = {
   absWorkingDir: ROOT,
-  entryPoints: { client: 'packages/client/src/index.ts' },
+  entryPoints: { client: 'packages/client/src/index.ts', pino: 'packages/client/src/pino.ts' },
+  external: ['pino-abstract-transport'],
   outdir: 'dist',
   bundle: true,
   format: 'esm',

@@ -11,21 +11,24 @@ const TYPES = inRoot('dist/types');
 const CONTRACTS = inRoot('dist/types/contracts/src/index.js');
 
 const { config } = ts.readConfigFile(inRoot('tsconfig.base.json'), ts.sys.readFile);
-const program = ts.createProgram([inRoot('packages/client/src/index.ts')], {
-  ...ts.convertCompilerOptionsFromJson(config.compilerOptions, inRoot()).options,
-  lib: ['lib.es2024.d.ts', 'lib.webworker.d.ts'],
-  types: [],
-  // Otherwise the contracts count as a library in node_modules, for which nothing is written.
-  paths: { '@agent-center/contracts': [inRoot('packages/contracts/src/index.ts')] },
-  rootDir: inRoot('packages'),
-  outDir: TYPES,
-  noEmit: false,
-  // `npm run typecheck` does that.
-  noCheck: true,
-  declaration: true,
-  emitDeclarationOnly: true,
-  stripInternal: true,
-});
+const program = ts.createProgram(
+  ['index', 'pino'].map((name) => inRoot(`packages/client/src/${name}.ts`)),
+  {
+    ...ts.convertCompilerOptionsFromJson(config.compilerOptions, inRoot()).options,
+    lib: ['lib.es2024.d.ts', 'lib.webworker.d.ts'],
+    types: [],
+    // Otherwise the contracts count as a library in node_modules, for which nothing is written.
+    paths: { '@agent-center/contracts': [inRoot('packages/contracts/src/index.ts')] },
+    rootDir: inRoot('packages'),
+    outDir: TYPES,
+    noEmit: false,
+    // `npm run typecheck` does that.
+    noCheck: true,
+    declaration: true,
+    emitDeclarationOnly: true,
+    stripInternal: true,
+  },
+);
 
 function write(path, text) {
   const contracts = `./${relative(dirname(path), CONTRACTS).replaceAll('\\', '/')}`;
@@ -33,7 +36,7 @@ function write(path, text) {
   writeFileSync(
     path,
     text
-      .replace(/(?<=['"])@agent-center\/contracts(?=['"])/g, contracts)
+      .replace(/(?<=['"])@agent-center\/contracts[\w/-]*(?=['"])/g, contracts)
       .replace(/(?<=['"]\.\.?\/[\w./-]+)\.ts(?=['"])/g, '.js'),
   );
 }
@@ -41,3 +44,4 @@ function write(path, text) {
 const { diagnostics } = program.emit(undefined, write);
 if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost({})));
 write(`${TYPES}/client.d.ts`, "export * from './client/src/index.js';\n");
+write(`${TYPES}/pino.d.ts`, "export { default, type TransportOptions } from './client/src/pino.js';\n");

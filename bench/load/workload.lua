@@ -57,6 +57,13 @@ function request()
     for index = 1, 100 do items[index] = post((',"idempotency_key":"%s-%d"'):format(run, posts)) end
     return send("/api/v1/ingest/notifications", authorization, '{"items":[' .. table.concat(items, ",") .. "]}")
   end
+  if shape == "signals" then
+    local items = {}
+    for index = 1, 100 do
+      items[index] = ('{"channel":"flood","message":"Request %d was slow: %s"}'):format(math.random(1e9), prose(8))
+    end
+    return send("/api/v1/ingest/signals", authorization, '{"items":[' .. table.concat(items, ",") .. "]}")
+  end
   local key = ("Idempotency-Key: %s-%d\r\n"):format(run, posts)
   return send("/api/v1/notifications", authorization .. key, post(""))
 end

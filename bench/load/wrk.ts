@@ -9,7 +9,7 @@ import { removeFolder, scratchFolder } from '../../test/support/scratch.ts';
 
 const SCRIPT = fileURLToPath(new URL('workload.lua', import.meta.url));
 
-export type Shape = 'repeats' | 'batches' | 'many-agents' | 'one-card' | 'new-cards' | 'ntfy';
+export type Shape = 'repeats' | 'batches' | 'many-agents' | 'one-card' | 'new-cards' | 'signals' | 'ntfy';
 
 export interface Load {
   url: string;
@@ -55,7 +55,7 @@ export async function runLoad({
     const result = JSON.parse(stdout.trim().split('\n').at(-1));
     if (result.failed > 0 && !expectRefusals)
       throw new Error(`${result.failed} requests to ${url} failed under the ${shape} load`);
-    const acknowledged = result.requests * (shape === 'batches' ? 100 : 1);
+    const acknowledged = result.requests * (shape === 'batches' || shape === 'signals' ? 100 : 1);
     return {
       rate: acknowledged / result.seconds,
       acknowledged,

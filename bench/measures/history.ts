@@ -3,10 +3,10 @@ import type { Reader } from '../../test/support/actors.ts';
 import { type Cluster, startCluster } from '../../test/support/deployments.ts';
 import { type Defer, Feed, type Options, SETTINGS } from '../feed.ts';
 import { writeHistory } from '../history.ts';
+import { compareReads, timeRead } from '../reads.ts';
 import { against, median, printTable, progress, whole } from '../report.ts';
 
 const SMALL = 10_000;
-const SAMPLES = 40;
 /** Past the default retention, so that the same cards serve for pruning. */
 const DAYS_OLD = 100;
 
@@ -56,32 +56,12 @@ async function startHistory(cards: number, defer: Defer): Promise<History> {
   return { cards, cluster, feed, viewer: await feed.admin.addViewer({ fleets: ['fleet-3', 'rare'] }) };
 }
 
-async function timeRead({ site, headers }: Reader, path: string): Promise<number> {
-  const started = performance.now();
-  const reply = await fetch(`${site.apis[0]}/api/v1${path}`, { headers });
-  const text = await reply.text();
-  assert.equal(reply.status, 200, text);
-  return performance.now() - started;
-}
-
 async function measureReads(histories: History[]): Promise<void> {
-  async function row(
+  const row = (
     name: string,
     read: (history: History) => Promise<number>,
     target?: number,
-  ): Promise<string[]> {
-    const times = histories.map((): number[] => []);
-    for (let sample = 0; sample < SAMPLES; sample++) {
-      for (const [index, history] of histories.entries()) times[index].push(await read(history));
-    }
-    const [small, large] = times.map(median);
-    return [
-      name,
-      small.toFixed(1),
-      large.toFixed(1),
-      ...(target ? against(large / small, 'at most', target) : [`${(large / small).toFixed(2)}×`]),
-    ];
-  }
+  ): Promise<string[]> => compareReads(name, histories, read, target);
 
   const rows: string[][] = [];
   for (const [name, path] of Object.entries(READS))

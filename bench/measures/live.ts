@@ -100,9 +100,8 @@ export async function measureLive({ seconds }: Options, defer: Defer): Promise<v
 
   const span = seconds * 2;
   progress(`${STREAMS} streams for ${span * 10} s`);
-  const first = await peakMemory(cluster, audience.postFor(span));
-  await audience.postFor(span * 8);
-  const tenth = await peakMemory(cluster, audience.postFor(span));
+  const spans: number[][] = [];
+  for (let count = 0; count < 10; count++) spans.push(await peakMemory(cluster, audience.postFor(span)));
   audience.leave();
   printTable(
     `From post to event, with ${STREAMS} streams and ${POSTS_PER_SECOND} posts a second`,
@@ -123,24 +122,15 @@ export async function measureLive({ seconds }: Options, defer: Defer): Promise<v
     feed.load({ shape: 'batches', tokens, seconds: span, connections: 16 }),
   );
   printTable(
-    'Peak resident memory',
-    [
-      'Service',
-      `Streams, first ${span} s`,
-      `Streams, tenth ${span} s`,
-      'Growth',
-      'Single posts',
-      'Batches',
-      'Highest',
-      'Target',
-    ],
+    'Peak resident memory, in MB',
+    ['Service', `Streams, in each ${span} s from the start`, 'Single posts', 'Batches', 'Highest', 'Target'],
     ['Ingest', 'Worker', 'API', 'Gateway'].map((name, index) => {
-      const peaks = [first, tenth, storm, batches].map((phase) => phase[index]);
+      const peaks = [...spans, storm, batches].map((phase) => phase[index]);
+      const shown = peaks.map(whole);
       return [
         name,
-        ...peaks
-          .map((peak) => `${whole(peak)} MB`)
-          .toSpliced(2, 0, `${(tenth[index] / first[index]).toFixed(2)}×`),
+        shown.slice(0, -2).join(' '),
+        ...shown.slice(-2),
         ...against(Math.max(...peaks), 'at most', MEMORY_TARGET, ' MB'),
       ];
     }),

@@ -67,29 +67,31 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     return requests;
   }
 
-  test('of Gemini CLI connects, and gives its model the policy', async () => {
+  test('of Gemini CLI connects, and gives its model the policy and a surface', async () => {
     const { HOME, run, cards } = newUser({ GEMINI_API_KEY: 'none', GOOGLE_GEMINI_BASE_URL: MODEL });
     mkdirSync(`${HOME}/.gemini`);
     const security = { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } };
     writeFileSync(`${HOME}/.gemini/settings.json`, JSON.stringify({ security }));
-    await run('agent-center', 'install', 'gemini');
+    await run('agent-center', 'install', 'gemini', '--channels', 'shop.*');
+    await run('agent-center', 'emit', 'shop.prod', 'A <b> tag');
 
     expect(await run('gemini', 'mcp', 'list')).toMatch(/agent-center.* Connected/);
     expect(await run('gemini', '--model', 'scripted', '-p', 'Hello')).toContain('All done.');
-    expect(takeRequests()).toContain('This session is connected to Agent Center');
+    expect(takeRequests()).toMatch(/connected to Agent Center.*&gt;A &amp;lt;b&amp;gt; tag&lt;\/event/);
     expect(await cards()).toEqual([]);
   });
 
-  test('of Claude Code connects, gives its model the policy, and reports a run that died', async () => {
+  test('of Claude Code connects, gives its model the policy and a surface, and reports a run that died', async () => {
     const { HOME, run, cards } = newUser({ ANTHROPIC_API_KEY: 'none', ANTHROPIC_BASE_URL: MODEL });
     // As after its user has said that they trust their project.
     const projects = { [`${HOME}/shop`]: { hasTrustDialogAccepted: true } };
     writeFileSync(`${HOME}/.claude.json`, JSON.stringify({ projects }));
-    await run('agent-center', 'install', 'claude-code');
+    await run('agent-center', 'install', 'claude-code', '--channels', 'shop.*');
+    await run('agent-center', 'emit', 'shop.prod', 'Pool exhausted');
 
     expect(await run('claude', 'mcp', 'list')).toMatch(/agent-center: .* Connected/);
     expect(await run('claude', '-p', 'TOUCH a file')).toContain('All done.');
-    expect(takeRequests()).toContain('This session is connected to Agent Center');
+    expect(takeRequests()).toMatch(/connected to Agent Center.*>Pool exhausted<\/event/);
     // Its tool was refused with nobody to ask, and then its turn ended.
     expect(await cards()).toEqual([]);
 

@@ -32,6 +32,14 @@ export class Caller {
     return supertest(this.nextApi()).post(`/api/v1${path}`).set(this.headers).send(body);
   }
 
+  put(path: string, body?: object) {
+    return supertest(this.nextApi()).put(`/api/v1${path}`).set(this.headers).send(body);
+  }
+
+  patch(path: string, body?: object) {
+    return supertest(this.nextApi()).patch(`/api/v1${path}`).set(this.headers).send(body);
+  }
+
   delete(path: string) {
     return supertest(this.nextApi()).delete(`/api/v1${path}`).set(this.headers);
   }

@@ -26,6 +26,11 @@ const BODIES = {
   addAgent: () => ({ name: unique('agent') }),
   addViewer: () => ({ label: unique('viewer') }),
   signIn: (_card, { password }) => ({ password }),
+  emit: () => ({ channel: 'examples', message: 'Hello' }),
+  emitBatch: () => ({ items: [{ channel: 'examples', message: 'Hello' }, {}] }),
+  addInstruction: () => ({ text: 'Be brief' }),
+  setEscalation: () => ({ severity: 'crit' }),
+  receive: () => ({ key: 'wake' }),
   mcp: () => ({ jsonrpc: '2.0', id: 1, method: 'ping' }),
 };
 
@@ -37,6 +42,7 @@ export async function exampleCall(admin: Admin, fleet: string, name: string, rou
     Object.keys(route.params ?? {}).map((param) => [param, crypto.randomUUID()]),
   );
   if (route.path.includes('/notifications/:id')) params.id = card.id;
+  if (params.channel) params.channel = 'examples';
   if (route.path.includes('/agents/:slug')) params.slug = owner.record.slug;
   if (route.path.includes('/viewers/:label')) params.label = (await admin.addViewer()).record.label;
   return { params, body: route.body && JSON.stringify(BODIES[name]?.(card, admin.site) ?? {}) };

@@ -1,5 +1,6 @@
 import { test as base, inject } from 'vitest';
 import { Admin, type Agent } from './actors.ts';
+import { addMember } from './channels.ts';
 import type { Site } from './deployments.ts';
 import { unique } from './scratch.ts';
 
@@ -17,6 +18,11 @@ interface Fixtures {
   agent: Agent;
   /** A viewer of just that fleet. */
   inbox: Awaited<ReturnType<Admin['addViewer']>>;
+  /** This test's own first word of a channel's name. */
+  space: string;
+  channel: string;
+  /** Granted everything in that space. */
+  member: Awaited<ReturnType<typeof addMember>>;
 }
 
 /** For the scenarios, which run unchanged against each kind of deployment. */
@@ -26,4 +32,10 @@ export const test = base.extend<Fixtures>({
   fleet: ({}, use) => use(unique('fleet')),
   agent: async ({ admin, fleet }, use) => use(await admin.addAgent({ fleet })),
   inbox: async ({ admin, fleet }, use) => use(await admin.addViewer({ fleets: [fleet] })),
+  space: ({}, use) => use(unique('space')),
+  channel: ({ space }, use) => use(`${space}.prod`),
+  member: async ({ admin, space, channel }, use) => {
+    const all = [`${space}.*`];
+    await use(await addMember(admin, channel, { listen: all, emit: all, instruct: all }));
+  },
 });

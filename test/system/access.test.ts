@@ -9,7 +9,7 @@ const FLEET = 'ours';
 
 /** What the contract gives each credential at each level of access. A level that is not listed gives 401. */
 const STRANGER = { public: 'in' };
-const VIEWER = { public: 'in', anyone: 'in', reader: 'in', 'full-reader': 'in', admin: 403 };
+const VIEWER = { public: 'in', anyone: 'in', reader: 'in', 'full-reader': 'in', listener: 'in', admin: 403 };
 const EXPECTED = {
   'no credential': STRANGER,
   'a made-up agent token': STRANGER,
@@ -18,12 +18,12 @@ const EXPECTED = {
   'a revoked agent': STRANGER,
   'a revoked viewer': STRANGER,
   'a session that signed out': STRANGER,
-  'an agent': { public: 'in', anyone: 'in', agent: 'in' },
-  'a viewer of one fleet': { ...VIEWER, 'full-reader': 403 },
+  'an agent': { public: 'in', anyone: 'in', agent: 'in', emitter: 'in', listener: 'in' },
+  'a viewer of one fleet': { ...VIEWER, 'full-reader': 403, listener: 403 },
   'a viewer of all fleets': VIEWER,
   'the admin': { ...VIEWER, admin: 'in' },
 };
-const LEVELS = ['public', 'anyone', 'agent', 'reader', 'full-reader', 'admin'];
+const LEVELS = ['public', 'anyone', 'agent', 'emitter', 'listener', 'reader', 'full-reader', 'admin'];
 
 let credentials;
 
@@ -45,7 +45,7 @@ beforeAll(async () => {
     'a revoked agent': agent.headers,
     'a revoked viewer': viewer.headers,
     'a session that signed out': session.headers,
-    'an agent': (await admin.addAgent({ fleet: FLEET })).headers,
+    'an agent': (await admin.addAgent({ fleet: FLEET, listen: '*', emit: '*', instruct: '*' })).headers,
     'a viewer of one fleet': (await admin.addViewer({ fleets: [FLEET] })).headers,
     'a viewer of all fleets': (await admin.addViewer()).headers,
   };

@@ -4,8 +4,9 @@ import { bundleOptions, sdkOptions } from '../../scripts/bundle.js';
 
 /** Where a command that runs a server, or opens its database, begins. */
 const SERVER_ENTRIES = /^packages\/cli\/src\/(serve\/serve|demo\/demo|manage\/direct)\.ts$/;
+/** `hello` has the renderer, which is a pure function. */
 const SERVER_CODE =
-  /^(services\/|packages\/(store\/|runtime\/(?!src\/user-error)|cli\/src\/embedded-postgres\/))/;
+  /^(services\/(?!api\/src\/awareness\/surface\/)|packages\/(store\/|runtime\/(?!src\/user-error)|cli\/src\/embedded-postgres\/))/;
 
 const outputsOf = async (options) =>
   (await build({ ...options, write: false, metafile: true })).metafile.outputs;
@@ -35,7 +36,7 @@ test('every command starts with no package but the parser of its arguments', () 
 });
 
 test('the commands for scripts, menus and MCP hosts load no other package later', () => {
-  const later = startingAt(/^packages\/cli\/src\/(posting|reading|wrap|menubar|mcp|profiles)\//);
+  const later = startingAt(/^packages\/cli\/src\/(posting|reading|awareness|wrap|menubar|mcp|profiles)\//);
   expect(later.length).toBeGreaterThan(3);
   expect(loadedWith([...main, ...later], () => false).packages).toEqual(['commander']);
 });
@@ -47,5 +48,5 @@ test("no client command can load the server's code", () => {
 });
 
 test('the SDK is one file that imports nothing', async () => {
-  expect(Object.values(await outputsOf(sdkOptions))).toMatchObject([{ imports: [] }]);
+  expect((await outputsOf(sdkOptions))['dist/client.js'].imports).toEqual([]);
 });

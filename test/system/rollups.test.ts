@@ -150,7 +150,7 @@ test('rollups expire with the retention, and a forgotten card that fires again a
   await store.expireRollups(db, 90, new Date(later));
   await applyMessages(db, [fire(later)]);
   await countAll(later);
-  await store.prune(db, { retentionDays: 3, now: new Date(later) });
+  await store.prune(db, { retention: { RETENTION_DAYS: 3 }, now: new Date(later) });
   await applyMessages(db, [fire(later)]);
   await countAll(later);
   expect(await posts('30d', later)).toBe(2);

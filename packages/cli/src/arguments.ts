@@ -18,6 +18,14 @@ export function duration(typed: string): number {
   return Number(amount) * { s: 1000, m: 60_000, h: 3_600_000 }[unit as 's' | 'm' | 'h'];
 }
 
+export function json(typed: string): unknown {
+  try {
+    return JSON.parse(typed.trim());
+  } catch {
+    throw new InvalidArgumentError('Give JSON, such as {"run": 12}.');
+  }
+}
+
 /** One of a few words, in any case. */
 export function choiceOption(flags: string, description: string, words: readonly string[]): Option {
   return new Option(flags, description).choices(words).argParser((typed) => {

@@ -2,6 +2,7 @@
 import { ProblemError, UnreachableError } from '@agent-center/client';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
+import { awarenessCommands } from './awareness/commands.ts';
 import { demoCommand } from './demo/command.ts';
 import { doctorCommand } from './doctor/command.ts';
 import { harnessCommands } from './harness/commands.ts';
@@ -45,6 +46,7 @@ for (const command of [
   feedCommand,
   watchCommand,
   menubarCommand,
+  ...awarenessCommands,
   profileCommand,
   doctorCommand,
   agentCommand,

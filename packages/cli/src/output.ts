@@ -53,3 +53,23 @@ export function printTable<Row>(rows: readonly Row[], columns: Columns<Row>, whe
       .join('\n'),
   );
 }
+
+/** The first `limit` of some items, as a table or as JSON. `items` is told how many a page should hold. */
+export async function printList<Row>(
+  items: (pageSize: number) => AsyncIterable<Row>,
+  { limit, json }: { limit: number; json?: boolean },
+  columns: Columns<Row>,
+  whenEmpty: string,
+): Promise<void> {
+  const rows: Row[] = [];
+  // One more than is shown tells whether there are more.
+  for await (const row of items(Math.min(200, limit + 1))) if (rows.push(row) > limit) break;
+  if (json) printJson(rows.slice(0, limit));
+  else printTable(rows.slice(0, limit), columns, whenEmpty);
+  if (rows.length > limit) console.error(`There are more than these ${limit}. Raise --limit, or filter.`);
+}
+
+/** Resolves once it is written. False if nobody reads the output any more. */
+export function write(output: string | Buffer): Promise<boolean> {
+  return new Promise((resolve) => process.stdout.write(output, (error) => resolve(!error)));
+}

@@ -4,14 +4,20 @@ import type {
   Caller,
   Card,
   CardDetail,
+  Channel as ChannelSummary,
   Facets,
   OwnCard,
   Page,
   Receipt,
   TriageAction,
 } from '@agent-center/contracts';
+import { Channel } from './awareness/channel.ts';
+import type { Handler, ReceiveOptions } from './awareness/receive.ts';
 import { postBatch } from './batch.ts';
+import { localAgentToken } from './local-agent.ts';
 import type { Input } from './operations.ts';
+import { addressAndToken, type ClientOptions } from './options.ts';
+import { itemsOf } from './paging.ts';
 import {
   type NewPost,
   post,
@@ -37,35 +43,37 @@ function aimedAt(card: CardOrId): { params: { id: string }; query: { seen?: numb
     : { params: { id: card.id }, query: { seen: card.occurrences } };
 }
 
-async function* itemsOf<Item>(pageAt: (cursor?: string) => Promise<Page<Item>>): AsyncGenerator<Item, void> {
-  let cursor: string | undefined;
-  do {
-    const page = await pageAt(cursor);
-    yield* page.items;
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
-}
-
 /** Posts with an agent token; reads and triages with a viewer token. Each method retries what may pass. */
 export class Client extends Transport {
+  /** For what an agent does. With no credential, that is the agent that an open embedded server shares. */
+  readonly #agent: Transport;
+
+  constructor(options: ClientOptions = {}) {
+    super(options);
+    const isAnonymous =
+      !addressAndToken(options).token && !options.headers?.cookie && !options.headers?.authorization;
+    this.#agent = isAnonymous ? new Transport({ ...options, token: localAgentToken(options) }) : this;
+  }
+
   /** Counts once, however many attempts it takes. */
   post(newPost: NewPost, options: PostOptions = {}): Promise<Posted> {
-    return post(this, newPost, options);
+    return post(this.#agent, newPost, options);
   }
 
   /** Any number, in order and at the agent's rate. A bad post fails alone: look at each result's `status`. */
   postBatch(posts: Iterable<NewPost>, options: PostOptions = {}): Promise<BatchResult[]> {
-    return postBatch(this, posts, options);
+    return postBatch(this.#agent, posts, options);
   }
 
   /** Archives the agent's open card with this key. */
   resolve(groupKey: string, options: PostOptions = {}): Promise<Resolved> {
-    return resolve(this, groupKey, options);
+    return resolve(this.#agent, groupKey, options);
   }
 
   /** What became of a post or a resolve that was `queued`. */
   async receipt(id: string, { signal }: RequestOptions = {}): Promise<Receipt> {
-    return (await this.callWithRetries('GET /api/v1/me/receipts/:id', { params: { id }, signal })).body;
+    return (await this.#agent.callWithRetries('GET /api/v1/me/receipts/:id', { params: { id }, signal }))
+      .body;
   }
 
   /** The agent's own open cards, through all the pages. */
@@ -75,8 +83,26 @@ export class Client extends Transport {
   ): AsyncGenerator<OwnCard, void> {
     return itemsOf(async (cursor) => {
       const input = { query: { ...query, cursor }, signal };
-      return (await this.callWithRetries('GET /api/v1/me/notifications', input)).body;
+      return (await this.#agent.callWithRetries('GET /api/v1/me/notifications', input)).body;
     });
+  }
+
+  /** To emit, name one channel. To read or receive, any names and patterns; with none, all that are granted. */
+  channel(...names: string[]): Channel {
+    return new Channel(this.#agent, names.join());
+  }
+
+  /** The channels that it may listen on, by name. */
+  channels({ signal }: RequestOptions = {}): AsyncGenerator<ChannelSummary, void> {
+    return itemsOf(
+      async (cursor) =>
+        (await this.#agent.callWithRetries('GET /api/v1/channels', { query: { cursor }, signal })).body,
+    );
+  }
+
+  /** Handles the events with this trigger key, from any channel that it may listen on. */
+  on(key: string, handler: Handler, options?: ReceiveOptions): Promise<void> {
+    return this.channel().on(key, handler, options);
   }
 
   async me({ signal }: RequestOptions = {}): Promise<Caller> {

@@ -6,14 +6,24 @@ export type {
   Card,
   CardDetail,
   Category,
+  Channel as ChannelSummary,
   Counts,
+  EventSignal,
   Facets,
   OwnCard,
   Page,
   Priority,
   ProblemDocument,
   Receipt,
+  SentEvent,
+  Severity,
+  Signal,
+  Surface,
+  Task,
 } from '@agent-center/contracts';
+export type * from './awareness/channel.ts';
+export * from './awareness/inject.ts';
+export type { Handler, ReceiveOptions } from './awareness/receive.ts';
 export { BatchError } from './batch.ts';
 export * from './client.ts';
 export * from './errors.ts';

@@ -60,13 +60,21 @@ function asHeader(key: string): string {
 export const preferOf = ({ wait }: PostOptions): string | undefined =>
   wait === false ? 'respond-async' : undefined;
 
+/** Makes a request count once. With one attempt there is nothing to recognise, and the server is spared a key. */
+export function onceHeaders(
+  transport: Transport,
+  given: string | undefined,
+  options: PostOptions,
+): Record<string, string | undefined> {
+  const key = given?.trim() || (transport.retryForMs > 0 ? newKey() : undefined);
+  return { 'idempotency-key': key && asHeader(key), prefer: preferOf(options) };
+}
+
 export async function post(transport: Transport, sent: NewPost, options: PostOptions): Promise<Posted> {
   const { idempotency_key, actions, tags, ...fields } = sent;
-  // With one attempt there is nothing to recognise, and the server is spared a key.
-  const key = idempotency_key?.trim() || (transport.retryForMs > 0 ? newKey() : undefined);
   const reply = await transport.callWithRetries('POST /api/v1/notifications', {
     body: { ...fields, actions: actions?.slice(), tags: tags?.slice() },
-    headers: { 'idempotency-key': key && asHeader(key), prefer: preferOf(options) },
+    headers: onceHeaders(transport, idempotency_key, options),
     signal: options.signal,
   });
   if (reply.status === 202) return { ...reply.body, warnings: reply.body.warnings ?? [] };

@@ -16,6 +16,11 @@ export function mayPass({ status }: Failure): boolean {
   return status === undefined || PASSING.includes(status);
 }
 
+/** Only a refusal of ours is final. Whatever a proxy says while the server is away will change. */
+export function isFinal(error: Failure): boolean {
+  return error instanceof ProblemError && error.status < 500 && !mayPass(error);
+}
+
 /** The header holds seconds or, from some proxies, a date. */
 export function retryAfterMs(headers: Headers | undefined): number {
   const value = headers?.get('retry-after') ?? '';

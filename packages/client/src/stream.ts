@@ -1,7 +1,7 @@
 import type { StreamEvents } from '@agent-center/contracts';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { ProblemError, UnreachableError } from './errors.ts';
-import { backoffMs, type Failure, isFailure, mayPass, retryAfterMs } from './retry.ts';
+import { UnreachableError } from './errors.ts';
+import { backoffMs, type Failure, isFailure, isFinal, retryAfterMs } from './retry.ts';
 import { pause, Watchdog } from './timing.ts';
 import type { Transport } from './transport.ts';
 
@@ -65,11 +65,6 @@ async function* connection(
   } finally {
     watchdog.abort();
   }
-}
-
-/** Only a refusal of ours is final. Whatever a proxy says while the server is away will change. */
-function isFinal(error: Failure): boolean {
-  return error instanceof ProblemError && error.status < 500 && !mayPass(error);
 }
 
 export async function* follow(

@@ -5,13 +5,16 @@ import { addressAndToken, type ClientOptions, type Token } from './options.ts';
 import { isFailure, retrying } from './retry.ts';
 import { Watchdog } from './timing.ts';
 
+/** A list is sent with commas between. */
+type Values = Record<string, string | number | boolean | readonly string[] | undefined>;
+
 interface AnyInput extends CallOptions {
   params?: Record<string, string>;
-  query?: Record<string, string | number | boolean | undefined>;
+  query?: Values;
   body?: unknown;
 }
 
-function given(values: Record<string, string | number | boolean | undefined>): [string, string][] {
+function given(values: Values): [string, string][] {
   return Object.entries(values).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, String(value)]],
   );
@@ -47,9 +50,14 @@ export class Transport {
   }
 
   /** As `call`, but through whatever failure may pass. Only for what is safe to send twice. */
-  callWithRetries<Op extends Operation>(operation: Op, ...[input]: InputArguments<Op>): Promise<Output<Op>> {
-    const attempt = (): Promise<unknown> => this.#attempt(operation, input ?? {}, this.timeoutMs);
-    return retrying(attempt, this.retryForMs, (input as AnyInput | undefined)?.signal) as Promise<Output<Op>>;
+  callWithRetries<Op extends Operation>(operation: Op, ...input: InputArguments<Op>): Promise<Output<Op>> {
+    const attempt = (): Promise<Output<Op>> => this.callOnce(operation, ...input);
+    return retrying(attempt, this.retryForMs, (input[0] as AnyInput | undefined)?.signal);
+  }
+
+  /** @internal One attempt, within both its signal and the time limit. */
+  callOnce<Op extends Operation>(operation: Op, ...[input]: InputArguments<Op>): Promise<Output<Op>> {
+    return this.#attempt(operation, input ?? {}, this.timeoutMs) as Promise<Output<Op>>;
   }
 
   /** @internal One attempt with no time limit, for a reply that `read` must take as it comes. */

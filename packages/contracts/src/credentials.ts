@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { grantFields, Grants } from './awareness/grants.ts';
 import { fields, line, Time } from './input.ts';
 
 export const AGENT_TOKEN_PREFIX = 'an_';
@@ -17,7 +18,7 @@ const DisplayName = line(120)
   .regex(/^\P{Cc}*$/u, 'Send one line of text.');
 const Token = z.string().describe('Shown this once');
 
-export const NewAgent = fields({ name: DisplayName, fleet: FleetName.default('default') });
+export const NewAgent = fields({ name: DisplayName, fleet: FleetName.default('default'), ...grantFields });
 
 export const AgentIdentity = z.object({
   id: z.string(),
@@ -27,13 +28,18 @@ export const AgentIdentity = z.object({
 });
 export type AgentIdentity = z.infer<typeof AgentIdentity>;
 
-/** An agent that nobody adds: it stands for something in Kubernetes, and is registered on first use. */
+export const GrantedAgent = AgentIdentity.extend({ grants: Grants }).meta({ id: 'GrantedAgent' });
+export type GrantedAgent = z.infer<typeof GrantedAgent>;
+
+/** An agent that nobody adds: it stands for something, such as a ServiceAccount, and is registered on first use. */
 export interface BoundAgent {
   /** What it stands for. Bindings are stored. */
   binding: string;
   /** In ASCII. */
   name: string;
   fleet: string;
+  /** Those that it starts with. */
+  grants?: Grants;
 }
 
 export const Agent = AgentIdentity.extend({
@@ -81,7 +87,7 @@ export const ViewerWithToken = Viewer.extend({ token: Token });
 export type ViewerWithToken = z.infer<typeof ViewerWithToken>;
 
 export const Caller = z.discriminatedUnion('kind', [
-  AgentIdentity.extend({ kind: z.literal('agent') }),
+  GrantedAgent.extend({ kind: z.literal('agent') }),
   z.object({ kind: z.literal('viewer'), label: z.string(), fleets: GrantedFleets }),
   z.object({
     kind: z.literal('admin'),

@@ -146,4 +146,5 @@ export interface StreamEvents {
   counts: Counts;
   states: StateCounts;
   reset: Record<string, never>;
+  channels: Record<string, never>;
 }

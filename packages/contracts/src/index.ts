@@ -1,7 +1,9 @@
+export * from './awareness/index.ts';
 export * from './bulk-limits.ts';
 export * from './card.ts';
 export * from './card-state.ts';
 export * from './credentials.ts';
+export * from './duration.ts';
 export * from './feed.ts';
 export * from './fleet/plots.ts';
 export * from './fleet/summaries.ts';
@@ -16,3 +18,5 @@ export * from './routes/index.ts';
 export type { BatchResult } from './routes/ingest.ts';
 export { MAX_WEBHOOK_BYTES, MAX_WEBHOOK_EVENTS } from './routes/webhooks.ts';
 export type { Access, ResponseDeclaration, Route } from './routes/route.ts';
+export type { Delivery } from './routes/tasks.ts';
+export * from './wildcard.ts';

@@ -20,7 +20,11 @@ function storableJson(value: unknown): unknown {
 export const Metadata = z.record(z.string(), z.unknown());
 export type Metadata = z.infer<typeof Metadata>;
 
-export const SentMetadata = Metadata.refine(
-  (value) => fitsDepth(value, MAX_DEPTH),
-  `Nest it at most ${MAX_DEPTH} levels deep.`,
-).transform((value) => storableJson(value) as Metadata);
+function storableWithin<Value>(schema: z.ZodType<Value, Value>): z.ZodType<Value, Value> {
+  return schema
+    .refine((value) => fitsDepth(value, MAX_DEPTH), `Nest it at most ${MAX_DEPTH} levels deep.`)
+    .transform((value) => storableJson(value) as Value);
+}
+
+export const SentMetadata = storableWithin(Metadata);
+export const SentJson = storableWithin(z.unknown());

@@ -115,5 +115,6 @@ export type Backlog = z.infer<typeof Backlog>;
 export const QueueStatus = Backlog.extend({
   workers: z.int().describe('Workers connected to the queue'),
   set_aside: z.int(),
+  signals: Backlog.describe('Signals have a queue of their own'),
 });
 export type QueueStatus = z.infer<typeof QueueStatus>;

@@ -1,8 +1,8 @@
-import type { Transaction } from './database.ts';
+import type { Database, Transaction } from './database.ts';
 import { PLAN_ONCE } from './prepared.ts';
 import { raw, setLocally, sql, type Sql } from './sql.ts';
 
-type ClockName = 'feed' | 'agents';
+type ClockName = 'feed' | 'agents' | 'signals';
 
 const WHILE_LOCKED = {
   // A frozen process must not hold up every other writer.
@@ -30,4 +30,19 @@ export async function lockClock(tx: Transaction, name: ClockName): Promise<numbe
 
 export function setClock(name: ClockName, version: number): Sql {
   return sql`UPDATE clocks SET version = ${version} WHERE name = ${name}`;
+}
+
+/** Writers wait for each other here and not in Postgres, where each would hold a connection that readers need. */
+const turns = new WeakMap<Database, Partial<Record<ClockName, Promise<unknown>>>>();
+
+/** Runs `write` in a transaction that holds the clock. */
+export function underClock<Result>(
+  db: Database,
+  name: ClockName,
+  write: (tx: Transaction, version: number) => Promise<Result>,
+): Promise<Result> {
+  const transact = (): Promise<Result> => db.$transaction(async (tx) => write(tx, await lockClock(tx, name)));
+  const turn = Promise.resolve(turns.get(db)?.[name]).then(transact, transact);
+  turns.set(db, { ...turns.get(db), [name]: turn });
+  return turn;
 }

@@ -1,5 +1,6 @@
 export * from './credentials/agents.ts';
 export * from './credentials/bound-agents.ts';
+export * from './credentials/grants.ts';
 export * from './credentials/sessions.ts';
 export * from './credentials/tokens.ts';
 export * from './credentials/viewers.ts';

@@ -5,6 +5,8 @@ import type { Database } from '@agent-center/store';
 import { sessionEndpoints } from './access/endpoints.ts';
 import { createGuards } from './access/guards.ts';
 import { agentEndpoints } from './agents/endpoints.ts';
+import { localAgentEndpoint } from './agents/local-agent.ts';
+import { awarenessEndpoints } from './awareness/index.ts';
 import type { ApiContext } from './context.ts';
 import { feedEndpoints } from './feed/endpoints.ts';
 import { fleetEndpoints } from './fleet/endpoints.ts';
@@ -27,9 +29,12 @@ export interface ApiOptions extends Runtime {
   pods?: IdentifyPod;
   /** The built dashboard. */
   webFolder: string;
+  /** Whether every service runs in this process. */
+  isEmbedded: boolean;
 }
 
-export function startApi({ settings, log, metrics, db, transport, pods, webFolder }: ApiOptions): Service {
+export function startApi(options: ApiOptions): Service {
+  const { settings, log, metrics, db, transport, pods, webFolder, isEmbedded } = options;
   const context: ApiContext = {
     settings,
     log,
@@ -39,9 +44,13 @@ export function startApi({ settings, log, metrics, db, transport, pods, webFolde
     on: implementer(createGuards(db, settings, pods)),
   };
   const hub = new Hub(context);
-  const queue = new MessageQueue(transport, 'posts');
+  const closing = new AbortController();
+  const queues = {
+    posts: new MessageQueue(transport, 'posts'),
+    signals: new MessageQueue(transport, 'signals'),
+  };
   // Here and not in the worker: the backlog matters most when no worker is up.
-  exposeBacklog(metrics, [queue], db);
+  exposeBacklog(metrics, Object.values(queues), db);
 
   return {
     endpoints: [
@@ -50,17 +59,22 @@ export function startApi({ settings, log, metrics, db, transport, pods, webFolde
       ...streamEndpoints(context, hub),
       ...meEndpoints(context),
       ...agentEndpoints(context),
+      localAgentEndpoint(context, isEmbedded),
+      ...awarenessEndpoints(context, closing.signal),
       ...viewerEndpoints(context),
       ...fleetEndpoints(context),
       ...plotEndpoints(context),
       ...sessionEndpoints(context),
       ...operationEndpoints(context),
-      ...queueEndpoints(context, queue),
+      ...queueEndpoints(context, queues),
       ...importEndpoints(context),
       ...referenceEndpoints(context),
     ],
     pages: pages(webFolder, basePathOf(settings)),
-    endStreams: () => hub.endAll(),
+    endStreams() {
+      hub.endAll();
+      closing.abort();
+    },
     stop: () => hub.stop(),
   };
 }

@@ -1,20 +1,23 @@
 import type { Page } from '@agent-center/contracts';
 import { Problem } from '@agent-center/runtime';
-import type { z } from 'zod';
+import { z } from 'zod';
 
-/** Reads a cursor that `toPage` wrote. */
+export const NameCursor = z.string().regex(/^\P{C}*$/u);
+
+export function writeCursor(position: unknown): string {
+  return Buffer.from(JSON.stringify(position)).toString('base64url');
+}
+
 export function readCursor<Schema extends z.ZodType>(
   schema: Schema,
   cursor: string | undefined,
+  advice = 'That cursor is not from this list in this order. Send a next_cursor as it came, or none.',
 ): z.output<Schema> | undefined {
   if (cursor === undefined) return undefined;
   try {
     return schema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
   } catch {
-    throw new Problem(
-      'bad-request',
-      'That cursor is not from this list in this order. Send a next_cursor as it came, or none.',
-    );
+    throw new Problem('bad-request', advice);
   }
 }
 
@@ -23,6 +26,6 @@ export function toPage<Item>(found: Item[], limit: number, positionOf: (last: It
   const last = found.length > limit ? found[limit - 1] : undefined;
   return {
     items: found.slice(0, limit),
-    next_cursor: last ? Buffer.from(JSON.stringify(positionOf(last))).toString('base64url') : null,
+    next_cursor: last ? writeCursor(positionOf(last)) : null,
   };
 }

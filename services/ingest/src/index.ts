@@ -11,33 +11,26 @@ import { postingEndpoints } from './posting/endpoints.ts';
 import { createIntake } from './posting/intake.ts';
 import { Outbox } from './posting/outbox.ts';
 import { RateLimiter } from './rate-limit/rate-limiter.ts';
-import { localWindows, redisWindows } from './rate-limit/windows.ts';
+import { windowsOn } from './rate-limit/windows.ts';
+import { emitterGuard } from './signals/emitter.ts';
+import { signalEndpoints } from './signals/endpoints.ts';
+import { createSignalIntake } from './signals/intake.ts';
 import { webhookEndpoints } from './webhooks/endpoints.ts';
 
 export interface IngestOptions extends Runtime {
   db: Database;
   transport: Transport;
   pods?: IdentifyPod;
-  /** Whether the API is served from this process too. */
-  besideApi: boolean;
+  /** Whether every service runs in this process. */
+  isEmbedded: boolean;
 }
 
-export async function startIngest({
-  settings,
-  log,
-  metrics,
-  db,
-  transport,
-  pods,
-  besideApi,
-}: IngestOptions): Promise<Service> {
+export async function startIngest(options: IngestOptions): Promise<Service> {
+  const { settings, log, metrics, db, transport, pods, isEmbedded } = options;
   const roster = new Roster(db);
   await roster.start(transport.wakeups, log);
 
-  const limiter = new RateLimiter(
-    settings.RATE_LIMIT_PER_MINUTE,
-    transport.redis ? redisWindows(transport.redis) : localWindows(),
-  );
+  const limiter = new RateLimiter(settings.RATE_LIMIT_PER_MINUTE, windowsOn(transport.redis, 'rate'));
   const outbox = new Outbox<Message, Outcome>({
     queue: new MessageQueue(transport, 'posts'),
     wakeups: transport.wakeups,
@@ -45,20 +38,25 @@ export async function startIngest({
     backlogLimit: settings.BACKLOG_LIMIT,
     waitMs: settings.INGEST_WAIT_MS,
   });
-  new Gauge({
+  const limits = new Gauge({
     name: 'agent_center_backlog_limit_jobs',
     help: 'The backlog at which messages are refused',
     labelNames: ['queue'],
     registers: [metrics],
-  }).set({ queue: 'posts' }, settings.BACKLOG_LIMIT);
+  });
+  limits.set({ queue: 'posts' }, settings.BACKLOG_LIMIT);
+  limits.set({ queue: 'signals' }, settings.SIGNAL_BACKLOG_LIMIT);
+
   const intake = createIntake(limiter, outbox, metrics);
-  const on = implementer({ agent: agentGuard(roster, pods) });
+  const agent = agentGuard(roster, pods);
+  const on = implementer({ agent, emitter: emitterGuard(agent, settings, isEmbedded) });
   return {
     endpoints: [
       ...postingEndpoints(on, intake, basePathOf(settings)),
       ...webhookEndpoints(on, intake, roster, metrics),
+      ...signalEndpoints(on, createSignalIntake(options, transport), basePathOf(settings)),
       on(routes.checkToken, ({ caller }) => ({ status: 200, body: caller })),
-      ...(besideApi ? [] : [feedPassthrough(settings.API_URL)]),
+      ...(isEmbedded ? [] : [feedPassthrough(settings.API_URL)]),
     ],
     stop: () => roster.stop(),
   };

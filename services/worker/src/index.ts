@@ -7,6 +7,7 @@ import { consume } from './consume/consumer.ts';
 import { watchJobs } from './job-watch/job-watch.ts';
 import { scheduleRetention } from './retention.ts';
 import { keepRollups } from './rollups/rollups.ts';
+import { workOnSignals } from './signals/index.ts';
 import { watchSnoozes } from './snoozes.ts';
 
 export interface WorkerOptions extends Runtime {
@@ -22,6 +23,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
       const messages = bundles.flatMap((bundle) => bundle.messages);
       announce(bundles, await applyMessages(db, messages));
     }),
+    ...(await workOnSignals(options, db, transport)),
     watchSnoozes(db, transport.wakeups, log),
     poll(() => mergeSearchIndex(db), {
       everyMs: 1000,
@@ -35,7 +37,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
         db,
         transport,
         log,
-        retentionDays: settings.RETENTION_DAYS,
+        retention: settings,
         everyHours: settings.PRUNE_EVERY_HOURS,
       }),
     );

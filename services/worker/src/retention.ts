@@ -1,6 +1,6 @@
 import { type Log, occasionalWarning, within } from '@agent-center/runtime';
 import type { Transport } from '@agent-center/runtime/queue';
-import { type Database, prune } from '@agent-center/store';
+import { type Database, prune, type Retention } from '@agent-center/store';
 
 const QUEUE = 'retention';
 const SCHEDULE = 'prune';
@@ -10,12 +10,12 @@ interface RetentionOptions {
   db: Database;
   transport: Transport;
   log: Log;
-  retentionDays: number;
+  retention: Retention;
   everyHours: number;
 }
 
 /** Prunes on a schedule that the queue keeps, so that one worker runs it and a laptop that slept catches up. */
-export function scheduleRetention({ db, transport, log, retentionDays, everyHours }: RetentionOptions): {
+export function scheduleRetention({ db, transport, log, retention, everyHours }: RetentionOptions): {
   stop: () => Promise<void>;
 } {
   const stopping = new AbortController();
@@ -30,7 +30,7 @@ export function scheduleRetention({ db, transport, log, retentionDays, everyHour
 
   async function run(): Promise<void> {
     const onDeleted = (): void => transport.wakeups.publish('feed', null);
-    const deleted = await prune(db, { retentionDays, now: new Date(), onDeleted, signal: stopping.signal });
+    const deleted = await prune(db, { retention, now: new Date(), onDeleted, signal: stopping.signal });
     if (deleted > 0) log.info({ deleted }, 'Pruned old cards');
   }
 

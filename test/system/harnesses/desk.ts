@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { expect } from 'vitest';
 import { BIN, type Env } from '../../support/server.ts';
 import { startProgram, testFolder } from '../../support/terminal.ts';
 
@@ -32,4 +33,23 @@ export function desk(settings: Env = {}) {
           .map((path) => [path, readFileSync(join(HOME, path), 'utf8')]),
       ),
   };
+}
+
+/** Installs, and returns what fires the hook that was installed. Each time, that must exit 0 with no complaint. */
+export async function installed(harness: string, env: Env, flags: string[] = []) {
+  const mine = desk(env);
+  const [, command] = /^Hook: (.*)$/m.exec(
+    (await mine.run(['install', harness, ...flags, '--dry-run'])).stdout,
+  );
+  await mine.run(['install', harness, ...flags]);
+  async function fire(payload: object, variables = {}): Promise<string> {
+    expect(Object.values(mine.files()).join()).toContain(payload['hook_event_name']);
+    const { child, ended } = mine.shell(command, [], variables);
+    // Left open, as some harnesses leave it.
+    child.stdin.write(`\ufeff${JSON.stringify(payload)}\r\n`);
+    const { code, stdout, stderr } = await ended;
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    return stdout;
+  }
+  return Object.assign(fire, { mine });
 }

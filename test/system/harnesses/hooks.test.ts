@@ -4,29 +4,12 @@ import { flakyRoad } from '../../support/flaky-road.ts';
 import { ownServer } from '../../support/own-server.ts';
 import { teamOn } from '../../support/team.ts';
 import { pipeInto } from '../../support/terminal.ts';
-import { desk } from './desk.ts';
+import { installed } from './desk.ts';
 import { PAYLOADS, QUESTION } from './payloads.ts';
 
 const own = ownServer();
 const test = teamOn(own);
 const claude = PAYLOADS['claude-code'];
-
-/** Installs, and returns what fires the hook that was installed. Each time, that must exit 0 with no complaint. */
-async function installed(harness: string, env) {
-  const mine = desk(env);
-  const [, command] = /^Hook: (.*)$/m.exec((await mine.run(['install', harness, '--dry-run'])).stdout);
-  await mine.run(['install', harness]);
-  async function fire(payload: object, variables = {}): Promise<string> {
-    expect(Object.values(mine.files()).join()).toContain(payload['hook_event_name']);
-    const { child, ended } = mine.shell(command, [], variables);
-    // Left open, as some harnesses leave it.
-    child.stdin.write(`\ufeff${JSON.stringify(payload)}\r\n`);
-    const { code, stdout, stderr } = await ended;
-    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-    return stdout;
-  }
-  return Object.assign(fire, { mine });
-}
 
 test.for(Object.keys(PAYLOADS))(
   '%s: a session, from its start to its end',
@@ -34,7 +17,7 @@ test.for(Object.keys(PAYLOADS))(
     const { start, contextIn, calm, waits, ask, goesOn, dies } = PAYLOADS[harness];
     const fire = await installed(harness, env);
 
-    expect(contextIn(JSON.parse(await fire(start)))).toContain('`request_input` is only for');
+    expect(contextIn(JSON.parse(await fire(start)), start)).toContain('`request_input` is only for');
     for (const payload of calm) expect(await fire(payload)).toBe('');
     if (waits) {
       for (const payload of waits) await fire(payload);
@@ -118,7 +101,7 @@ test('what could not be delivered shows in doctor', async ({ env, agent }) => {
 
   await expect
     .poll(async () => (await fire.mine.run(['doctor'], {})).stdout)
-    .toMatch(/last sent.*did not arrive/);
+    .toMatch(/last call to the server.*failed/);
 });
 
 test("one variable switches them off, and Cursor's run of Claude Code's hooks does nothing", async ({

@@ -27,10 +27,10 @@ const hermes = (hook_event_name, extra = {}) => ({
   extra,
 });
 
-const additionalContext = (output) =>
-  output.hookSpecificOutput.hookEventName === 'SessionStart' && output.hookSpecificOutput.additionalContext;
+const additionalContext = (output, { hook_event_name }) =>
+  output.hookSpecificOutput.hookEventName === hook_event_name && output.hookSpecificOutput.additionalContext;
 
-/** `calm` is a turn in which nobody is wanted. `ask` is the title that `waits` should raise. */
+/** `calm` is a turn in which nobody is wanted, from the first event that can add context. `ask` is the title that `waits` should raise. */
 export const PAYLOADS = {
   'claude-code': {
     start: common('SessionStart', { source: 'startup' }),
@@ -70,7 +70,11 @@ export const PAYLOADS = {
   cursor: {
     start: cursor('sessionStart'),
     contextIn: (output) => output.additional_context,
-    calm: [cursor('stop', { status: 'completed' }), cursor('stop', { status: 'aborted' })],
+    calm: [
+      cursor('postToolUse', { tool_name: 'Shell' }),
+      cursor('stop', { status: 'completed' }),
+      cursor('stop', { status: 'aborted' }),
+    ],
     dies: cursor('stop', { status: 'error' }),
   },
   gemini: {

@@ -6,7 +6,7 @@ import { connect, profilesPath, type Role, type Target } from '../profiles/index
 import { howToSetToken } from '../profiles/target.ts';
 import { failed, ok, skipped, type Verdict, warning } from './finding.ts';
 
-export const clientFor = (target: Target, role: Role): Promise<Client> =>
+export const clientFor = (target: Target, role: Role): Client =>
   connect(target, role, { timeoutMs: 10_000, retryForMs: 0 });
 
 export function checkSettings({ url, source }: Target): Verdict {
@@ -29,7 +29,7 @@ function addressFix(error: unknown, { url, source }: Target): string {
 }
 
 export async function checkAddress(target: Target): Promise<Verdict> {
-  const anonymous = await clientFor({ url: target.url, source: target.source }, 'viewer');
+  const anonymous = clientFor({ url: target.url, source: target.source }, 'viewer');
   try {
     await anonymous.call('GET /api/v1/healthz');
     return ok('Agent Center answers there.');
@@ -46,21 +46,19 @@ function refusal(error: unknown, target: Target, role: Role): Verdict {
 }
 
 export async function checkAgentToken(target: Target): Promise<Verdict> {
-  if (!target.agent) {
-    const verdict = target.viewer ? warning : failed;
-    return verdict('There is none, so nothing can be posted from here.', howToSetToken(target, 'agent'));
-  }
   try {
-    const { body } = await (await clientFor(target, 'agent')).call('GET /api/v1/ingest/me');
+    const { body } = await clientFor(target, 'agent').call('GET /api/v1/ingest/me');
     return ok(`It posts as ${body.name}, in the fleet ${body.fleet}.`);
   } catch (error) {
-    return refusal(error, target, 'agent');
+    if (target.agent || !(error instanceof ProblemError)) return refusal(error, target, 'agent');
+    const verdict = target.viewer ? warning : failed;
+    return verdict('There is none, so nothing can be posted from here.', howToSetToken(target, 'agent'));
   }
 }
 
 export async function checkViewerToken(target: Target): Promise<Verdict> {
   try {
-    const caller = await (await clientFor(target, 'viewer')).me();
+    const caller = await clientFor(target, 'viewer').me();
     if (caller.kind !== 'viewer') return ok('None is needed: the server is open to this machine.');
     return ok(`It reads ${caller.fleets?.join(', ') ?? 'every fleet'} as ${caller.label}.`);
   } catch (error) {

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { CLIENTS, type Launch } from '@agent-center/contracts/clients';
 import { UserError } from '@agent-center/runtime/user-error';
+import { setting } from '../address.ts';
 import { actAs, chooseTarget } from '../profiles/index.ts';
 import { Config } from './config/config.ts';
 import { readText } from './config/edits.ts';
@@ -8,6 +9,7 @@ import { fieldsOf } from './harnesses/harness.ts';
 import { HARNESSES } from './harnesses/index.ts';
 import { troubleFile } from './hook/errand.ts';
 import { hooksAreOff } from './hook/switch.ts';
+import { channelList, channelsIn, lackedBy } from './install/channels.ts';
 import { findHooks, serverPath } from './install/entries.ts';
 import { whyUnlaunchable } from './install/launcher.ts';
 import { findScope, type Scope } from './install/scope.ts';
@@ -61,7 +63,13 @@ async function inspect(scope: Scope): Promise<HookCheck | undefined> {
   if (missing.length > 0) return { status: 'warning', detail: `it lacks ${missing.join(', ')}.`, fix };
   if (config.get(['disableAllHooks']) === true || config.get(['hooksConfig', 'enabled']) === false)
     return { status: 'warning', detail: 'all its hooks are off.', fix: `Switch them on in ${scope.hooks}.` };
-  return { status: 'ok', detail: `it posts as "${body.name}".` };
+
+  const channels = channelList(setting('AGENT_CENTER_CHANNELS') ?? channelsIn(hooks[0].command));
+  const { lacked, fix: grant } = lackedBy(body, channels);
+  if (lacked.length > 0)
+    return { status: 'failed', detail: `it is not granted ${lacked.join(', ')}.`, fix: grant };
+  const hears = channels.length > 0 ? `, and hears ${channels.join(', ')}` : '';
+  return { status: 'ok', detail: `it posts as "${body.name}"${hears}.` };
 }
 
 async function checkScope(scope: Scope): Promise<HookCheck[]> {
@@ -79,7 +87,7 @@ function checkDelivery(): HookCheck[] {
   const trouble = readText(troubleFile());
   if (trouble === undefined) return [];
   const at = statSync(troubleFile()).mtime.toISOString();
-  return [{ status: 'warning', detail: `What a hook last sent, at ${at}, did not arrive.`, fix: trouble }];
+  return [{ status: 'warning', detail: `A hook's last call to the server, at ${at}, failed.`, fix: trouble }];
 }
 
 /** For `doctor`: each harness that has the hooks, for the user or in this folder. */

@@ -13,7 +13,9 @@ function setupCommand(name: string, description: string): Command {
 }
 
 function installCommand(): Command {
-  const command = setupCommand('install', 'Give a coding agent the MCP server, the skill and the hooks');
+  const command = setupCommand('install', 'Give a coding agent the MCP server, the skill and the hooks')
+    .option('--channels <channels>', "tell it each turn what is new on these, such as 'prod.*,ci'")
+    .option('--no-channels', 'stop that');
   return withTargetOptions(command).action(async (harness: string, options: InstallOptions) => {
     await (await import('./install/install.ts')).install(harness, options);
   });
@@ -31,13 +33,16 @@ function hookCommand(): Command {
   const deliver = new Command('deliver').action(async () => {
     await (await import('./hook/courier.ts')).deliver();
   });
+  const listen = new Command('listen').action(async () => (await import('./hook/surface.ts')).listen());
   return (
     new Command('hook')
       .description("What a harness runs at each event, with the event's JSON on standard input")
       .argument('[harness]', HARNESS_IDS.join(', '))
       .option('--profile <name>', 'take the address and the token from this profile')
       .option('--home <folder>', 'in place of AGENT_CENTER_HOME')
+      .option('--channels <channels>', 'those whose news it adds, unless AGENT_CENTER_CHANNELS is set')
       .addCommand(deliver, { hidden: true })
+      .addCommand(listen, { hidden: true })
       // A harness shows any other exit code as an error, and some block the turn on it.
       .allowUnknownOption()
       .allowExcessArguments()

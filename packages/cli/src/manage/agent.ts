@@ -1,7 +1,8 @@
-import type { AgentWithToken, SigningSecret } from '@agent-center/contracts';
+import type { AgentWithToken, Grants, SigningSecret } from '@agent-center/contracts';
 import { shellWord } from '@agent-center/contracts/clients';
 import { Command } from 'commander';
 import { setting } from '../address.ts';
+import { repeated } from '../arguments.ts';
 import { printJson, printTable } from '../output.ts';
 import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
 
@@ -39,13 +40,38 @@ Choose the events "Workflow runs", "Pull requests" and "Issues".
 `);
 }
 
+function withGrantOptions(command: Command): Command {
+  return command
+    .option('--listen <channels>', "those that it may read, such as 'prod.*', with commas between", repeated)
+    .option('--emit <channels>', 'those where it may emit, and work on tasks', repeated)
+    .option('--instruct <channels>', 'those whose instructions it may write', repeated);
+}
+
+const grantsIn = ({ listen, emit, instruct }: Partial<Grants>): Partial<Grants> => ({
+  listen,
+  emit,
+  instruct,
+});
+
+async function changeGrants(slug: string, options: ManageOptions & Partial<Grants>): Promise<void> {
+  const input = { params: { slug }, body: grantsIn(options) };
+  const { body } = await asOperator(options, (client) =>
+    client.call('PATCH /api/v1/agents/:slug/grants', input),
+  );
+  if (options.json) return printJson(body);
+  for (const name of ['listen', 'emit', 'instruct'] as const)
+    console.log(`${name.padEnd(10)}${body[name].join(', ') || 'none'}`);
+}
+
 export function agentCommand(): Command {
-  const add = manageCommand('add', 'Add an agent and print its token')
+  const add = withGrantOptions(manageCommand('add', 'Add an agent and print its token'))
     .argument('<name>')
     .option('--fleet <fleet>', 'the fleet that it belongs to', 'default')
-    .action((name: string, options: ManageOptions & { fleet: string }) =>
+    .action((name: string, options: ManageOptions & Partial<Grants> & { fleet: string }) =>
       asOperator(options, async (client) => {
-        const { body } = await client.call('POST /api/v1/agents', { body: { name, fleet: options.fleet } });
+        const { body } = await client.call('POST /api/v1/agents', {
+          body: { name, fleet: options.fleet, ...grantsIn(options) },
+        });
         if (options.json) printJson(body);
         else printToken(body, client.url);
       }),
@@ -66,6 +92,12 @@ export function agentCommand(): Command {
       'No agents yet. Add one with `agent-center agent add NAME`.',
     );
   });
+
+  const grant = withGrantOptions(
+    manageCommand('grant', "Replace the lists of channels that you name, and print them all; '' empties one"),
+  )
+    .argument('<agent>', 'its slug or name')
+    .action(changeGrants);
 
   const rotate = manageCommand('rotate', "Replace an agent's token, reviving it if it was revoked")
     .argument('<agent>', 'its slug or name')
@@ -99,6 +131,7 @@ export function agentCommand(): Command {
     .description('Manage the agents that may post')
     .addCommand(add)
     .addCommand(list)
+    .addCommand(grant)
     .addCommand(rotate)
     .addCommand(secret)
     .addCommand(revoke);

@@ -12,7 +12,7 @@ export async function migrateDirectly(): Promise<string[]> {
 }
 
 export async function pruneDirectly(): Promise<number> {
-  const { DATABASE_URL = '', RETENTION_DAYS } = readSettings(process.env);
+  const { DATABASE_URL = '', ...retention } = readSettings(process.env);
   const pending = await pendingMigrations(DATABASE_URL, MIGRATIONS_FOLDER).catch((error: unknown) =>
     Promise.reject(asUserError(error)),
   );
@@ -21,7 +21,7 @@ export async function pruneDirectly(): Promise<number> {
 
   const db = openDatabase(DATABASE_URL, 2);
   try {
-    return await prune(db, { retentionDays: RETENTION_DAYS, now: new Date() });
+    return await prune(db, { retention, now: new Date() });
   } finally {
     await db.$disconnect();
   }

@@ -46,6 +46,7 @@ export function queueCommand(): Command {
     console.log(
       `Jobs waiting: ${body.jobs}${body.jobs > 0 ? ` (the oldest for ${Math.round(body.oldest_seconds)} s)` : ''}`,
     );
+    console.log(`Of signals:   ${body.signals.jobs}`);
     console.log(`Workers:      ${body.workers}`);
     console.log(
       `Set aside:    ${body.set_aside}${body.set_aside > 0 ? ' (see `agent-center queue list`)' : ''}`,

@@ -12,7 +12,7 @@ function domains(typed: string, earlier: string[] = []): string[] {
 function bridgeCommand(name: string, description: string): Command {
   return withTargetOptions(new Command(name).description(description))
     .option('--read-only', 'offer only the tools that change nothing')
-    .option('--domain <names>', 'offer only the tools of these domains, such as notifications', domains);
+    .option('--domain <names>', 'offer only the tools of these domains: notifications, awareness', domains);
 }
 
 export function mcpCommand(): Command {

@@ -1,6 +1,6 @@
 import type { Category, Posted } from '@agent-center/client';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { categoryOption } from '../arguments.ts';
+import { Command, Option } from 'commander';
+import { categoryOption, json } from '../arguments.ts';
 import { oneLine, printJson } from '../output.ts';
 import { actAs, chooseTarget } from '../profiles/index.ts';
 import { Tail } from '../wrap/tail.ts';
@@ -32,14 +32,6 @@ function withOutcomeOptions(command: Command): Command {
   return withSendOptions(command)
     .option('--no-wait', 'return as soon as the queue holds it')
     .option('--json', 'print JSON');
-}
-
-function json(typed: string): unknown {
-  try {
-    return JSON.parse(typed.trim());
-  } catch {
-    throw new InvalidArgumentError('Give a JSON object, such as {"run": 12}.');
-  }
 }
 
 /** What is piped in is mostly a log, whose end says the most. */

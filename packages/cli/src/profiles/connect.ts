@@ -1,15 +1,15 @@
 import { Client, type ClientOptions, ProblemError, UnreachableError } from '@agent-center/client';
+import { localAgentToken } from '@agent-center/client/internal';
 import { UserError } from '@agent-center/runtime/user-error';
 import { howToSetToken, missingToken, type Target } from './target.ts';
 import type { Role } from './tokens.ts';
 
 export type Tuning = Omit<ClientOptions, 'url' | 'token'>;
 
-/** Every client command gets its client here. A viewer may go without a token, which an open server allows. */
-export function connect(target: Target, role: Role, tuning: Tuning = {}): Promise<Client> {
-  const token = target[role]?.token;
-  if (!token && role === 'agent') return Promise.reject(missingToken(target, role));
-  return Promise.resolve(new Client({ ...tuning, url: target.url, token }));
+/** Every client command gets its client here. On an open embedded server, neither role needs a token. */
+export function connect({ url, ...tokens }: Target, role: Role, tuning: Tuning = {}): Client {
+  const fallback = role === 'agent' ? localAgentToken({ ...tuning, url }) : undefined;
+  return new Client({ ...tuning, url, token: tokens[role]?.token ?? fallback });
 }
 
 /** Adds the fix to a failure that the address or the token caused. Any other comes back as it is. */
@@ -35,7 +35,7 @@ export async function actAs<Result>(
   tuning?: Tuning,
 ): Promise<Result> {
   try {
-    return await use(await connect(target, role, tuning));
+    return await use(connect(target, role, tuning));
   } catch (error) {
     throw withAdvice(error, target, role);
   }

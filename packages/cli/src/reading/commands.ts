@@ -1,7 +1,7 @@
-import type { Card, FeedQuery } from '@agent-center/client';
+import type { Card, Client, FeedQuery } from '@agent-center/client';
 import { Command, Option } from 'commander';
 import { choiceOption, wholeNumber } from '../arguments.ts';
-import { ageOf, oneLine, printJson, printTable } from '../output.ts';
+import { ageOf, oneLine, printJson, printList } from '../output.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { changedCards } from './changes.ts';
 import { type Filter, filterOf, statusOf, withFilterOptions } from './filter.ts';
@@ -20,36 +20,21 @@ const listOf = ({ category }: Card): string => (category === 'attention' ? 'ask'
 const titleOf = ({ title, occurrences }: Card): string =>
   occurrences > 1 ? `${title} ×${occurrences}` : title;
 
-async function feed(options: FeedOptions): Promise<void> {
-  const { snoozed, archived, order, app, search, limit } = options;
-  const query = { ...filterOf(options), snoozed, archived, order, source_app: app, q: search };
-  const cards: Card[] = [];
-  await actAs(
-    chooseTarget(options),
-    'viewer',
-    async (client) => {
-      // One more than is shown tells whether there are more.
-      for await (const card of client.cards({ ...query, limit: Math.min(200, limit + 1) }))
-        if (cards.push(card) > limit) break;
-    },
-    { retryForMs: 0 },
-  );
+const COLUMNS: Record<string, (card: Card) => string> = {
+  AGE: ({ last_seen_at }) => ageOf(last_seen_at),
+  LIST: listOf,
+  STATUS: statusOf,
+  PRIORITY: ({ priority }) => priority,
+  AGENT: ({ agent_slug }) => agent_slug,
+  TITLE: titleOf,
+};
 
-  if (options.json) printJson(cards.slice(0, limit));
-  else
-    printTable(
-      cards.slice(0, limit),
-      {
-        AGE: ({ last_seen_at }) => ageOf(last_seen_at),
-        LIST: listOf,
-        STATUS: statusOf,
-        PRIORITY: ({ priority }) => priority,
-        AGENT: ({ agent_slug }) => agent_slug,
-        TITLE: titleOf,
-      },
-      'No cards match.',
-    );
-  if (cards.length > limit) console.error(`There are more than these ${limit}. Raise --limit, or filter.`);
+function feed(options: FeedOptions): Promise<void> {
+  const { snoozed, archived, order, app, search } = options;
+  const query = { ...filterOf(options), snoozed, archived, order, source_app: app, q: search };
+  const list = (client: Client): Promise<void> =>
+    printList((limit) => client.cards({ ...query, limit }), options, COLUMNS, 'No cards match.');
+  return actAs(chooseTarget(options), 'viewer', list, { retryForMs: 0 });
 }
 
 export function feedCommand(): Command {

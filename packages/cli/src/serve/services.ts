@@ -37,14 +37,14 @@ export async function startServices({
 
   const pods = only === 'worker' ? undefined : await podIdentity(runtime);
   const { openBacking, explainDatabaseFailure } = await import('./backing.ts');
-  const options = { ...runtime, pods, ...(await openBacking(runtime, only, lifetime)) };
+  const options = { ...runtime, pods, isEmbedded: !only, ...(await openBacking(runtime, only, lifetime)) };
   if (runs('worker')) {
     const { startWorker } = await import('@agent-center/worker');
     add(await startWorker(options));
   }
   if (runs('ingest')) {
     const { startIngest } = await import('@agent-center/ingest');
-    add(await startIngest({ ...options, besideApi: runs('api') }));
+    add(await startIngest(options));
   }
   if (runs('api')) {
     const { startApi } = await import('@agent-center/api');

@@ -4,6 +4,12 @@ import { categoryOption } from '../arguments.ts';
 import { withCardOptions, withSendOptions } from '../posting/options.ts';
 import type { WrapOptions } from './wrap.ts';
 
+/** Without them, an option of the command's own could be taken for one of ours. */
+export function requireDashes(command: string[], usage: string): void {
+  if (process.argv.at(-command.length - 1) !== '--')
+    throw new UserError(`Put the name, then --, then the command: agent-center ${usage} -- COMMAND`);
+}
+
 export function wrapCommand(): Command {
   const command = new Command('wrap')
     .description('Run a job: a failure raises a card, and the next success resolves it')
@@ -15,9 +21,7 @@ export function wrapCommand(): Command {
     .showHelpAfterError('Put -- before the command: agent-center wrap NAME -- COMMAND');
   return withSendOptions(withCardOptions(command)).action(
     async (name: string, words: string[], options: WrapOptions) => {
-      // Without it, an option of the command's own could be taken for one of these.
-      if (process.argv.at(-words.length - 1) !== '--')
-        throw new UserError('Put the name, then --, then the command: agent-center wrap NAME -- COMMAND');
+      requireDashes(words, 'wrap NAME');
       await (await import('./wrap.ts')).wrap(name.trim(), words, options);
     },
   );

@@ -3,9 +3,10 @@ import { stripVTControlCharacters } from 'node:util';
 /** Colours and redrawn progress bars take room that the plain text does not. */
 const RAW_PER_CHARACTER = 16;
 
-/** What is left on a terminal's line that was drawn again and again. */
-function lastDrawn(line: string): string {
-  return line.split('\r').findLast(Boolean) ?? '';
+/** What is left of a line on a terminal: no colours or controls, and only the last of its redrawings. */
+export function plainLine(line: string): string {
+  const lastDrawn = stripVTControlCharacters(line).split('\r').findLast(Boolean) ?? '';
+  return lastDrawn.replace(/[^\P{Cc}\t]|\ufeff/gu, '');
 }
 
 /** The end of some output, however long that is, as plain text. */
@@ -27,11 +28,7 @@ export class Tail {
 
   /** Begins with "…" if there was more. */
   text(): string {
-    const plain = stripVTControlCharacters(this.#raw)
-      .split('\n')
-      .map((line) => lastDrawn(line).replace(/[^\P{Cc}\t]|\ufeff/gu, ''))
-      .join('\n')
-      .trimEnd();
+    const plain = this.#raw.split('\n').map(plainLine).join('\n').trimEnd();
     const characters = [...plain];
     if (!this.#wasCut && characters.length <= this.max) return plain;
     return `…${characters.slice(1 - this.max).join('')}`;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Card, CardDetail, Occurrence } from '../card.ts';
 import { BulkResult, BulkTriage, Facets, feedFields, filterFields, pageOf, pagingFields } from '../feed.ts';
-import { fields, SentTime } from '../input.ts';
+import { fields, Flag, SentTime } from '../input.ts';
 import { route, Segment } from './route.ts';
 
 const onCard = {
@@ -58,7 +58,12 @@ export const feedRoutes = {
     access: 'reader',
     summary: 'Follow changes as Server-Sent Events',
     description: 'Events: notification (a card), counts, states, and reset (fetch the feed again).',
-    query: { last_event_id: z.string().optional().describe('For clients that cannot set the header') },
+    query: {
+      last_event_id: z.string().optional().describe('For clients that cannot set the header'),
+      channels: Flag.default(false).describe(
+        'For a reader of all fleets: adds a channels event when a signal changes',
+      ),
+    },
     headers: { 'last-event-id': z.string().optional().describe('Resume after this event') },
     responses: { 200: { description: 'The stream', contentType: 'text/event-stream' } },
   }),

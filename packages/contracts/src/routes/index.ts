@@ -1,3 +1,4 @@
+import { channelRoutes, grantRoutes, listenRoutes } from './channels.ts';
 import { agentRoutes, meRoutes, sessionRoutes, viewerRoutes } from './credentials.ts';
 import { feedRoutes, triageRoutes } from './feed.ts';
 import { fleetRoutes, plotRoutes } from './fleet.ts';
@@ -5,6 +6,8 @@ import { guideRoutes, mcpRoutes } from './guide.ts';
 import { importRoutes } from './import.ts';
 import { ingestRoutes } from './ingest.ts';
 import { operationRoutes } from './operations.ts';
+import { emitRoutes } from './signals.ts';
+import { deliveryRoutes, taskRoutes } from './tasks.ts';
 import { webhookRoutes } from './webhooks.ts';
 
 /** Every route of every service, under its heading in the reference. */
@@ -13,6 +16,12 @@ export const routeGroups = {
   Webhooks: webhookRoutes,
   Reading: feedRoutes,
   Triage: triageRoutes,
+  Emitting: emitRoutes,
+  Listening: listenRoutes,
+  Channels: channelRoutes,
+  Tasks: taskRoutes,
+  Deliveries: deliveryRoutes,
+  Grants: grantRoutes,
   'The caller': meRoutes,
   Agents: agentRoutes,
   Viewers: viewerRoutes,
@@ -30,6 +39,12 @@ export const routes = {
   ...webhookRoutes,
   ...feedRoutes,
   ...triageRoutes,
+  ...emitRoutes,
+  ...listenRoutes,
+  ...channelRoutes,
+  ...taskRoutes,
+  ...deliveryRoutes,
+  ...grantRoutes,
   ...meRoutes,
   ...agentRoutes,
   ...viewerRoutes,

@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import { OwnCard } from '../card.ts';
-import { AgentIdentity } from '../credentials.ts';
+import { GrantedAgent } from '../credentials.ts';
 import { fields, Key } from '../input.ts';
 import { IdempotencyKey, MAX_BATCH_BYTES, MAX_BATCH_POSTS, SentPost } from '../post.ts';
 import { FieldError } from '../problem.ts';
 import { Queued } from '../queue.ts';
 import { route } from './route.ts';
 
-const warnings = z.array(z.string()).optional().describe('Fields that were ignored');
-const prefer = z.string().optional().describe('"respond-async" answers 202 as soon as the queue holds it');
+export const warnings = z.array(z.string()).optional().describe('Fields that were ignored');
+export const prefer = z
+  .string()
+  .optional()
+  .describe('"respond-async" answers 202 as soon as the queue holds it');
 /** Node gives a header's bytes one to a character. As UTF-8, a key is the same here as in a JSON body. */
-const IdempotencyHeader = z
+export const IdempotencyHeader = z
   .string()
   .overwrite((bytes) =>
     /^[ -~]*$/.test(bytes)
@@ -22,12 +25,12 @@ const IdempotencyHeader = z
   .describe(IdempotencyKey.description ?? '');
 const PostedCard = OwnCard.extend({ warnings });
 
-const queued = {
+export const queued = {
   description: 'Safe in the queue, and not applied yet. Location is its receipt',
   schema: Queued.extend({ warnings }),
 };
 
-const refusals = {
+export const refusals = {
   429: "Over the agent's rate. Wait for Retry-After",
   503: 'The queue cannot take it. Retry with the same idempotency key after Retry-After',
 };
@@ -97,6 +100,6 @@ export const ingestRoutes = {
     path: '/api/v1/ingest/me',
     access: 'agent',
     summary: 'Check an agent token, even while the API or Postgres is down',
-    responses: { 200: { description: 'The agent', schema: AgentIdentity } },
+    responses: { 200: { description: 'The agent', schema: GrantedAgent } },
   }),
 };

@@ -6,6 +6,10 @@ export type Access =
   /** Any credential at all. */
   | 'anyone'
   | 'agent'
+  /** An agent or, on an open embedded server, this machine. */
+  | 'emitter'
+  /** An agent, or a reader of every fleet. */
+  | 'listener'
   /** A viewer or an admin. */
   | 'reader'
   /** A reader of every fleet. */
@@ -31,6 +35,8 @@ export interface Route {
   /** By lower-case name. */
   headers?: z.ZodRawShape;
   body?: z.ZodType;
+  /** JSON, unless this says otherwise. */
+  bodyIs?: 'text';
   maxBodyBytes?: number;
   responses: Record<number, ResponseDeclaration>;
   /** What each problem means on this route, beyond those that any route can give. */

@@ -2,7 +2,7 @@ import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { check, fields, MAX_POST_BYTES, type Route } from '@agent-center/contracts';
 import type { Request } from 'express';
 import { z } from 'zod';
-import { jsonReader } from './body.ts';
+import { jsonReader, textReader } from './body.ts';
 import { invalid } from './problem.ts';
 import { requestIdOf } from './request.ts';
 
@@ -85,7 +85,8 @@ function send(
 export function implementer<Guards extends Record<string, Guard>>(guards: Guards): Implement<Guards> {
   return (route, handle) => {
     const guard = guards[route.access] as Guard;
-    const readBody = route.body && jsonReader(route.maxBodyBytes ?? MAX_POST_BYTES);
+    const reader = route.bodyIs === 'text' ? textReader : jsonReader;
+    const readBody = route.body && reader(route.maxBodyBytes ?? MAX_POST_BYTES);
     const params = route.params && z.object(route.params);
     const [query, headers] = [route.query, route.headers].map((shape) => shape && z.compile(fields(shape)));
     const body = route.body && z.compile(route.body);

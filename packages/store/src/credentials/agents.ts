@@ -1,8 +1,8 @@
 import {
   type Agent,
   AGENT_TOKEN_PREFIX,
-  type AgentIdentity,
   type AgentWithToken,
+  type GrantedAgent,
 } from '@agent-center/contracts';
 import type { Agent as AgentRow } from '../../generated/client.ts';
 import { lockClock, setClock } from '../clocks.ts';
@@ -23,7 +23,7 @@ function toAgent({ id, name, slug, fleet, created_at, last_seen_at, revoked_at }
   };
 }
 
-/** Stamps a change of token from the agents clock, so that ingest can follow them without a gap. */
+/** Stamps a change of token or grants from the agents clock, so that ingest can follow them without a gap. */
 export function changeToken<Result>(
   db: Database,
   change: (tx: Transaction, version: number) => Promise<Result>,
@@ -38,7 +38,7 @@ export function changeToken<Result>(
 /** Undefined if the slug is taken. */
 export async function addAgent(
   db: Database,
-  agent: Omit<AgentIdentity, 'id'>,
+  agent: Omit<GrantedAgent, 'id'>,
   now: Date,
 ): Promise<AgentWithToken | undefined> {
   const token = newToken(AGENT_TOKEN_PREFIX);
@@ -94,23 +94,22 @@ export async function listAgents(db: Database, grant: Grant): Promise<Agent[]> {
   return agents;
 }
 
+export const GRANTED_AGENT = { id: true, name: true, slug: true, fleet: true, grants: true };
+
 /** Undefined if there is none, or it is revoked. */
 export async function findActiveAgent(
   db: Database,
-  credential: { token_hash: string } | { binding: string },
-): Promise<AgentIdentity | undefined> {
-  const where = { ...credential, revoked_at: null };
-  return (
-    (await db.agent.findUnique({ where, select: { id: true, name: true, slug: true, fleet: true } })) ??
-    undefined
-  );
+  by: { token_hash: string } | { binding: string } | { slug: string },
+): Promise<GrantedAgent | undefined> {
+  const found = await db.agent.findUnique({ where: { ...by, revoked_at: null }, select: GRANTED_AGENT });
+  return (found as GrantedAgent | null) ?? undefined;
 }
 
-export function findAgentByToken(db: Database, token: string): Promise<AgentIdentity | undefined> {
+export function findAgentByToken(db: Database, token: string): Promise<GrantedAgent | undefined> {
   return findActiveAgent(db, { token_hash: hashToken(token) });
 }
 
-export interface TokenChange extends AgentIdentity {
+export interface TokenChange extends GrantedAgent {
   token_hash: string | null;
   binding: string | null;
   signing_secret: string | null;
@@ -123,7 +122,7 @@ export async function readTokenChanges(
 ): Promise<{ version: number; changes: TokenChange[] }> {
   const clock: Rows<{ version: number }> = sql`SELECT version FROM clocks WHERE name = 'agents'`;
   const changed: Rows<TokenChange> = sql`
-    SELECT id, name, slug, fleet, token_hash, binding, signing_secret, revoked_at IS NOT NULL AS revoked
+    SELECT id, name, slug, fleet, grants, token_hash, binding, signing_secret, revoked_at IS NOT NULL AS revoked
     FROM agents WHERE version > ${after}::bigint`;
   const [[now], changes] = await select(db, clock, changed);
   return { version: now?.version ?? 0, changes };

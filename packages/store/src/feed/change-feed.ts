@@ -1,4 +1,4 @@
-import { lockClock, setClock } from '../clocks.ts';
+import { setClock, underClock } from '../clocks.ts';
 import type { Database, Transaction } from '../database.ts';
 import { execute, type Results, type Rows, select, selectUnderClock, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
@@ -90,9 +90,6 @@ export class FeedChange {
   }
 }
 
-/** Writers wait for each other here and not in Postgres, where each would hold a connection that readers need. */
-const turns = new WeakMap<Database, Promise<unknown>>();
-
 /**
  * The one way to change cards. It locks the feed's clock, lets `change` load cards and edit the draft,
  * then writes the cards, their search text and the facet counts, in sets and in one transaction.
@@ -101,19 +98,15 @@ export function changeFeed<Result>(
   db: Database,
   change: (feed: FeedChange) => Promise<Result>,
 ): Promise<Result> {
-  const transact = (): Promise<Result> =>
-    db.$transaction(async (tx) => {
-      const feed = new FeedChange(db, tx, new Draft(await lockClock(tx, 'feed')));
-      try {
-        const result = await change(feed);
-        await feed.save();
-        return result;
-      } finally {
-        // No write may still be on its way when a rollback begins.
-        await feed.settled();
-      }
-    });
-  const turn = Promise.resolve(turns.get(db)).then(transact, transact);
-  turns.set(db, turn);
-  return turn;
+  return underClock(db, 'feed', async (tx, version) => {
+    const feed = new FeedChange(db, tx, new Draft(version));
+    try {
+      const result = await change(feed);
+      await feed.save();
+      return result;
+    } finally {
+      // No write may still be on its way when a rollback begins.
+      await feed.settled();
+    }
+  });
 }

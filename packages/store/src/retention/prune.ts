@@ -1,68 +1,32 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { firstMessageId } from '@agent-center/contracts';
+import { pruneSignals } from '../awareness/prune-signals.ts';
 import type { Database } from '../database.ts';
 import { cardsWhere, changeFeed } from '../feed/change-feed.ts';
 import { shelfNumber, SHELVES } from '../feed/shelf.ts';
-import { raw, sql, type Sql } from '../sql.ts';
+import { sql } from '../sql.ts';
+import { type Chunk, deleteRows, inChunks, ROW_CHUNK } from './chunks.ts';
 
 const DAY_MS = 86_400_000;
 const RECEIPT_DAYS = 7;
 const CARD_CHUNK = 500;
-const ROW_CHUNK = 5000;
 
-/** Pruning rests this many times as long as it works, which leaves most of the database to posting. */
-const REST_RATIO = 2;
+/** In days, named as the settings are. 0 keeps everything. */
+export interface Retention {
+  RETENTION_DAYS: number;
+  SIGNAL_RETENTION_DAYS?: number;
+}
 
 export interface PruneOptions {
-  /** 0 keeps every card. */
-  retentionDays: number;
+  retention: Retention;
   now: Date;
   /** Called after each commit that deleted cards. */
   onDeleted?: () => void;
   signal?: AbortSignal;
 }
 
-interface Chunk {
-  count: number;
-  /** Where the next chunk starts, so that it does not walk again over what is deleted and not yet vacuumed. */
-  last?: string;
-}
-
-async function inChunks(
-  size: number,
-  deleteFrom: (last?: string) => Promise<Chunk>,
-  signal?: AbortSignal,
-): Promise<number> {
-  let last: string | undefined;
-  for (let total = 0; ;) {
-    const started = performance.now();
-    const chunk = await deleteFrom(last);
-    total += chunk.count;
-    if (chunk.count < size) return total;
-    last = chunk.last;
-    await sleep((performance.now() - started) * REST_RATIO, undefined, { signal });
-  }
-}
-
-/** Deletes the first rows by `key`, which must have an index. */
-async function deleteRows(db: Database, table: string, key: string, condition: Sql): Promise<Chunk> {
-  const [chunk] = await db.$queryRaw<[Chunk]>(sql`
-    WITH deleted AS (
-      DELETE FROM ${raw(table)} WHERE ctid = ANY(ARRAY(
-        SELECT ctid FROM ${raw(table)} WHERE ${condition} ORDER BY ${raw(key)} LIMIT ${ROW_CHUNK}))
-      RETURNING ${raw(key)} AS key)
-    SELECT count(*)::int, (SELECT key FROM deleted ORDER BY key DESC LIMIT 1)::text AS last FROM deleted`);
-  return chunk;
-}
-
-function deleteReceipts(db: Database, before: Date, from = firstMessageId(0)): Promise<Chunk> {
+function deleteReceipts(db: Database, table: string, before: Date, from = firstMessageId(0)): Promise<Chunk> {
   const sentBefore = sql`id >= ${from}::uuid AND id < ${firstMessageId(before.getTime())}::uuid`;
-  return deleteRows(
-    db,
-    'receipts',
-    'id',
-    sql`${sentBefore} AND applied_at < ${before.toISOString()}::timestamp`,
-  );
+  return deleteRows(db, table, 'id', sql`${sentBefore} AND applied_at < ${before.toISOString()}::timestamp`);
 }
 
 function deleteOccurrences(db: Database, before: Date, from = '-infinity'): Promise<Chunk> {
@@ -100,16 +64,20 @@ async function shelvesWithStaleCards(db: Database, before: Date): Promise<number
 /** Deletes what is older than the retention, in short transactions, and returns how many cards went. */
 export async function prune(
   db: Database,
-  { retentionDays, now, onDeleted, signal }: PruneOptions,
+  { retention, now, onDeleted, signal }: PruneOptions,
 ): Promise<number> {
+  const { RETENTION_DAYS: cardDays, SIGNAL_RETENTION_DAYS: signalDays = cardDays } = retention;
   const daysAgo = (days: number): Date => new Date(now.getTime() - days * DAY_MS);
-  const receiptsBefore = daysAgo(Math.min(RECEIPT_DAYS, retentionDays || Infinity));
-  await inChunks(ROW_CHUNK, (from) => deleteReceipts(db, receiptsBefore, from), signal);
+  for (const [table, days] of Object.entries({ receipts: cardDays, emission_receipts: signalDays })) {
+    const sentBefore = daysAgo(Math.min(RECEIPT_DAYS, days || Infinity));
+    await inChunks(ROW_CHUNK, (from) => deleteReceipts(db, table, sentBefore, from), signal);
+  }
   await db.session.deleteMany({ where: { expires_at: { lt: now } } });
   await db.signInFailure.deleteMany({ where: { expires_at: { lt: now } } });
-  if (retentionDays === 0) return 0;
+  if (signalDays > 0) await pruneSignals(db, daysAgo(signalDays), signal);
+  if (cardDays === 0) return 0;
 
-  const before = daysAgo(retentionDays);
+  const before = daysAgo(cardDays);
   await db.setAsideMessage.deleteMany({ where: { set_aside_at: { lt: before } } });
   await inChunks(ROW_CHUNK, (from) => deleteStamps(db, before, from), signal);
   // A card that is due has no occurrence newer than this, so it leaves none behind.

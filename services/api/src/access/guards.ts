@@ -1,4 +1,4 @@
-import type { AgentIdentity, Route } from '@agent-center/contracts';
+import type { GrantedAgent, Route } from '@agent-center/contracts';
 import {
   type Guard,
   Problem,
@@ -9,6 +9,7 @@ import {
 import type { IdentifyPod } from '@agent-center/runtime/kubernetes';
 import type { Database } from '@agent-center/store';
 import type { Request } from 'express';
+import { agentListener, type Listener, personListener } from '../awareness/listener.ts';
 import { type Identity, type Reader, readerOf } from './identity.ts';
 import { identifier } from './strategies.ts';
 
@@ -16,11 +17,27 @@ import { identifier } from './strategies.ts';
 export type Guards = {
   public: Guard<undefined>;
   anyone: Guard<Identity>;
-  agent: Guard<AgentIdentity>;
+  agent: Guard<GrantedAgent>;
+  listener: Guard<Listener>;
   reader: Guard<Reader>;
   'full-reader': Guard<Reader>;
   admin: Guard<Reader>;
 };
+
+function asReader(identity: Identity): Reader {
+  const reader = readerOf(identity);
+  if (!reader)
+    throw unauthenticated(
+      'An agent token cannot read the feed. Its own cards are at /api/v1/me/notifications.',
+    );
+  return reader;
+}
+
+function ofEveryFleet(reader: Reader): Reader {
+  if (reader.grant !== 'all')
+    throw new Problem('forbidden', 'This concerns every fleet, so it needs a reader of them all.');
+  return reader;
+}
 
 export function createGuards(db: Database, settings: Settings, pods?: IdentifyPod): Guards {
   const identify = identifier(db, settings, pods);
@@ -39,14 +56,7 @@ export function createGuards(db: Database, settings: Settings, pods?: IdentifyPo
     return identity;
   }
 
-  async function reader(req: Request, route: Route): Promise<Reader> {
-    const found = readerOf(await anyone(req, route));
-    if (!found)
-      throw unauthenticated(
-        'An agent token cannot read the feed. Its own cards are at /api/v1/me/notifications.',
-      );
-    return found;
-  }
+  const reader = async (req: Request, route: Route): Promise<Reader> => asReader(await anyone(req, route));
 
   return {
     public: () => undefined,
@@ -58,12 +68,14 @@ export function createGuards(db: Database, settings: Settings, pods?: IdentifyPo
         throw unauthenticated('Send an agent token as "Authorization: Bearer an_…".');
       return caller;
     },
-    async 'full-reader'(req, route) {
-      const found = await reader(req, route);
-      if (found.grant !== 'all')
-        throw new Problem('forbidden', 'This concerns every fleet, so it needs a reader of them all.');
-      return found;
+    async listener(req, route) {
+      const identity = await anyone(req, route);
+      const { caller } = identity;
+      return caller.kind === 'agent'
+        ? agentListener(caller)
+        : personListener(ofEveryFleet(asReader(identity)));
     },
+    'full-reader': async (req, route) => ofEveryFleet(await reader(req, route)),
     async admin(req, route) {
       const found = await reader(req, route);
       if (!found.isAdmin)

@@ -4,7 +4,7 @@ import { addAgent, listAgents, revokeAgent, rotateAgent, rotateSigningSecret } f
 import type { ApiContext } from '../context.ts';
 import { slugOf } from './slug.ts';
 
-function noSuchAgent(): Problem {
+export function noSuchAgent(): Problem {
   return new Problem('not-found', 'There is no agent with that slug. `agent-center agent list` shows them.');
 }
 
@@ -13,9 +13,9 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
   return [
     on(routes.listAgents, async ({ caller }) => ({ status: 200, body: await listAgents(db, caller.grant) })),
 
-    on(routes.addAgent, async ({ body }) => {
-      const slug = slugOf(body.name);
-      const agent = await addAgent(db, { ...body, slug }, new Date());
+    on(routes.addAgent, async ({ body: { name, fleet, listen = [], emit = [], instruct = [] } }) => {
+      const slug = slugOf(name);
+      const agent = await addAgent(db, { name, slug, fleet, grants: { listen, emit, instruct } }, new Date());
       if (!agent)
         throw new Problem(
           'conflict',

@@ -1,9 +1,16 @@
-import { KEY_REUSED, type Receipt, routes } from '@agent-center/contracts';
+import { type Kept, KEY_REUSED, type Receipt, routes } from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
 import { type Database, findReceipt, findSetAside, toOwnCard } from '@agent-center/store';
+import { findKept } from '@agent-center/store/awareness';
 import { z } from 'zod';
 import type { ApiContext } from '../context.ts';
 import { readCardPage } from '../feed/card-page.ts';
+
+function receiptFor(kept: Kept[]): Omit<Receipt, 'receipt_id'> {
+  const id = kept.find((each) => typeof each === 'string');
+  const reason = kept.find((each) => typeof each !== 'string')?.refused;
+  return { status: id ? 'applied' : 'rejected', id, reason };
+}
 
 async function readReceipt(db: Database, agentId: string, id: string): Promise<Omit<Receipt, 'receipt_id'>> {
   const receipt = await findReceipt(db, agentId, id);
@@ -11,6 +18,9 @@ async function readReceipt(db: Database, agentId: string, id: string): Promise<O
   if (receipt?.result === 'discarded')
     return { status: 'rejected', reason: 'It could not be applied, and an operator discarded it.' };
   if (receipt) return { status: 'applied', id: receipt.card_id ?? undefined };
+
+  const kept = await findKept(db, agentId, id);
+  if (kept) return receiptFor(kept);
 
   const setAside = await findSetAside(db, id);
   if (setAside?.agent_id !== agentId) return { status: 'queued' };

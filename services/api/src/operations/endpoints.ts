@@ -9,7 +9,7 @@ export function operationEndpoints({ on, db, wakeups, settings }: ApiContext): E
     return {
       status: 200,
       body: {
-        deleted: await prune(db, { retentionDays: settings.RETENTION_DAYS, now: new Date(), onDeleted }),
+        deleted: await prune(db, { retention: settings, now: new Date(), onDeleted }),
       },
     };
   }

@@ -1,6 +1,6 @@
-import { routes, type SetAside } from '@agent-center/contracts';
+import { isRecord, routes, type SetAside } from '@agent-center/contracts';
 import { type Endpoint, Problem, unavailable } from '@agent-center/runtime';
-import type { MessageQueue } from '@agent-center/runtime/queue';
+import type { MessageQueue, QueueName } from '@agent-center/runtime/queue';
 import {
   countSetAside,
   discardSetAside,
@@ -16,7 +16,7 @@ function queueIsAway(error: unknown): never {
   throw unavailable('The queue cannot be reached. Check Redis and REDIS_URL.', error);
 }
 
-export function queueEndpoints({ on, db }: ApiContext, queue: MessageQueue): Endpoint[] {
+export function queueEndpoints({ on, db }: ApiContext, queues: Record<QueueName, MessageQueue>): Endpoint[] {
   async function find(id: string): Promise<SetAside> {
     const record = z.guid().safeParse(id).success ? await findSetAside(db, id) : undefined;
     if (!record)
@@ -29,10 +29,12 @@ export function queueEndpoints({ on, db }: ApiContext, queue: MessageQueue): End
 
   return [
     on(routes.getQueue, async () => {
-      const [backlog, workers] = await Promise.all([queue.backlog(), queue.countWorkers()]).catch(
-        queueIsAway,
-      );
-      return { status: 200, body: { ...backlog, workers, set_aside: await countSetAside(db) } };
+      const [backlog, workers, signals] = await Promise.all([
+        queues.posts.backlog(),
+        queues.posts.countWorkers(),
+        queues.signals.backlog(),
+      ]).catch(queueIsAway);
+      return { status: 200, body: { ...backlog, workers, signals, set_aside: await countSetAside(db) } };
     }),
 
     on(routes.listSetAside, async ({ query: { limit, cursor } }) => {
@@ -42,7 +44,9 @@ export function queueEndpoints({ on, db }: ApiContext, queue: MessageQueue): End
 
     on(routes.replaySetAside, async ({ params }) => {
       const record = await find(params.id);
-      await queue.add({ messages: [JSON.parse(record.message)] }).catch(queueIsAway);
+      const message: unknown = JSON.parse(record.message);
+      const queue = isRecord(message) && message.kind === 'emit' ? queues.signals : queues.posts;
+      await queue.add({ messages: [message] }).catch(queueIsAway);
       await releaseSetAside(db, record);
       return { status: 204 };
     }),

@@ -11,17 +11,29 @@ const SCHEMES: Record<Access, string[]> = {
   public: [],
   anyone: ['agentToken', 'viewerToken', 'session'],
   agent: ['agentToken'],
+  emitter: ['agentToken'],
+  listener: ['agentToken', 'viewerToken', 'session'],
   reader: ['viewerToken', 'session'],
   'full-reader': ['viewerToken', 'session'],
   admin: ['session'],
 };
 
-function problemsOf({ access, params, query, body, problems }: Route): Partial<Record<number, string>> {
+function problemsOf({
+  access,
+  params,
+  query,
+  body,
+  bodyIs,
+  problems,
+}: Route): Partial<Record<number, string>> {
   return {
     ...(access !== 'public' && { 401: 'The credential is missing, unknown or of the wrong kind' }),
-    ...((access === 'admin' || access === 'full-reader') && { 403: 'The credential is not granted this' }),
+    ...(['admin', 'full-reader', 'listener'].includes(access) && {
+      403: 'The credential is not granted this',
+    }),
     ...(params && { 404: 'Nothing that you may see has that id' }),
-    ...(body && { 400: 'The body is not JSON', 413: 'The body is too large' }),
+    ...(body && !bodyIs && { 400: 'The body is not JSON' }),
+    ...(body && { 413: 'The body is too large' }),
     ...((body ?? query) && { 422: 'A field is not valid: errors names it' }),
     ...problems,
   };
@@ -52,7 +64,10 @@ function operationOf(name: string, route: Route, tag: string): ZodOpenApiOperati
       query: z.object(route.query ?? {}),
       header: z.object(route.headers ?? {}),
     },
-    requestBody: route.body && { required: true, content: { 'application/json': { schema: route.body } } },
+    requestBody: route.body && {
+      required: true,
+      content: { [route.bodyIs ? 'text/plain' : 'application/json']: { schema: route.body } },
+    },
     responses,
   };
 }

@@ -10,7 +10,8 @@ export function streamEndpoints({ on }: ApiContext, hub: Hub): Endpoint[] {
       if (req.method === 'HEAD') return { status: 200 };
       // The header wins: a browser that reconnects sends its newest id there, and the same URL.
       const lastId = headers['last-event-id'] ?? query.last_event_id;
-      hub.join(res, caller, lastId === undefined ? undefined : parseEventId(lastId));
+      const hearsChannels = query.channels && caller.grant === 'all';
+      hub.join(res, caller, lastId === undefined ? undefined : parseEventId(lastId), hearsChannels);
       return RESPONDED;
     }),
   ];

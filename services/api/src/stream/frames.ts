@@ -21,6 +21,8 @@ function frame<Event extends keyof StreamEvents>(
   return `${at ? `id: ${at.epoch}-${at.version}\n` : ''}event: ${event}\ndata: ${JSON.stringify(data)}\n\n`;
 }
 
+export const CHANNELS_CHANGED = frame('channels', {});
+
 /** The notifications that one grant allows, oldest first. Each stream is sent a tail of the same bytes. */
 interface Timeline {
   bytes: Buffer;

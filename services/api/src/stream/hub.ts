@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { occasionalWarning, poll, type Poller, unavailable } from '@agent-center/runtime';
 import { type Database, liveReaderTokens, readChanges } from '@agent-center/store';
+import { readSignalsVersion } from '@agent-center/store/awareness';
 import { Gauge } from 'prom-client';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
@@ -13,6 +14,8 @@ const MAX_STREAMS = 10_000;
 const POLL_MS = 500;
 /** In a storm, each card's steps within this time become one event. */
 const REST_MS = 40;
+/** Each telling costs the client a refetch. */
+const SIGNALS_REST_MS = 500;
 
 /** The streams of one replica. It reads the feed once for all of them, however many join or lag. */
 export class Hub {
@@ -20,6 +23,7 @@ export class Hub {
   readonly #db: Database;
   readonly #broadcaster: Poller;
   readonly #doorman: Poller;
+  readonly #herald: Poller;
   #closed = false;
 
   constructor({ db, wakeups, log, metrics }: ApiContext) {
@@ -27,6 +31,8 @@ export class Hub {
     const onError = occasionalWarning(log, 'Streams cannot be served now');
     this.#broadcaster = poll(() => this.#broadcast(), { everyMs: POLL_MS, restMs: REST_MS, onError });
     this.#doorman = poll(() => this.#endRevoked(), { everyMs: POLL_MS, onError });
+    this.#herald = poll(() => this.#tellOfSignals(), { everyMs: POLL_MS, restMs: SIGNALS_REST_MS, onError });
+    wakeups.subscribe('signals', this.#herald.wake);
     wakeups.subscribe('feed', this.#broadcaster.wake);
     wakeups.subscribe('credentials', this.#doorman.wake);
 
@@ -38,12 +44,12 @@ export class Hub {
     });
   }
 
-  join(res: ServerResponse, reader: Reader, cursor: Cursor | undefined): void {
+  join(res: ServerResponse, reader: Reader, cursor: Cursor | undefined, hearsChannels: boolean): void {
     if (this.#closed || this.#streams.size >= MAX_STREAMS)
       throw unavailable('This replica takes no more streams. Connect again.');
     // The client may have left while its credential was being checked.
     if (res.destroyed) return;
-    const stream = new Stream(res, reader, cursor);
+    const stream = new Stream(res, reader, cursor, hearsChannels);
     this.#streams.add(stream);
     res.on('close', () => this.#streams.delete(stream));
     this.#broadcaster.wake();
@@ -55,7 +61,7 @@ export class Hub {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.#broadcaster.stop(), this.#doorman.stop()]);
+    await Promise.all([this.#broadcaster.stop(), this.#doorman.stop(), this.#herald.stop()]);
   }
 
   async #broadcast(): Promise<undefined> {
@@ -68,6 +74,13 @@ export class Hub {
     const grants = ready.map(({ reader }) => reader.grant);
     const frames = new Frames(await readChanges(this.#db, grants, oldest, MAX_CHANGES));
     for (const stream of ready) if (stream.isReady) stream.send(frames);
+  }
+
+  async #tellOfSignals(): Promise<undefined> {
+    const hearing = [...this.#streams].filter((stream) => stream.hearsChannels);
+    if (hearing.length === 0) return;
+    const version = await readSignalsVersion(this.#db);
+    for (const stream of hearing) stream.tellOfSignals(version);
   }
 
   async #endRevoked(): Promise<undefined> {

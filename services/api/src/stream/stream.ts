@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { Reader } from '../access/identity.ts';
-import type { Cursor, Frames } from './frames.ts';
+import { CHANNELS_CHANGED, type Cursor, type Frames } from './frames.ts';
 
 const HEARTBEAT_MS = 15_000;
 const STALL_MS = 10_000;
@@ -11,12 +11,14 @@ const REST_AFTER_RESET_MS = 1000;
 export class Stream {
   #started = false;
   #restsUntil = 0;
+  #signalsVersion: number | undefined;
   #stalled: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly res: ServerResponse,
     readonly reader: Reader,
     public cursor: Cursor | undefined,
+    readonly hearsChannels: boolean,
   ) {
     // The headers leave with the first counts: once a client sees them, it can miss no change.
     res.writeHead(200, {
@@ -49,6 +51,13 @@ export class Stream {
       this.#restsUntil = performance.now() + REST_AFTER_RESET_MS;
     this.cursor = frames.now;
     this.#started = true;
+  }
+
+  /** The first time too, since signals may have changed while the client was away. */
+  tellOfSignals(version: number): void {
+    if (!this.#started || !this.isReady || version === this.#signalsVersion) return;
+    this.#signalsVersion = version;
+    this.#write(CHANNELS_CHANGED);
   }
 
   end(): void {

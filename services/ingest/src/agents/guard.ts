@@ -1,11 +1,11 @@
-import { AGENT_TOKEN_PREFIX, type AgentIdentity } from '@agent-center/contracts';
+import { AGENT_TOKEN_PREFIX, type GrantedAgent } from '@agent-center/contracts';
 import { bearerTokenOf, type Guard, type Implement, unauthenticated } from '@agent-center/runtime';
 import { agentOfPod, type IdentifyPod, isPodToken } from '@agent-center/runtime/kubernetes';
 import type { Roster } from './roster.ts';
 
-export type ImplementForAgents = Implement<{ agent: Guard<AgentIdentity> }>;
+export type ImplementForAgents = Implement<{ agent: Guard<GrantedAgent> }>;
 
-export function agentGuard(roster: Roster, pods?: IdentifyPod): Guard<AgentIdentity> {
+export function agentGuard(roster: Roster, pods?: IdentifyPod): Guard<GrantedAgent> {
   return async (req) => {
     const token = bearerTokenOf(req);
     if (!token?.startsWith(AGENT_TOKEN_PREFIX)) {

@@ -1,4 +1,4 @@
-import type { AgentIdentity, BoundAgent } from '@agent-center/contracts';
+import type { GrantedAgent, BoundAgent } from '@agent-center/contracts';
 import {
   batcher,
   type Log,
@@ -16,16 +16,16 @@ const POLL_MS = 400;
 const REFRESH_WAIT_MS = 1500;
 
 export interface Signer {
-  agent: AgentIdentity;
+  agent: GrantedAgent;
   secret: string;
 }
 
 /** A copy of every agent's credentials, so that a post needs no lookup and survives a Postgres outage. */
 export class Roster {
-  readonly #byHash = new Map<string, AgentIdentity>();
+  readonly #byHash = new Map<string, GrantedAgent>();
   readonly #hashOf = new Map<string, string>();
   /** Null for one that is revoked. */
-  readonly #byBinding = new Map<string, AgentIdentity | null>();
+  readonly #byBinding = new Map<string, GrantedAgent | null>();
   readonly #signers = new Map<string, Signer>();
   #version = 0;
   #poller: Poller | undefined;
@@ -57,7 +57,7 @@ export class Roster {
   }
 
   /** A token is called unknown only on Postgres's word: a sender gives up on a 401, and retries a 503. */
-  async find(token: string): Promise<AgentIdentity | undefined> {
+  async find(token: string): Promise<GrantedAgent | undefined> {
     if (this.#catchingUp) await this.#catchingUp;
     const hash = hashToken(token);
     const known = this.#byHash.get(hash);
@@ -67,7 +67,7 @@ export class Roster {
   }
 
   /** Registers the agent on first use. Undefined if it is revoked. */
-  async findBound(bound: BoundAgent): Promise<AgentIdentity | undefined> {
+  async findBound(bound: BoundAgent): Promise<GrantedAgent | undefined> {
     if (this.#catchingUp) await this.#catchingUp;
     const known = this.#byBinding.get(bound.binding);
     if (known) return known;

@@ -1,20 +1,12 @@
-import { KEY_REUSED, postFields, type Queued, routes, warningsAbout } from '@agent-center/contracts';
+import { KEY_REUSED, postFields, routes, warningsAbout } from '@agent-center/contracts';
 import { type Endpoint, invalid } from '@agent-center/runtime';
 import type { ImplementForAgents } from '../agents/guard.ts';
 import { postBatch } from './batch.ts';
 import { envelopeFor } from './envelope.ts';
 import type { Intake } from './intake.ts';
+import { queuedReply } from './queued.ts';
 
 export function postingEndpoints(on: ImplementForAgents, intake: Intake, basePath: string): Endpoint[] {
-  const queued = (
-    id: string,
-    warnings?: string[],
-  ): { status: 202; headers: { location: string }; body: Queued & { warnings?: string[] } } => ({
-    status: 202,
-    headers: { location: `${basePath}/api/v1/me/receipts/${id}` },
-    body: { receipt_id: id, status: 'queued', warnings },
-  });
-
   const post = on(routes.post, async (call) => {
     const envelope = envelopeFor(call, 'card');
     const idempotency_key = call.headers['idempotency-key'];
@@ -25,7 +17,7 @@ export function postingEndpoints(on: ImplementForAgents, intake: Intake, basePat
     const { result, card } = outcomes[0] ?? {};
     const warnings = warningsAbout(call.sent, postFields);
     if (result === 'key_reused') throw invalid([{ loc: 'idempotency-key', msg: KEY_REUSED }]);
-    if (!card) return queued(envelope.id, warnings);
+    if (!card) return queuedReply(basePath, envelope.id, warnings);
     const body = warnings ? { ...card, warnings } : card;
     if (result === 'replayed') return { status: 200, headers: { 'idempotent-replayed': 'true' }, body };
     return { status: result === 'created' ? 201 : 200, body };
@@ -43,7 +35,7 @@ export function postingEndpoints(on: ImplementForAgents, intake: Intake, basePat
       ]);
 
       const [outcome] = outcomes;
-      if (!outcome || outcome.result === 'set_aside') return queued(envelope.id);
+      if (!outcome || outcome.result === 'set_aside') return queuedReply(basePath, envelope.id);
       return { status: 200, body: { resolved: outcome.result === 'resolved', id: outcome.card_id } };
     }),
   ];

@@ -1,15 +1,18 @@
-import { type AgentIdentity, type Message, newMessageId } from '@agent-center/contracts';
+import { type Message, newMessageId } from '@agent-center/contracts';
 
-interface Sender {
-  caller: AgentIdentity;
+export interface Sender {
+  caller: { id: string };
   requestId: string;
-  headers: { prefer?: string };
+  headers: { prefer?: string; 'idempotency-key'?: string };
 }
 
-export type Envelope = Pick<Message, 'id' | 'agent_id' | 'at' | 'request_id' | 'reply'>;
+export type Envelope<Reply> = Pick<Message, 'id' | 'agent_id' | 'at' | 'request_id'> & { reply?: Reply };
 
 /** The id is what makes a redelivery harmless, with or without an idempotency key. */
-export function envelopeFor({ caller, requestId, headers }: Sender, reply: Message['reply']): Envelope {
+export function envelopeFor<Reply extends Message['reply']>(
+  { caller, requestId, headers }: Sender,
+  reply: Reply,
+): Envelope<Reply> {
   const now = new Date();
   const waits = !headers.prefer || !/\brespond-async\b/i.test(headers.prefer);
   return {

@@ -13,7 +13,7 @@ export interface Window {
 /** Adds to an agent's count, and returns its window as it then stands. */
 export type CountInWindow = (agentId: string, posts: number) => Window | Promise<Window>;
 
-export function localWindows(): CountInWindow {
+function localWindows(): CountInWindow {
   const windows = new Map<string, Window>();
   return (agentId, posts) => {
     const now = performance.now();
@@ -41,9 +41,9 @@ const COUNT_SCRIPT = `
   return windows`;
 
 /** Shared by every replica. The counts that are asked for together make one call. */
-export function redisWindows(redis: Redis): CountInWindow {
+function redisWindows(redis: Redis, name: string): CountInWindow {
   const count = batcher(async (requests: { agentId: string; posts: number }[]): Promise<Window[]> => {
-    const keys = requests.map(({ agentId }) => `agent-center:rate:${agentId}`);
+    const keys = requests.map(({ agentId }) => `agent-center:${name}:${agentId}`);
     const counted = (await redis.eval(
       COUNT_SCRIPT,
       keys.length,
@@ -53,4 +53,9 @@ export function redisWindows(redis: Redis): CountInWindow {
     return counted.map(([used, leftMs]) => ({ used, endsAt: performance.now() + leftMs }));
   });
   return (agentId, posts) => count({ agentId, posts });
+}
+
+/** Each name is a budget of its own. Without Redis there is only one process to count in. */
+export function windowsOn(redis: Redis | undefined, name: string): CountInWindow {
+  return redis ? redisWindows(redis, name) : localWindows();
 }

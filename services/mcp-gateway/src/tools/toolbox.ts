@@ -2,6 +2,7 @@ import { ProblemError, UnreachableError } from '@agent-center/client';
 import { check, describeErrors, fields, warningsAbout } from '@agent-center/contracts';
 import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { awarenessTools } from './awareness.ts';
 import { listOpenNotifications } from './listing.ts';
 import { reportActivity, requestInput, resolveNotification } from './posting.ts';
 import type { CallingAgent, Tool, Upstream } from './tool.ts';
@@ -87,7 +88,13 @@ export function serve(tool: Tool): ServedTool {
   };
 }
 
-const TOOLS = [reportActivity, requestInput, listOpenNotifications, resolveNotification].map(serve);
+const TOOLS = [
+  reportActivity,
+  requestInput,
+  listOpenNotifications,
+  resolveNotification,
+  ...awarenessTools,
+].map(serve);
 
 export function toolsOf(agent: CallingAgent): ServedTool[] {
   return TOOLS.filter(({ offeredTo }) => offeredTo(agent));

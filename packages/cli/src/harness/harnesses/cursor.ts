@@ -21,6 +21,8 @@ export const cursor: Harness = {
   hookEntry: (command) => ({ command, timeout: TIMEOUT_SECONDS }),
   hooks: {
     sessionStart: always('started'),
+    // Its prompt hook cannot add context.
+    postToolUse: always('prompted'),
     stop: { read: ({ status }) => ({ kind: status === 'error' ? 'failed' : 'working' }) },
   },
   origin: ({ conversation_id, session_id, workspace_roots }) => ({

@@ -43,6 +43,7 @@ export const gemini: Harness = {
     SessionEnd: always('ended'),
   },
   origin: commonOrigin,
-  context: additionalContext,
+  // It turns < and > into entities, and a signal's escaped text would then look like a tag.
+  context: (text, eventName) => additionalContext(text.replaceAll('&', '&amp;'), eventName),
   nextSteps: 'Restart Gemini CLI. It starts MCP servers only in a folder that you trust.',
 };

@@ -69,6 +69,8 @@ export interface Harness {
   origin: (payload: Payload) => Origin | undefined;
   /** The output that adds `text` to the model's context. */
   context: (text: string, eventName: string) => object;
+  /** For a harness that would cut a surface of the usual size. */
+  surfaceChars?: number;
   /** What is left for the person to do. */
   nextSteps: string;
 }

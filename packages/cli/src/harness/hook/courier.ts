@@ -1,9 +1,8 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import type { Client, NewPost } from '@agent-center/client';
 import { actAs, chooseTarget } from '../../profiles/index.ts';
-import { type Errand, ERRAND_VARIABLE, troubleFile } from './errand.ts';
+import { type Errand, ERRAND_VARIABLE, noteTrouble } from './errand.ts';
 import { askGroup } from './posts.ts';
-import { digest, Session, stateFolder } from './session.ts';
+import { digest, Session } from './session.ts';
 
 /** Long enough for a server to restart, and short enough that couriers do not pile up while it is away. */
 const PATIENCE = { timeoutMs: 10_000, retryForMs: 60_000 };
@@ -47,12 +46,7 @@ export async function deliver(): Promise<void> {
   const sent = process.env[ERRAND_VARIABLE];
   if (!sent) return;
   const errand = JSON.parse(sent) as Errand;
-  try {
-    const target = chooseTarget({ profile: errand.profile });
-    await actAs(target, 'agent', (client) => carryOut(client, errand), PATIENCE);
-    rmSync(troubleFile(), { force: true });
-  } catch (error) {
-    mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
-    writeFileSync(troubleFile(), (error as Error).message);
-  }
+  await noteTrouble(() =>
+    actAs(chooseTarget(errand), 'agent', (client) => carryOut(client, errand), PATIENCE),
+  );
 }

@@ -30,7 +30,7 @@ export interface Identity {
 /** A token that the server refuses stops the installation. A server that is away does not. */
 async function whoIs(target: Target): Promise<string> {
   try {
-    const client = await connect(target, 'agent', { timeoutMs: 5000 });
+    const client = connect(target, 'agent', { timeoutMs: 5000 });
     const { body } = await client.call('GET /api/v1/ingest/me');
     return `It posts to ${target.url} as "${body.name}"`;
   } catch (error) {

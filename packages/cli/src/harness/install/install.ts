@@ -1,11 +1,13 @@
 import { CLIENTS, shellWord } from '@agent-center/contracts/clients';
 import { skillFor } from '@agent-center/contracts/guide';
+import { setting } from '../../address.ts';
 import { oneLine } from '../../output.ts';
 import type { TargetOptions } from '../../profiles/index.ts';
 import { Edits, readText } from '../config/edits.ts';
 import { harnessNamed } from '../harnesses/index.ts';
+import { channelList, channelsIn, grantChannels } from './channels.ts';
 import { printChanges } from './describe.ts';
-import { putHooks, putServer } from './entries.ts';
+import { findHooks, putHooks, putServer } from './entries.ts';
 import { identityFor } from './identity.ts';
 import { type Launcher, launcherFor, whyUnlaunchable } from './launcher.ts';
 import { type Scope, scopeOf } from './scope.ts';
@@ -13,6 +15,7 @@ import { type Scope, scopeOf } from './scope.ts';
 export interface InstallOptions extends TargetOptions {
   project?: boolean;
   dryRun?: boolean;
+  channels?: string | false;
 }
 
 function plan(scope: Scope, { bridge, hook }: Launcher, url: string): Edits {
@@ -29,7 +32,9 @@ export async function install(name: string, options: InstallOptions): Promise<vo
   const harness = harnessNamed(name);
   const scope = scopeOf(harness, options.project);
   const identity = identityFor(harness.id, options);
-  const launcher = launcherFor(scope, identity.profile);
+  const installed = channelsIn(findHooks(new Edits().config(scope.hooks), scope)[0]?.command);
+  const channels = channelList(options.channels ?? setting('AGENT_CENTER_CHANNELS') ?? installed);
+  const launcher = launcherFor(scope, identity.profile, channels);
 
   // Also before a real run, so that a file that cannot be edited leaves no new agent behind.
   const foreseen = plan(scope, launcher, identity.url).changes();
@@ -49,6 +54,7 @@ export async function install(name: string, options: InstallOptions): Promise<vo
   edits.save(scope.top);
   printChanges(changes, scope);
   console.log(oneLine(outcome));
+  if (channels.length > 0) console.log(oneLine(await grantChannels(identity.profile, channels)));
   console.log(changes.length > 0 ? harness.nextSteps : `${CLIENTS[harness.id].name} was set up already.`);
 
   const trouble = whyUnlaunchable(launcher.bridge);

@@ -13,12 +13,18 @@ export interface Launcher {
   hook: string;
 }
 
-export function launcherFor({ harness, isProject }: Scope, profile: string): Launcher {
+export function launcherFor({ harness, isProject }: Scope, profile: string, channels: string[]): Launcher {
   const bridgeArgs = ['mcp', 'serve', '--profile', profile];
-  const hookArgs = ['hook', harness.id, '--profile', profile];
+  const hookArgs = [
+    'hook',
+    harness.id,
+    '--profile',
+    profile,
+    ...(channels.length > 0 ? ['--channels', channels.join()] : []),
+  ];
   if (isProject || IS_WINDOWS) {
     // Whoever else has the project may lack the command, or have the Python one, whose exit code blocks a prompt.
-    const hook = `agent-center ${hookArgs.join(' ')}${IS_WINDOWS ? '' : ' || true'}`;
+    const hook = `agent-center ${IS_WINDOWS ? hookArgs.join(' ') : `${hookArgs.map(shellWord).join(' ')} || true`}`;
     return { bridge: { command: 'agent-center', args: bridgeArgs }, hook };
   }
 

@@ -1,0 +1,25 @@
+import type { Channel, Client } from '@agent-center/client';
+import { setting } from '../address.ts';
+import { asOperator, type ManageOptions } from '../manage/connect.ts';
+import type { SendOptions } from '../posting/options.ts';
+import { actAs, chooseTarget } from '../profiles/index.ts';
+
+export function emitting<Result>(
+  options: SendOptions,
+  name: string,
+  use: (channel: Channel) => Promise<Result>,
+): Promise<Result> {
+  return actAs(chooseTarget(options), 'agent', (client) => use(client.channel(name)), {
+    retryForMs: options.retryFor,
+  });
+}
+
+/** As the agent, whose grants and readers are its own; or else as a person, if the command has the means. */
+export function listening<Result>(
+  options: ManageOptions,
+  use: (client: Client) => Promise<Result>,
+): Promise<Result> {
+  const target = chooseTarget(options);
+  if (!target.agent && (target.viewer ?? setting('ADMIN_PASSWORD'))) return asOperator(options, use);
+  return actAs(target, 'agent', use, { retryForMs: 0 });
+}

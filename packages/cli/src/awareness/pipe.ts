@@ -1,0 +1,50 @@
+import type { Severity } from '@agent-center/client';
+import { asMessage, EventBuffer, redact } from '@agent-center/client/internal';
+import { warn, write } from '../output.ts';
+import { chooseTarget, connect, type TargetOptions } from '../profiles/index.ts';
+import { Lines } from './lines.ts';
+
+export interface PipeOptions extends TargetOptions {
+  kind: string;
+  severity: Severity;
+  source?: string;
+  redact: boolean;
+}
+
+const KEY_LINE = /^[\w+/=]+$/;
+
+/** A private key spans lines, none of which looks like a secret by itself. */
+function lineRedactor(): (line: string) => string | undefined {
+  let isInKey = false;
+  return (line) => {
+    if (isInKey && KEY_LINE.test(line)) return undefined;
+    isInKey = line.endsWith('PRIVATE KEY-----') && line.includes('-----BEGIN');
+    return redact(line);
+  };
+}
+
+export async function pipe(name: string, options: PipeOptions): Promise<void> {
+  const { kind, severity, source } = options;
+  const buffer = new EventBuffer(
+    connect(chooseTarget(options), 'agent', { retryForMs: 0 }).channel(name),
+    warn,
+  );
+  const clean = options.redact ? lineRedactor() : String;
+  const lines = new Lines();
+  function emit(texts: string[]): void {
+    for (const text of texts.map((line) => clean(line)))
+      if (text) buffer.add({ message: asMessage(text), kind, severity, source });
+  }
+
+  // The first ends the input, so that what was read is still sent. A second ends the process.
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => process.stdin.push(null));
+  for await (const bytes of process.stdin as AsyncIterable<Buffer>) {
+    emit(lines.add(bytes));
+    if (!(await write(bytes))) break;
+    await buffer.room();
+  }
+  emit(lines.end());
+  await buffer.close();
+  // An outage must not fail the pipeline. A wrong channel or token should.
+  if (buffer.wasRefused) process.exitCode = 1;
+}

@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import { duration } from '../duration.ts';
+import { choice, fields, isRecord, Key, line, SentTime, withoutBlanks } from '../input.ts';
+import { SentJson } from '../metadata.ts';
+import { PRIORITIES } from '../post.ts';
+import { MAX_GUIDANCE_LENGTH, MAX_MESSAGE_LENGTH, MAX_PAYLOAD_BYTES } from './basics.ts';
+import { ChannelName, SentSeverity, WritableChannel } from './channel.ts';
+
+export const Kind = line(80)
+  .normalize()
+  .toLowerCase()
+  .regex(
+    /^[\p{L}\p{M}\p{N}_.:/-]+$/u,
+    'Send letters, digits and _ . : / - with no spaces, such as "db.error".',
+  );
+
+const KIND_SCOPE = 'kind:';
+
+export const Scope = line(110)
+  .normalize()
+  .toLowerCase()
+  .overwrite((scope) => scope.replace(/^kind: +/, KIND_SCOPE))
+  .refine(
+    (scope) => (kindIn(scope) ? Kind.safeParse(kindIn(scope)) : ChannelName.safeParse(scope)).success,
+    'Send "kind:" and a kind, such as "kind:db.error", or leave this out for the whole channel.',
+  )
+  .optional()
+  .describe('"kind:db.error" for one kind of signal; the whole channel if left out');
+
+/** Undefined for a scope that is a whole channel. */
+export function kindIn(scope: string | undefined): string | undefined {
+  return scope?.startsWith(KIND_SCOPE) ? scope.slice(KIND_SCOPE.length) : undefined;
+}
+
+export function scopeOf(channel: string, kind: string | null): string {
+  return kind ? KIND_SCOPE + kind : channel;
+}
+
+export const FOREIGN_SCOPE =
+  'A scope stays within its channel. Send "kind:" and a kind, or leave it out for the whole channel.';
+
+export function fitsChannel(scope: string | undefined, channel: string): boolean {
+  return scope === undefined || scope === channel || kindIn(scope) !== undefined;
+}
+
+export const GuidanceText = line(MAX_GUIDANCE_LENGTH);
+
+const Message = line(MAX_MESSAGE_LENGTH).describe('One line that stands alone. Put the detail in payload');
+
+const Payload = SentJson.refine(
+  (payload) => new TextEncoder().encode(JSON.stringify(payload)).length <= MAX_PAYLOAD_BYTES,
+  `Keep it within ${MAX_PAYLOAD_BYTES / 1024} KiB, and link to the rest.`,
+)
+  .optional()
+  .describe('Any JSON. Readers see it only when they inspect the signal');
+
+export const eventFields = {
+  message: Message,
+  kind: Kind.default('event').describe('What sort of thing it is, such as "db.error"'),
+  severity: SentSeverity.default('normal'),
+  source: line(200).optional().describe('What produced it: a host, a service, a file'),
+  payload: Payload,
+  trigger: z
+    .preprocess((value) => (isRecord(value) ? value : { key: value }), z.object({ key: Key }))
+    .optional()
+    .describe('Also delivers the event to one receiver on this key'),
+};
+
+const stateFields = {
+  kind: Kind.describe('What it is the state of, such as "release". The latest of a kind wins'),
+  message: Message,
+  payload: Payload,
+  expires_in: duration('3650d').optional(),
+  expires_at: SentTime.optional(),
+};
+
+const taskFields = {
+  message: Message,
+  kind: Kind.default('task'),
+  priority: choice(PRIORITIES).default('normal'),
+  payload: Payload,
+};
+
+const learningFields = {
+  text: GuidanceText,
+  scope: Scope,
+  confidence: z.number().min(0).max(1).default(0.5),
+};
+
+export const signalFields = {
+  event: eventFields,
+  state: stateFields,
+  task: taskFields,
+  learning: learningFields,
+};
+
+function withType(value: unknown): unknown {
+  const sent = withoutBlanks(value);
+  if (!isRecord(sent)) return sent;
+  return {
+    ...sent,
+    type: typeof sent.type === 'string' ? sent.type.trim().toLowerCase() : (sent.type ?? 'event'),
+  };
+}
+
+const Typed = z.discriminatedUnion(
+  'type',
+  [
+    z.object({ type: z.literal('event'), channel: WritableChannel, ...eventFields }),
+    z
+      .object({ type: z.literal('state'), channel: WritableChannel, ...stateFields })
+      .refine(({ expires_in, expires_at }) => !expires_in || !expires_at, {
+        path: ['expires_at'],
+        error: 'Send either expires_in or expires_at.',
+      }),
+    z.object({ type: z.literal('task'), channel: WritableChannel, ...taskFields }),
+    z
+      .object({ type: z.literal('learning'), channel: WritableChannel, ...learningFields })
+      .refine(({ scope, channel }) => fitsChannel(scope, channel), {
+        path: ['scope'],
+        error: FOREIGN_SCOPE,
+      }),
+  ],
+  {
+    error: ({ input }) =>
+      isRecord(input)
+        ? 'Send one of: event, state, task, learning. Instructions have a route of their own.'
+        : 'Send a JSON object.',
+  },
+);
+
+type Written<Type extends keyof typeof signalFields> = z.input<
+  ReturnType<typeof fields<(typeof signalFields)[Type]>>
+>;
+
+/** Each kind of signal as a sender writes it, less its type and channel. */
+export type SentEvent = Written<'event'>;
+export type SentState = Omit<Written<'state'>, 'expires_in'> & { expires_in?: string | number };
+export type SentTask = Written<'task'>;
+export type SentLearning = Written<'learning'>;
+
+export type SentSignal = { channel: string } & (
+  | ({ type?: 'event' } & SentEvent)
+  | ({ type: 'state' } & SentState)
+  | ({ type: 'task' } & SentTask)
+  | ({ type: 'learning' } & SentLearning)
+);
+
+export const SentSignal = z.preprocess(withType, Typed) as unknown as z.ZodType<
+  z.output<typeof Typed>,
+  SentSignal
+>;

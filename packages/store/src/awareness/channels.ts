@@ -1,0 +1,34 @@
+import type { Channel } from '@agent-center/contracts';
+import type { Database } from '../database.ts';
+import { iso, type Rows, select, sql } from '../sql.ts';
+import { inTime } from '../time-limit.ts';
+import { heard, type Hearing } from './hearing.ts';
+import { STANDING, statusAt } from './stored-signal.ts';
+
+export async function listChannels(
+  db: Database,
+  hearing: Hearing,
+  limit: number,
+  afterName = '',
+): Promise<Channel[]> {
+  const query: Rows<Channel> = sql`
+    SELECT c.name, ${iso('c.created_at')} AS created_at, ${iso('c.changed_at')} AS changed_at, c.events, standing.*, (
+      SELECT json_build_object('severity', e.severity, 'fleet', a.fleet, 'category', e.category)
+      FROM escalations e JOIN agents a ON a.id = e.agent_id WHERE e.channel_id = c.id) AS escalation
+    FROM (SELECT * FROM channels c WHERE c.name > ${afterName} AND ${heard(hearing)} ORDER BY c.name LIMIT ${limit}) c, LATERAL (
+      SELECT count(*) FILTER (WHERE type = 'state' AND ${statusAt(new Date().toISOString())} = 'current') AS states,
+        count(*) FILTER (WHERE type = 'task') AS tasks, count(*) FILTER (WHERE type = 'instruction') AS instructions
+      FROM signals s WHERE s.channel_id = c.id AND ${STANDING}) standing
+    ORDER BY c.name`;
+  return (await inTime(db, (tx) => select(tx, query), { enable_seqscan: 'off' }))[0];
+}
+
+/** It rises with every change to any signal. */
+export async function readSignalsVersion(db: Database): Promise<number> {
+  return Number((await db.clock.findUniqueOrThrow({ where: { name: 'signals' } })).version);
+}
+
+/** New words wait in a list that every search must read whole. */
+export async function mergeWordIndex(db: Database): Promise<undefined> {
+  await db.$executeRaw`SELECT gin_clean_pending_list('signals_words')`;
+}

@@ -1,0 +1,63 @@
+import type { Database } from '../database.ts';
+import { iso, type Rows, select, sql } from '../sql.ts';
+import { heard, type Hearing } from './hearing.ts';
+import { signalColumns, type StoredSignal } from './stored-signal.ts';
+
+export interface Attempt {
+  signalId: number;
+  number: number;
+}
+
+export interface Taken {
+  event?: StoredSignal & { type: 'event'; attempts: number };
+  /** When another falls due, if one is waiting or held. */
+  nextDueAt?: Date;
+}
+
+/** Takes the delivery that has been due longest, and hides it from other receivers until `until`. */
+export async function takeDelivery(
+  db: Database,
+  hearing: Hearing,
+  key: string,
+  now: Date,
+  until: Date,
+): Promise<Taken> {
+  const onKey = sql`channel_id = c.id AND key = ${key}`;
+  const taken: Rows<NonNullable<Taken['event']>> = sql`
+    UPDATE deliveries d SET due_at = ${until.toISOString()}::timestamp, attempts = attempts + 1 FROM signals s
+    WHERE s.id = d.signal_id AND d.signal_id = (
+      SELECT due.signal_id FROM channels c, LATERAL (
+        SELECT * FROM deliveries WHERE ${onKey} AND due_at <= ${now.toISOString()}::timestamp
+        ORDER BY due_at, signal_id LIMIT 1 FOR UPDATE SKIP LOCKED) due
+      WHERE ${heard(hearing)} ORDER BY due.due_at, due.signal_id LIMIT 1)
+    RETURNING ${signalColumns}, s.payload, d.attempts`;
+  const next: Rows<{ at: string | null }> = sql`
+    SELECT ${iso(`min(soonest.at)`)} AS at FROM channels c, LATERAL (SELECT min(due_at) AS at FROM deliveries WHERE ${onKey}) soonest
+    WHERE ${heard(hearing)}`;
+  const [[event], [soonest]] = await select(db, taken, next);
+  return { event, nextDueAt: soonest?.at ? new Date(soonest.at) : undefined };
+}
+
+/** Any attempt may say so, even a late one: the event has been handled. */
+export async function finishDelivery(
+  db: Database,
+  hearing: Hearing,
+  { signalId, number }: Attempt,
+): Promise<void> {
+  await db.$executeRaw`
+    DELETE FROM deliveries d USING channels c
+    WHERE d.signal_id = ${signalId}::bigint AND d.attempts >= ${number}::int AND c.id = d.channel_id AND ${heard(hearing)}`;
+}
+
+/** False unless this is still its latest attempt. */
+export async function deferDelivery(
+  db: Database,
+  hearing: Hearing,
+  { signalId, number }: Attempt,
+  until: Date,
+): Promise<boolean> {
+  const count = await db.$executeRaw`
+    UPDATE deliveries d SET due_at = ${until.toISOString()}::timestamp FROM channels c
+    WHERE d.signal_id = ${signalId}::bigint AND d.attempts = ${number}::int AND c.id = d.channel_id AND ${heard(hearing)}`;
+  return count > 0;
+}

@@ -1,0 +1,52 @@
+import type { Emission, Kept } from '@agent-center/contracts';
+import type { Database } from '../database.ts';
+import { type Rows, sql } from '../sql.ts';
+import { insertInto, table } from '../table.ts';
+import type { SignalChange } from './change-signals.ts';
+
+export interface EmissionReceipt {
+  id: string;
+  agent_id: string;
+  /** Only on the receipt of the emission that first used the key. */
+  idempotency_key?: string | null;
+  kept: Kept[];
+}
+
+/** Those of the emissions themselves, and those that hold their idempotency keys. */
+export async function loadEmissionReceipts(
+  change: SignalChange,
+  emissions: readonly Emission[],
+): Promise<EmissionReceipt[]> {
+  const query: Rows<EmissionReceipt> = sql`
+    SELECT receipt.* FROM ${table(emissions, { id: 'uuid', agent_id: 'uuid', idempotency_key: 'text' })} wanted, LATERAL (
+      SELECT * FROM emission_receipts WHERE id = wanted.id
+      UNION ALL
+      SELECT * FROM emission_receipts WHERE agent_id = wanted.agent_id AND idempotency_key = wanted.idempotency_key
+      LIMIT 1
+    ) receipt`;
+  return (await change.read(query))[0];
+}
+
+export function recordEmissions(change: SignalChange, receipts: readonly EmissionReceipt[]): void {
+  change.writes.push(
+    insertInto('emission_receipts', receipts, {
+      id: 'uuid',
+      agent_id: 'uuid',
+      idempotency_key: 'text',
+      kept: ['json', ({ kept }) => JSON.stringify(kept)],
+      applied_at: ['timestamp', () => change.draft.now],
+    }),
+  );
+}
+
+/** Apart from the commit, and skipping rows that the feed's writer holds: neither may wait for the other. */
+export async function markEmittersSeen(db: Database, agentIds: readonly string[], now: Date): Promise<void> {
+  await db.$executeRaw`
+    UPDATE agents SET last_seen_at = greatest(last_seen_at, ${now.toISOString()}::timestamp)
+    WHERE id IN (SELECT id FROM agents WHERE id = ANY(${agentIds}::uuid[]) FOR NO KEY UPDATE SKIP LOCKED)`;
+}
+
+export async function findKept(db: Database, agentId: string, id: string): Promise<Kept[] | undefined> {
+  const found = await db.emissionReceipt.findFirst({ where: { id, agent_id: agentId } });
+  return found?.kept as Kept[] | undefined;
+}

@@ -1,0 +1,85 @@
+import { type Card, FEED_PREFIX, MAX_STANDING } from '@agent-center/contracts';
+import type { Database } from '../database.ts';
+import { shelfNumber, SHELVES } from '../feed/shelf.ts';
+import { cardColumns, cardsWithAgents } from '../feed/stored-card.ts';
+import { raw, type Rows, select, sql, type Sql } from '../sql.ts';
+import { changeSignals } from './change-signals.ts';
+import { type SignalDraft, type StoredChannel } from './draft.ts';
+import { heard, type Hearing } from './hearing.ts';
+import { ASK_KEY_PREFIX } from './keys.ts';
+import { signalColumns, STANDING, type StoredSignal } from './stored-signal.ts';
+
+// A fleet's channel is a copy of its open asks, brought up to date when it is read. So it costs posting nothing,
+// and positions, inspect and rewind treat it as any other channel.
+
+const ASK_SHELVES = SHELVES.filter(
+  ({ category, state }) => category === 'attention' && state !== 'archived',
+).map(shelfNumber);
+const ASK_KEY = sql`${ASK_KEY_PREFIX} || c.id`;
+
+function taskFor(card: Card): Pick<StoredSignal, 'kind' | 'message' | 'priority' | 'payload'> {
+  const { id, agent_slug, group_key, body, source_link, actions, waiting_since } = card;
+  return {
+    kind: card.type,
+    message: `${card.agent_name}: ${card.title}`,
+    priority: card.priority,
+    payload: { card_id: id, agent: agent_slug, group_key, body, source_link, actions, waiting_since },
+  };
+}
+
+function copyAsk(draft: SignalDraft, channel: StoredChannel, card: Card): void {
+  const key = ASK_KEY_PREFIX + card.id;
+  const [task, known] = [taskFor(card), draft.latest(channel, key)];
+  if (known?.status === 'open') {
+    const isNews = known.message !== task.message || known.priority !== task.priority;
+    draft[isNews ? 'change' : 'amend'](known, task);
+  } else if (draft.hasRoom(channel, 'task')) {
+    // Without room, it waits for an older ask to close.
+    const added = draft.addStanding(channel, { ...task, type: 'task', status: 'open', key, at: draft.now });
+    // A surface shows how long it has waited, and not when it was copied.
+    draft.amend(added, { changed_at: card.waiting_since });
+  }
+}
+
+function copyAsks(db: Database, fleet: string): Promise<void> {
+  const name = FEED_PREFIX + fleet;
+  const isAsk = sql`c.fleet = ${fleet} AND c.shelf = ANY(${ASK_SHELVES}::smallint[])`;
+  const ofChannel = (column: string): Sql => sql`(SELECT ${raw(column)} FROM channels WHERE name = ${name})`;
+  const isCopy = sql`s.channel_id = ${ofChannel('id')} AND ${STANDING}`;
+
+  const version: Rows<{ version: number }> = sql`SELECT version FROM fleets WHERE name = ${fleet}`;
+  const closed: Rows<StoredSignal> = sql`
+    SELECT ${signalColumns} FROM signals s WHERE ${isCopy}
+    AND (SELECT true FROM cards c WHERE c.id = substr(s.key, ${ASK_KEY_PREFIX.length + 1}::int)::bigint AND ${isAsk}) IS NULL`;
+  const changed: Rows<Card> = sql`
+    SELECT ${cardColumns} FROM ${cardsWithAgents} WHERE ${isAsk}
+    AND (c.version + 0 > ${ofChannel('feed_version')} OR (SELECT true FROM signals s WHERE s.key = ${ASK_KEY} AND ${isCopy} LIMIT 1) IS NULL)
+    ORDER BY c.id LIMIT ${MAX_STANDING.task}`;
+
+  return changeSignals(db, async (change) => {
+    const { draft } = change;
+    const [[current], tasks, cards] = await change.read(version, closed, changed);
+    await change.load({
+      channels: [name],
+      standing: cards.map(({ id }) => ({ channel: name, key: ASK_KEY_PREFIX + id })),
+    });
+    const channel = draft.channel(name);
+    for (const task of tasks) draft.change(task, { status: 'done' });
+    for (const card of cards) copyAsk(draft, channel, card);
+    channel.feed_version = current?.version ?? 0;
+    draft.touchedChannels.add(channel);
+  });
+}
+
+/** For the fleets that are named in the grant or the request, and whose cards have changed since. */
+export async function refreshFeedChannels(db: Database, hearing: Hearing): Promise<void> {
+  const names = [...(hearing.granted === 'all' ? (hearing.asked ?? []) : hearing.granted)];
+  const fleets = names
+    .filter((name) => name.startsWith(FEED_PREFIX))
+    .map((name) => name.slice(FEED_PREFIX.length));
+  if (fleets.length === 0) return;
+  const stale: Rows<{ fleet: string }> = sql`
+    SELECT c.fleet FROM (SELECT name AS fleet, ${FEED_PREFIX} || name AS name, version FROM fleets WHERE name = ANY(${fleets}::text[])) c
+    WHERE ${heard(hearing)} AND c.version <> coalesce((SELECT feed_version FROM channels WHERE name = c.name), 0)`;
+  for (const { fleet } of (await select(db, stale))[0]) await copyAsks(db, fleet);
+}

@@ -1,0 +1,106 @@
+import { type RewindQuery, SIGNAL_TYPES } from '@agent-center/contracts';
+import type { Database, Transaction } from '../database.ts';
+import { join, type Rows, select, sql, type Sql } from '../sql.ts';
+import { arrayText } from '../table.ts';
+import { inTime } from '../time-limit.ts';
+import { heard, type Hearing } from './hearing.ts';
+import {
+  eventShelves,
+  shelfOf,
+  signalColumns,
+  STANDING,
+  statusAt,
+  type StoredSignal,
+} from './stored-signal.ts';
+import { wordsOf } from './words.ts';
+
+/** Words with more matches than this are common enough to meet a pageful among the newest signals. */
+const MAX_MATCHES = 5000;
+const NO_ID = Number.MAX_SAFE_INTEGER;
+
+/** The id of the first signal at or after a time. Times never go back, so all later ids are too. */
+export function firstIdAt(time: string): Sql {
+  return sql`coalesce((SELECT id FROM signals WHERE at >= ${time}::timestamp ORDER BY at, id LIMIT 1), ${NO_ID}::bigint)`;
+}
+
+export async function findSignal(
+  db: Database,
+  hearing: Hearing,
+  { id, type }: Pick<StoredSignal, 'id' | 'type'>,
+): Promise<StoredSignal | undefined> {
+  const query: Rows<StoredSignal> = sql`
+    SELECT ${signalColumns}, s.payload FROM signals s JOIN channels c ON c.id = s.channel_id
+    WHERE s.id = ${id}::bigint AND s.type = ${type} AND ${heard(hearing)}`;
+  return (await select(db, query))[0][0];
+}
+
+export interface HistoryQuery extends Omit<RewindQuery, 'channels' | 'cursor'> {
+  beforeId?: number;
+}
+
+function shelvesFor({ type, severity, status }: HistoryQuery): number[] {
+  return SIGNAL_TYPES.filter((each) => each === (type ?? each)).flatMap((each) => {
+    if (each === 'event') return status ? [] : eventShelves(severity);
+    return severity ? [] : [shelfOf({ type: each })];
+  });
+}
+
+function conditionsFor({ kind, status, since, until, beforeId }: HistoryQuery): Sql[] {
+  const now = new Date().toISOString();
+  const conditions = [sql`s.id < ${beforeId ?? NO_ID}::bigint`];
+  if (since) conditions.push(sql`s.id >= ${firstIdAt(since)}`);
+  if (until) conditions.push(sql`s.id < ${firstIdAt(until)}`);
+  if (kind) conditions.push(sql`s.kind = ${kind}`);
+  if (status && status !== 'done') conditions.push(STANDING);
+  if (status)
+    conditions.push(
+      status === 'standing' ? sql`${statusAt(now)} <> 'ended'` : sql`${statusAt(now)} = ${status}`,
+    );
+  return conditions;
+}
+
+/** Takes the newest few from each channel, by whichever index is narrowest. */
+function newestInChannels(hearing: Hearing, query: HistoryQuery, conditions: Sql[]): Sql {
+  const shelves = sql`${arrayText(shelvesFor(query))}::smallint[]`;
+  const matching = (onShelf: Sql): Sql =>
+    sql`SELECT s.id FROM signals s WHERE s.channel_id = c.id AND ${join([onShelf, ...conditions], ' AND ')}`;
+  const newest = (ids: Sql): Sql => sql`LATERAL (${ids} ORDER BY id DESC LIMIT ${query.limit}) found`;
+
+  // Adding zero hides a column from the planner, which would otherwise walk every channel's signals by id.
+  const anyShelf = matching(sql`s.shelf + 0 = ANY(${shelves})`);
+  const walk =
+    query.status && query.status !== 'done'
+      ? newest(sql`SELECT id FROM (${anyShelf} OFFSET 0) standing`)
+      : query.kind
+        ? newest(anyShelf)
+        : sql`unnest(${shelves}) AS wanted(shelf), ${newest(matching(sql`s.shelf = wanted.shelf`))}`;
+  return sql`SELECT found.id FROM channels c, ${walk} WHERE ${heard(hearing)}`;
+}
+
+async function candidatesFor(tx: Transaction, hearing: Hearing, query: HistoryQuery): Promise<Sql> {
+  const conditions = conditionsFor(query);
+  if (!query.q) return newestInChannels(hearing, query, conditions);
+
+  const words = wordsOf(query.q);
+  const holdsWords = sql`string_to_array(s.words, ' ') @> ${words}::text[]`;
+  const found: Rows<{ id: number }> =
+    sql`SELECT id FROM signals s WHERE ${holdsWords} LIMIT ${MAX_MATCHES + 1}`;
+  const [matches] = words.length > 0 ? await select(tx, found) : [[]];
+  if (matches.length > MAX_MATCHES)
+    return newestInChannels(hearing, query, [...conditions, sql`(${holdsWords}) IS TRUE`]);
+  return sql`
+    SELECT s.id FROM (SELECT * FROM signals WHERE id = ANY(${arrayText(matches.map(({ id }) => id))}::bigint[]) OFFSET 0) s
+    JOIN channels c ON c.id = s.channel_id
+    WHERE ${join([heard(hearing), sql`s.shelf = ANY(${arrayText(shelvesFor(query))}::smallint[])`, ...conditions], ' AND ')}`;
+}
+
+export function searchSignals(db: Database, hearing: Hearing, query: HistoryQuery): Promise<StoredSignal[]> {
+  async function readPage(tx: Transaction): Promise<StoredSignal[]> {
+    const page: Rows<StoredSignal> = sql`
+      SELECT ${signalColumns} FROM (${await candidatesFor(tx, hearing, query)} ORDER BY 1 DESC LIMIT ${query.limit}) page
+      JOIN signals s ON s.id = page.id ORDER BY s.id DESC`;
+    return (await select(tx, page))[0];
+  }
+  // Under a LIMIT the planner bets that a scan will end early, and loses on a rare word.
+  return inTime(db, readPage, { enable_seqscan: 'off' });
+}

@@ -1,0 +1,65 @@
+import type { ChannelReader } from '@agent-center/contracts';
+import type { Database } from '../database.ts';
+import { iso, type Rows, select, sql } from '../sql.ts';
+import { arrayText } from '../table.ts';
+import { inTime } from '../time-limit.ts';
+import { firstEventAfter } from './counting.ts';
+import type { ReaderName } from './surface/spans.ts';
+
+/** Each window of a harness is a reader. Past this many, an agent's least recent are forgotten. */
+const MAX_READERS = 1000;
+
+/** A surface that has reached its reader. */
+export interface Acknowledgement extends ReaderName {
+  epoch: string;
+  version: number;
+  movedChannels: number[];
+  /** What it asked for, so that a person can see what it would get next. */
+  asked: Pick<ChannelReader, 'channels' | 'max_chars' | 'window'>;
+}
+
+/** False if this database never gave out that version. */
+export async function acknowledge(db: Database, ack: Acknowledgement, now: Date): Promise<boolean> {
+  const { owner, name, epoch, version, movedChannels, asked } = ack;
+  const [reader] = await db.$queryRaw<{ is_new: boolean }[]>`
+    WITH reader AS (
+      INSERT INTO readers (owner, name, first_version, channels, max_chars, window_seconds, acknowledged_at)
+      SELECT ${owner}, ${name}, ${version}::bigint, ${asked.channels}::text[], ${asked.max_chars}::int, ${asked.window}::int,
+        ${now.toISOString()}::timestamp
+      FROM clocks WHERE name = 'signals' AND epoch = ${epoch} AND version >= ${version}::bigint
+      ON CONFLICT (owner, name) DO UPDATE SET channels = excluded.channels, max_chars = excluded.max_chars,
+        window_seconds = excluded.window_seconds, acknowledged_at = excluded.acknowledged_at
+      RETURNING id, xmax = 0 AS is_new
+    ), moved AS (
+      INSERT INTO positions (reader_id, channel_id, version)
+      SELECT reader.id, c.id, ${version}::bigint FROM reader, channels c WHERE c.id = ANY(${arrayText(movedChannels)}::bigint[])
+      FOR KEY SHARE OF c
+      ON CONFLICT (reader_id, channel_id) DO UPDATE SET version = greatest(positions.version, excluded.version)
+    ) SELECT is_new FROM reader`;
+  if (reader?.is_new) {
+    await db.$executeRaw`
+      DELETE FROM readers WHERE id IN (SELECT id FROM readers WHERE owner = ${owner} ORDER BY acknowledged_at DESC OFFSET ${MAX_READERS})`;
+  }
+  return reader !== undefined;
+}
+
+export async function listChannelReaders(
+  db: Database,
+  channel: string,
+  limit: number,
+  beforeId = Number.MAX_SAFE_INTEGER,
+): Promise<(ChannelReader & { id: number })[]> {
+  const query: Rows<ChannelReader & { id: number }> = sql`
+    SELECT r.id, r.name, r.channels, r.max_chars, r.window_seconds AS window, ${iso('r.acknowledged_at')} AS acknowledged_at,
+      (SELECT slug FROM agents WHERE id = CASE WHEN r.owner ~ '^[0-9a-f-]{36}$' THEN r.owner::uuid END) AS agent,
+      coalesce(c.events - first.number + 1, 0) + changes.count AS behind, ${iso('least(first.at, changes.at)')} AS behind_since
+    FROM channels c
+    CROSS JOIN LATERAL (
+      SELECT * FROM positions WHERE channel_id = c.id AND reader_id < ${beforeId}::bigint ORDER BY reader_id DESC LIMIT ${limit}) p
+    JOIN readers r ON r.id = p.reader_id
+    LEFT JOIN LATERAL (${firstEventAfter(sql`p.version`)}) first ON true
+    CROSS JOIN LATERAL (
+      SELECT count(*), min(changed_at) AS at FROM signals WHERE channel_id = c.id AND version > p.version AND status <> 'replaced') changes
+    WHERE c.name = ${channel} ORDER BY r.id DESC`;
+  return (await inTime(db, (tx) => select(tx, query), { enable_seqscan: 'off' }))[0];
+}

@@ -1,0 +1,57 @@
+import { routes } from '@agent-center/contracts';
+import { type Endpoint, Problem } from '@agent-center/runtime';
+import { findOrRegisterAgent } from '@agent-center/store';
+import {
+  listChannelReaders,
+  listChannels,
+  refreshFeedChannels,
+  removeEscalation,
+  setEscalation,
+} from '@agent-center/store/awareness';
+import { z } from 'zod';
+import type { ApiContext } from '../context.ts';
+import { NameCursor, readCursor, toPage } from '../paging.ts';
+import { explainNoRoom } from './edit.ts';
+import { hearingOf } from './listener.ts';
+
+export function channelEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
+  return [
+    on(routes.listChannels, async ({ caller, query: { channels, limit, cursor } }) => {
+      const hearing = hearingOf(caller, channels);
+      await refreshFeedChannels(db, hearing);
+      const found = await listChannels(db, hearing, limit + 1, readCursor(NameCursor, cursor));
+      return { status: 200, body: toPage(found, limit, ({ name }) => name) };
+    }),
+
+    on(routes.listChannelReaders, async ({ params: { channel }, query: { limit, cursor } }) => {
+      await refreshFeedChannels(db, { granted: [channel] });
+      const found = await listChannelReaders(db, channel, limit + 1, readCursor(z.int(), cursor));
+      const page = toPage(found, limit, ({ id }) => id);
+      return { status: 200, body: { ...page, items: page.items.map(({ id, ...reader }) => reader) } };
+    }),
+
+    on(routes.setEscalation, async ({ params: { channel }, body }) => {
+      // Cards belong to an agent. With one for the channel, a kind makes one card whoever emits it.
+      const bound = {
+        binding: `channel:${channel}:${body.fleet}`,
+        name: `Channel ${channel}`,
+        fleet: body.fleet,
+      };
+      const agent = await findOrRegisterAgent(db, bound, new Date());
+      if (!agent)
+        throw new Problem(
+          'conflict',
+          `The agent "${bound.name}" is revoked. Rotate its token to revive it first.`,
+        );
+      await setEscalation(db, channel, agent.id, body).catch(explainNoRoom);
+      wakeups.publish('signals', null);
+      return { status: 204 };
+    }),
+
+    on(routes.removeEscalation, async ({ params }) => {
+      await removeEscalation(db, params.channel);
+      wakeups.publish('signals', null);
+      return { status: 204 };
+    }),
+  ];
+}

@@ -1,0 +1,30 @@
+import { covers, routes } from '@agent-center/contracts';
+import type { Endpoint } from '@agent-center/runtime';
+import { changeGrants, findGrants, listGrantedAgents } from '@agent-center/store';
+import { noSuchAgent } from '../agents/endpoints.ts';
+import { slugOf } from '../agents/slug.ts';
+import type { ApiContext } from '../context.ts';
+import { NameCursor, readCursor, toPage } from '../paging.ts';
+
+export function grantEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
+  return [
+    on(routes.listGrants, async ({ params: { channel }, query: { limit, cursor } }) => {
+      const agents = await listGrantedAgents(db, readCursor(NameCursor, cursor));
+      const found = agents.filter(({ grants }) => covers(Object.values(grants).flat(), channel));
+      return { status: 200, body: toPage(found, limit, ({ slug }) => slug) };
+    }),
+
+    on(routes.getGrants, async ({ params }) => {
+      const grants = await findGrants(db, slugOf(params.slug));
+      if (!grants) throw noSuchAgent();
+      return { status: 200, body: grants };
+    }),
+
+    on(routes.changeGrants, async ({ params, body }) => {
+      const grants = await changeGrants(db, slugOf(params.slug), body);
+      if (!grants) throw noSuchAgent();
+      wakeups.publish('credentials', null);
+      return { status: 200, body: grants };
+    }),
+  ];
+}

@@ -1,0 +1,70 @@
+import {
+  type Emission,
+  type EmissionOutcome,
+  type QueuedSignal,
+  weightOfEmission,
+} from '@agent-center/contracts';
+import { Problem, retryAfter, type Runtime, unavailable } from '@agent-center/runtime';
+import { MessageQueue, type Transport } from '@agent-center/runtime/queue';
+import { Counter } from 'prom-client';
+import { envelopeFor, type Sender } from '../posting/envelope.ts';
+import { Outbox } from '../posting/outbox.ts';
+import { RateLimiter } from '../rate-limit/rate-limiter.ts';
+import { windowsOn } from '../rate-limit/windows.ts';
+
+/** Takes all of one request's signals or throws. `kept` is undefined while they are only queued. */
+export type SignalIntake = (
+  sender: Sender,
+  signals: QueuedSignal[],
+) => Promise<Partial<EmissionOutcome> & { id: string }>;
+
+export function createSignalIntake({ settings, metrics }: Runtime, transport: Transport): SignalIntake {
+  const limiter = new RateLimiter(
+    settings.SIGNAL_RATE_LIMIT_PER_MINUTE,
+    windowsOn(transport.redis, 'signal-rate'),
+  );
+  const outbox = new Outbox<Emission, EmissionOutcome>({
+    queue: new MessageQueue(transport, 'signals'),
+    wakeups: transport.wakeups,
+    weigh: weightOfEmission,
+    backlogLimit: settings.SIGNAL_BACKLOG_LIMIT,
+    waitMs: settings.INGEST_WAIT_MS,
+  });
+  const accepted = new Counter({
+    name: 'agent_center_signals_accepted_total',
+    help: 'Signals that their queue took',
+    registers: [metrics],
+  });
+
+  async function send(emission: Emission): Promise<EmissionOutcome | undefined> {
+    // A whole minute's allowance admits any one request, or a large one could never pass.
+    const cost = Math.min(emission.signals.length, limiter.perMinute);
+    const { granted, waitMs } = await limiter.take(emission.agent_id, cost);
+    try {
+      if (granted < cost) {
+        const detail = `An agent may emit ${limiter.perMinute} signals a minute, and none of these was kept. Wait for Retry-After seconds.`;
+        throw new Problem('rate-limited', detail, { headers: retryAfter(waitMs) });
+      }
+      return (await outbox.send([emission]))[0];
+    } catch (error) {
+      limiter.giveBack(emission.agent_id, granted);
+      throw error;
+    }
+  }
+
+  return async (sender, signals) => {
+    const envelope = envelopeFor(sender, 'id');
+    const idempotency_key = sender.headers['idempotency-key'];
+    const outcome = await send({ kind: 'emit', ...envelope, idempotency_key, signals }).catch(
+      (error: unknown) => {
+        if (error instanceof Problem) throw error;
+        throw unavailable(
+          'The queue cannot take signals now. Retry after Retry-After seconds, with the same idempotency key.',
+          error,
+        );
+      },
+    );
+    accepted.inc(signals.length);
+    return { ...outcome, id: envelope.id };
+  };
+}

@@ -1,0 +1,55 @@
+import { occasionalWarning, type Runtime, type Wakeups } from '@agent-center/runtime';
+import type { Database } from '@agent-center/store';
+import { markEmittersSeen } from '@agent-center/store/awareness';
+import { Counter } from 'prom-client';
+import type { QueuedBundle } from '../consume/queue-head.ts';
+import type { SetAsideOutcome } from '../consume/set-aside.ts';
+import type { Emitted } from './apply-emissions.ts';
+
+type Outcome = Emitted | SetAsideOutcome;
+
+/** Tells those who wait, the log and the metrics what a commit did. `outcomes` has one for each message. */
+export function signalAnnouncer(
+  { log, metrics }: Runtime,
+  db: Database,
+  wakeups: Wakeups,
+): (bundles: readonly QueuedBundle[], outcomes: readonly Outcome[]) => void {
+  const warn = occasionalWarning(log, 'Emitters cannot be marked as seen now');
+  const applied = new Counter({
+    name: 'agent_center_signals_applied_total',
+    help: 'Signals taken from their queue',
+    registers: [metrics],
+  });
+
+  return (bundles, outcomes) => {
+    let position = 0;
+    for (const { reply_to, messages } of bundles) {
+      const own = outcomes.slice(position, (position += messages.length));
+      const replies = own.map((outcome) => ({ ...outcome, emission: undefined }));
+      if (reply_to) wakeups.publish(`outcomes:${reply_to}`, replies);
+    }
+
+    for (const { id, ...outcome } of outcomes) {
+      if ('reason' in outcome)
+        log.error(
+          { message_id: id, reason: outcome.reason },
+          'A message was set aside; see `agent-center queue`',
+        );
+      else
+        log.debug(
+          { request_id: outcome.emission.request_id, message_id: id, result: outcome.result },
+          'Applied signals',
+        );
+    }
+    const emissions = outcomes.flatMap((outcome) => ('emission' in outcome ? [outcome.emission] : []));
+    if (emissions.length === 0) return;
+    const signals = emissions.flatMap((emission) => emission.signals);
+    const keys = new Set(
+      signals.flatMap((signal) => (signal.type === 'event' && signal.trigger ? [signal.trigger.key] : [])),
+    );
+    applied.inc(signals.length);
+    wakeups.publish('signals', null);
+    if (keys.size > 0) wakeups.publish('triggers', [...keys]);
+    markEmittersSeen(db, [...new Set(emissions.map(({ agent_id }) => agent_id))], new Date()).catch(warn);
+  };
+}
