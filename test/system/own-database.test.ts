@@ -98,7 +98,7 @@ describe('one process on a database of its own, neither of them in UTC, under a 
     const { text } = await supertest(`http://127.0.0.1:${metricsPort}`).get('/metrics').expect(200);
 
     expect(text).toMatch(/^agent_center_messages_accepted_total [1-9]/m);
-    expect(text).toMatch(/^agent_center_backlog_jobs \d/m);
+    expect(text).toMatch(/^agent_center_backlog_jobs\{queue="posts"\} \d/m);
     await supertest(embedded.server.url).get('/metrics').expect(404);
   });
 

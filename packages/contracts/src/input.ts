@@ -75,4 +75,4 @@ export const SentTime = z
     }),
   )
   .transform((value) => new Date(/(Z|[+-]\d\d:\d\d)$/.test(value) ? value : `${value}Z`).toISOString())
-  .refine((value) => /^\d{4}-/.test(value), 'Send a time before the year 10000.');
+  .refine((value) => /^(?!0000)\d{4}-/.test(value), 'Send a time in the years 1 to 9999.');

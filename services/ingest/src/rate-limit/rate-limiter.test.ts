@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { RateLimiter } from './rate-limiter.ts';
-import { localWindows } from './windows.ts';
+import { windowsOn } from './windows.ts';
+
+const localWindows = () => windowsOn(undefined, 'rate');
 
 async function grantedOf(limiters, requests) {
   const allowances = await Promise.all(

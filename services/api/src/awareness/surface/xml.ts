@@ -16,15 +16,20 @@ function escaped(text: string, max: number): string {
   return `${whole.slice(0, max - 1).replace(/&[a-z]*$|\p{Cs}$/u, '')}…`;
 }
 
+/** A reader passes these back to its tools, and guidance is tied to them, so half of one is worse than none. */
+const NEVER_CUT = ['channel', 'kind'];
+
 /** An attribute that is null, undefined or false is left out. */
 function opening(name: string, attributes: Attributes, max: number): string {
   const written = Object.entries(attributes).map(([attribute, value]) =>
-    (value ?? false) === false ? '' : ` ${attribute}="${escaped(String(value), max)}"`,
+    (value ?? false) === false
+      ? ''
+      : ` ${attribute}="${escaped(String(value), NEVER_CUT.includes(attribute) ? Infinity : max)}"`,
   );
   return `<${name}${written.join('')}`;
 }
 
-/** An element on one line. No text or value in it is longer than `max`. */
+/** An element on one line. Its text and its free values are no longer than `max`. */
 export function leaf(name: string, attributes: Attributes, text?: string, max = Infinity): string {
   return opening(name, attributes, max) + (text === undefined ? ' />' : `>${escaped(text, max)}</${name}>`);
 }
