@@ -1,7 +1,7 @@
-import { startCluster } from '../support/deployments.ts';
+import { startCluster, TO_LOOPBACK } from '../support/deployments.ts';
 
 export default async function setup(project) {
-  const { site, destroy } = await startCluster();
+  const { site, destroy } = await startCluster({ settings: TO_LOOPBACK });
   project.provide('site', site);
   return destroy;
 }

@@ -1,11 +1,15 @@
-import { startCluster } from '../support/deployments.ts';
+import { startCluster, TO_LOOPBACK } from '../support/deployments.ts';
 import { startPgBouncer } from '../support/pgbouncer.ts';
 import { startPostgres } from '../support/postgres.ts';
 
 export default async function setup(project) {
   const postgres = await startPostgres();
   const bouncer = await startPgBouncer(postgres.url);
-  const cluster = await startCluster({ postgres, settings: { DATABASE_URL: bouncer.url } });
+  const cluster = await startCluster({
+    settings: TO_LOOPBACK,
+    postgres,
+    settings: { DATABASE_URL: bouncer.url },
+  });
   project.provide('site', cluster.site);
   return async () => {
     await cluster.destroy();

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { test as base, expect } from 'vitest';
 import { Admin } from './actors.ts';
-import { type Embedded, startEmbedded } from './deployments.ts';
+import { type Embedded, startEmbedded, TO_LOOPBACK } from './deployments.ts';
 import { pathOf } from './programs.ts';
 
 /** Chromium takes this name to loopback, yet does not trust it as it trusts localhost: no secure context. */
@@ -86,7 +86,7 @@ export const test = base.extend<Fixtures>({
   ],
   deployment: [
     async ({}, use) => {
-      const deployment = await startEmbedded({ RATE_LIMIT_PER_MINUTE: '0' });
+      const deployment = await startEmbedded({ ...TO_LOOPBACK, RATE_LIMIT_PER_MINUTE: '0' });
       await use(deployment);
       await deployment.destroy();
     },

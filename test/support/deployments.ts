@@ -20,6 +20,9 @@ export interface Site {
 
 const DEFAULTS = { ADMIN_PASSWORD: PASSWORD, SHUTDOWN_DELAY_MS: '0', INGEST_WAIT_MS: '30000' };
 
+/** Lets pings reach the receivers that tests start. */
+export const TO_LOOPBACK = { ALLOW_PRIVATE_DESTINATIONS: '127.0.0.1' };
+
 /** Pass `ADMIN_PASSWORD: undefined` for an open server. */
 export async function startEmbedded(settings: Env = {}) {
   const home = scratchFolder();

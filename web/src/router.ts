@@ -23,6 +23,19 @@ export const router = createRouter({
     { path: '/agents', component: () => import('./fleet/FleetView.vue'), meta: { title: 'Agents' } },
     { path: '/plots', component: () => import('./plots/PlotsView.vue'), meta: { title: 'Plots' } },
     {
+      path: '/channels',
+      component: () => import('./channels/ChannelsView.vue'),
+      meta: { title: 'Channels' },
+    },
+    { path: '/rules', component: () => import('./rules/RulesView.vue'), meta: { title: 'Rules' } },
+    { path: '/push', component: () => import('./push/PushView.vue'), meta: { title: 'Push' } },
+    {
+      path: '/forwarding',
+      component: () => import('./forwarding/ForwardingView.vue'),
+      meta: { title: 'Forwarding' },
+    },
+    { path: '/audit', component: () => import('./audit/AuditView.vue'), meta: { title: 'Audit log' } },
+    {
       path: '/connect',
       component: () => import('./connect/ConnectView.vue'),
       meta: { title: 'Connect an agent' },

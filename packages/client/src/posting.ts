@@ -19,6 +19,8 @@ export interface NewPost {
   actions?: readonly Action[];
   tags?: readonly string[];
   metadata?: Record<string, unknown>;
+  /** Such as "25h", or seconds. If the group does not fire again by then, a person is told. */
+  expect_again_in?: string | number;
   /** Made for you. Give your own if your program may send the same event again. */
   idempotency_key?: string;
 }

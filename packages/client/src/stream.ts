@@ -11,6 +11,8 @@ const SILENCE_MS = 40_000;
 export interface FollowOptions {
   /** Starts after the event with this id, in place of now. */
   lastEventId?: string;
+  /** For a reader of every fleet: adds a `channels` event when a signal changes. */
+  channels?: boolean;
   /** Ends the loop, without an error. */
   signal?: AbortSignal;
 }
@@ -41,11 +43,11 @@ async function textOf(transport: Transport, response: Response): Promise<Readabl
 /** The events of one connection. EventSource would hide both the heartbeat and a 401, and sends no token. */
 async function* connection(
   transport: Transport,
-  { lastEventId, signal }: FollowOptions,
+  { lastEventId, channels, signal }: FollowOptions,
 ): AsyncGenerator<FeedEvent, never> {
   const watchdog = new Watchdog(signal);
   try {
-    const input = { headers: { 'last-event-id': lastEventId }, signal: watchdog.signal };
+    const input = { query: { channels }, headers: { 'last-event-id': lastEventId }, signal: watchdog.signal };
     const text = await watchdog.within(SILENCE_MS, () =>
       transport.send('GET /api/v1/stream', input, (response) => textOf(transport, response)),
     );
@@ -69,11 +71,11 @@ async function* connection(
 
 export async function* follow(
   transport: Transport,
-  { lastEventId, signal }: FollowOptions,
+  { lastEventId, channels, signal }: FollowOptions,
 ): AsyncGenerator<FeedEvent, void> {
   for (let failures = 0; !signal?.aborted; failures++) {
     try {
-      for await (const event of connection(transport, { lastEventId, signal })) {
+      for await (const event of connection(transport, { lastEventId, channels, signal })) {
         if (signal?.aborted) return;
         failures = 0;
         lastEventId = event.id ?? lastEventId;

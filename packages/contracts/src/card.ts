@@ -30,14 +30,27 @@ export const OwnCard = z
     snoozed_until: Time.nullable(),
     archived_at: Time.nullable(),
     regressed_at: Time.nullable().describe(
-      'When a fire undid a read or a snooze. Reading the card clears it',
+      'When it came back after a read, a snooze or a mute. Reading the card clears it',
     ),
+    expected_by: Time.nullable().describe('When its agent counts as silent, unless it fires again'),
   })
   .meta({ id: 'OwnCard' });
 export type OwnCard = z.infer<typeof OwnCard>;
 
+/** Weakest first. */
+export const RULE_ACTIONS = ['set_priority', 'snooze', 'mute', 'archive'] as const;
+export type RuleAction = (typeof RULE_ACTIONS)[number];
+
+export const RuleMark = z.object({ id: z.string(), name: z.string(), action: z.enum(RULE_ACTIONS) });
+export type RuleMark = z.infer<typeof RuleMark>;
+
 export const Card = OwnCard.extend({
-  triaged_by: z.string().nullable().describe('Who last acted on it: "admin", "viewer:LABEL" or "agent:SLUG"'),
+  triaged_by: z
+    .string()
+    .nullable()
+    .describe('Who last acted on it: "admin", "person:NAME", "viewer:LABEL", "agent:SLUG" or "rule:NAME"'),
+  rule: RuleMark.nullable().describe('The rule that touched its last fire'),
+  fingerprint: z.string().describe('The same for titles that differ only in numbers, dates and links'),
 }).meta({ id: 'Card' });
 export type Card = z.infer<typeof Card>;
 

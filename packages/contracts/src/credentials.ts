@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { grantFields, Grants } from './awareness/grants.ts';
 import { fields, line, Time } from './input.ts';
+import { Period } from './post.ts';
 
 export const AGENT_TOKEN_PREFIX = 'an_';
 export const VIEWER_TOKEN_PREFIX = 'anv_';
@@ -18,7 +19,14 @@ const DisplayName = line(120)
   .regex(/^\P{Cc}*$/u, 'Send one line of text.');
 const Token = z.string().describe('Shown this once');
 
-export const NewAgent = fields({ name: DisplayName, fleet: FleetName.default('default'), ...grantFields });
+export const StandingDeadline = Period.describe('How long it may send nothing before it counts as silent');
+
+export const NewAgent = fields({
+  name: DisplayName,
+  fleet: FleetName.default('default'),
+  expect_again_in: StandingDeadline.optional(),
+  ...grantFields,
+});
 
 export const AgentIdentity = z.object({
   id: z.string(),
@@ -46,6 +54,7 @@ export const Agent = AgentIdentity.extend({
   created_at: Time,
   last_seen_at: Time.nullable(),
   revoked_at: Time.nullable(),
+  expect_again_in: z.int().nullable().describe('Its standing deadline, in seconds'),
 }).meta({ id: 'Agent' });
 export type Agent = z.infer<typeof Agent>;
 
@@ -86,13 +95,16 @@ export type Viewer = z.infer<typeof Viewer>;
 export const ViewerWithToken = Viewer.extend({ token: Token });
 export type ViewerWithToken = z.infer<typeof ViewerWithToken>;
 
+const person = z.string().optional().describe('Who signed on through the identity provider');
+
 export const Caller = z.discriminatedUnion('kind', [
   GrantedAgent.extend({ kind: z.literal('agent') }),
-  z.object({ kind: z.literal('viewer'), label: z.string(), fleets: GrantedFleets }),
+  z.object({ kind: z.literal('viewer'), label: z.string(), fleets: GrantedFleets, person }),
   z.object({
     kind: z.literal('admin'),
     fleets: z.null(),
     via: z.enum(['session', 'open']).describe('"open" on a server with no password'),
+    person,
   }),
 ]);
 export type Caller = z.infer<typeof Caller>;

@@ -49,10 +49,11 @@ export function fields<Shape extends z.ZodRawShape>(
   return z.preprocess(withoutBlanks, z.object(shape)) as never;
 }
 
-/** What a sender writes for a shape: fields with a default may be left out. */
+/** What a sender writes for a shape: fields with a default may be left out, and a duration may be text. */
 export type Sent<Shape extends z.ZodRawShape> = {
   [Field in keyof z.input<z.ZodObject<Shape>>]:
     | z.output<Shape[Field & keyof Shape]>
+    | Extract<z.input<Shape[Field & keyof Shape]>, string>
     | (undefined extends z.input<Shape[Field & keyof Shape]> ? undefined : never);
 };
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { duration } from './duration.ts';
 import { choice, fields, isRecord, Key, line, Link, text } from './input.ts';
 import { Metadata, SentMetadata } from './metadata.ts';
 
@@ -30,6 +31,7 @@ export const Post = z
     actions: z.array(Action).optional(),
     tags: z.array(z.string()).optional(),
     metadata: Metadata.optional(),
+    expect_again_in: z.int().optional().describe('In seconds'),
   })
   .meta({ id: 'Post' });
 export type Post = z.infer<typeof Post>;
@@ -44,6 +46,8 @@ const PostType = line(100)
     (type) => type !== 'report_activity' && type !== 'request_input',
     'That is the name of an MCP tool. Say what happened, such as "input.needed", and choose the list with category: "attention" or "activity".',
   );
+
+export const Period = duration('400d');
 
 /** Each field as it may be sent. The descriptions are written for a model: MCP tools reuse them. */
 export const postFields = {
@@ -77,6 +81,9 @@ export const postFields = {
     .describe('Up to 5 more links, shown as buttons'),
   tags: z.array(text(100).trim()).max(MAX_TAGS).optional().describe('Up to 10 short labels to filter by'),
   metadata: SentMetadata.optional().describe('Any JSON object, shown with the card'),
+  expect_again_in: Period.optional().describe(
+    'For work that recurs: how long until you post to this group again, with some slack, such as "25h". If you do not, a person is told',
+  ),
 };
 
 /** "https://app.slack.com/…" gives "slack". */
@@ -104,6 +111,7 @@ export const SentPost = fields(postFields).transform((sent): Post => {
     actions: sent.actions,
     tags: sent.tags?.filter(Boolean),
     metadata: sent.metadata,
+    expect_again_in: sent.expect_again_in,
   };
 });
 export type SentPost = z.input<typeof SentPost>;

@@ -1,15 +1,21 @@
 /** `*` stands for any run of characters. A regular expression would take polynomial time on many of them. */
-export function matchesWildcard(pattern: string, text: string): boolean {
+export function wildcard(pattern: string): (text: string) => boolean {
   const [first = '', ...parts] = pattern.split('*');
   const last = parts.pop();
-  if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
+  if (last === undefined) return (text) => text === first;
 
-  let position = first.length;
-  for (const part of parts) {
-    const found = text.indexOf(part, position);
-    if (found < 0) return false;
-    position = found + part.length;
-  }
-  return text.length - last.length >= position && text.endsWith(last);
+  return (text) => {
+    if (!text.startsWith(first)) return false;
+    let position = first.length;
+    for (const part of parts) {
+      const found = text.indexOf(part, position);
+      if (found < 0) return false;
+      position = found + part.length;
+    }
+    return text.length - last.length >= position && text.endsWith(last);
+  };
+}
+
+export function matchesWildcard(pattern: string, text: string): boolean {
+  return wildcard(pattern)(text);
 }

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { check, choice, Flag } from '@agent-center/contracts';
 import { z } from 'zod';
 import { withConnectionSettings } from './connection-urls.ts';
+import { AdminGroups, ReaderGroups } from './group-settings.ts';
 import { UserError } from './user-error.ts';
 
 function whole(min: number, max: number): z.ZodNumber {
@@ -65,6 +66,11 @@ const Sentinels = list(
   }),
 );
 
+const PrivateHosts = list(
+  /^([\w.-]+|\[[\da-f:]+\])$/,
+  'Use true, or host names with commas between and no scheme or port.',
+).transform((hosts): boolean | string[] => z.stringbool().safeParse(hosts.join()).data ?? hosts);
+
 const Path = z.string().transform((path) => resolve(path.replace(/^~(?=$|[/\\])/, homedir())));
 
 export const settingFields = {
@@ -86,6 +92,18 @@ export const settingFields = {
   API_URL: HttpUrl.optional(),
   ADMIN_PASSWORD: z.string().optional(),
   ALLOW_INSECURE_BIND: Flag.default(false),
+  // As it is typed: the provider must name itself by exactly this.
+  OIDC_ISSUER: z.url({ protocol: /^https?$/, error: "Use the provider's https:// address." }).optional(),
+  OIDC_CLIENT_ID: z.string().optional(),
+  OIDC_CLIENT_SECRET: z.string().optional(),
+  OIDC_SCOPES: z.string().default('openid email profile'),
+  OIDC_GROUPS_CLAIM: z.string().default('groups'),
+  OIDC_ADMIN_GROUPS: AdminGroups.default([]),
+  OIDC_READER_GROUPS: ReaderGroups.default([]),
+  PUSH_CONTACT: z
+    .url({ protocol: /^(mailto|https)$/, error: 'Use a mailto: or https:// address.' })
+    .optional(),
+  ALLOW_PRIVATE_DESTINATIONS: PrivateHosts.default(false),
   RETENTION_DAYS: whole(0, 36_500).default(90),
   PRUNE_EVERY_HOURS: whole(0, 8760).default(24),
   RATE_LIMIT_PER_MINUTE: whole(0, Number.MAX_SAFE_INTEGER).default(600),
@@ -114,6 +132,11 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
   throw new UserError(
     checked.errors.map(({ loc, msg }) => `${loc} is not valid. ${msg.replace(/^Send/, 'Use')}`).join(' '),
   );
+}
+
+/** With no way to sign in, whoever can reach the server is its admin. */
+export function isOpen({ ADMIN_PASSWORD, OIDC_ISSUER }: Settings): boolean {
+  return !ADMIN_PASSWORD && !OIDC_ISSUER;
 }
 
 /** The path under which everything is hosted: "" or "/agents". */

@@ -1,5 +1,14 @@
 import { EventEmitter } from 'node:events';
 
+/** Times are in milliseconds. */
+export interface Beat {
+  at: number;
+  /** Some ingest process has been up all the while since. */
+  upSince: number;
+  /** When a post was last refused for a fault of ours. */
+  refusedAt: number;
+}
+
 export interface Topics {
   /** A card changed. */
   feed: null;
@@ -9,6 +18,10 @@ export interface Topics {
   triggers: string[];
   /** A token or a session was revoked or replaced. */
   credentials: null;
+  /** A ping waits to be sent. */
+  pings: null;
+  /** An ingest process is taking posts. */
+  uptime: Beat;
   /** For one ingest process: what became of the messages that it waits for. */
   [replyTo: `outcomes:${string}`]: { id: string }[];
 }

@@ -2,7 +2,7 @@ import type { Database, Transaction } from './database.ts';
 import { PLAN_ONCE } from './prepared.ts';
 import { raw, setLocally, sql, type Sql } from './sql.ts';
 
-type ClockName = 'feed' | 'agents' | 'signals';
+type ClockName = 'feed' | 'agents' | 'signals' | 'pings';
 
 const WHILE_LOCKED = {
   // A frozen process must not hold up every other writer.

@@ -4,20 +4,26 @@ import { MessageQueue, type Transport } from '@agent-center/runtime/queue';
 import type { Database } from '@agent-center/store';
 import { sessionEndpoints } from './access/endpoints.ts';
 import { createGuards } from './access/guards.ts';
+import { signOnEndpoints } from './access/sign-on.ts';
 import { agentEndpoints } from './agents/endpoints.ts';
 import { localAgentEndpoint } from './agents/local-agent.ts';
 import { awarenessEndpoints } from './awareness/index.ts';
+import { blockerEndpoints } from './blockers/endpoints.ts';
 import type { ApiContext } from './context.ts';
 import { feedEndpoints } from './feed/endpoints.ts';
 import { fleetEndpoints } from './fleet/endpoints.ts';
 import { importEndpoints } from './import/endpoints.ts';
 import { meEndpoints } from './me/endpoints.ts';
+import { auditEndpoint } from './operations/audit.ts';
 import { exposeBacklog } from './operations/backlog-metrics.ts';
 import { operationEndpoints } from './operations/endpoints.ts';
 import { queueEndpoints } from './operations/queue-endpoints.ts';
 import { pages } from './pages.ts';
+import { deviceEndpoints } from './pings/devices.ts';
+import { forwardingEndpoints } from './pings/forwarding.ts';
 import { plotEndpoints } from './plots/endpoints.ts';
 import { referenceEndpoints } from './reference/endpoints.ts';
+import { ruleEndpoints } from './rules/endpoints.ts';
 import { streamEndpoints } from './stream/endpoints.ts';
 import { Hub } from './stream/hub.ts';
 import { triageEndpoints } from './triage/endpoints.ts';
@@ -56,6 +62,10 @@ export function startApi(options: ApiOptions): Service {
     endpoints: [
       ...feedEndpoints(context),
       ...triageEndpoints(context),
+      ...blockerEndpoints(context),
+      ...ruleEndpoints(context),
+      ...deviceEndpoints(context),
+      ...forwardingEndpoints(context),
       ...streamEndpoints(context, hub),
       ...meEndpoints(context),
       ...agentEndpoints(context),
@@ -65,6 +75,8 @@ export function startApi(options: ApiOptions): Service {
       ...fleetEndpoints(context),
       ...plotEndpoints(context),
       ...sessionEndpoints(context),
+      ...signOnEndpoints(context),
+      auditEndpoint(context),
       ...operationEndpoints(context),
       ...queueEndpoints(context, queues),
       ...importEndpoints(context),

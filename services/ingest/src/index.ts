@@ -7,6 +7,7 @@ import { Gauge } from 'prom-client';
 import { agentGuard } from './agents/guard.ts';
 import { Roster } from './agents/roster.ts';
 import { feedPassthrough } from './feed-passthrough.ts';
+import { startHeartbeat } from './heartbeat.ts';
 import { postingEndpoints } from './posting/endpoints.ts';
 import { createIntake } from './posting/intake.ts';
 import { Outbox } from './posting/outbox.ts';
@@ -47,7 +48,8 @@ export async function startIngest(options: IngestOptions): Promise<Service> {
   limits.set({ queue: 'posts' }, settings.BACKLOG_LIMIT);
   limits.set({ queue: 'signals' }, settings.SIGNAL_BACKLOG_LIMIT);
 
-  const intake = createIntake(limiter, outbox, metrics);
+  const heartbeat = startHeartbeat(transport);
+  const intake = createIntake(limiter, outbox, metrics, heartbeat.refused);
   const agent = agentGuard(roster, pods);
   const on = implementer({ agent, emitter: emitterGuard(agent, settings, isEmbedded) });
   return {
@@ -58,6 +60,9 @@ export async function startIngest(options: IngestOptions): Promise<Service> {
       on(routes.checkToken, ({ caller }) => ({ status: 200, body: caller })),
       ...(isEmbedded ? [] : [feedPassthrough(settings.API_URL)]),
     ],
-    stop: () => roster.stop(),
+    stop() {
+      heartbeat.stop();
+      return roster.stop();
+    },
   };
 }

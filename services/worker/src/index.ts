@@ -5,9 +5,12 @@ import { applyMessages } from './apply/apply-messages.ts';
 import { announcer } from './consume/announce.ts';
 import { consume } from './consume/consumer.ts';
 import { watchJobs } from './job-watch/job-watch.ts';
+import { workOnPings } from './pings/index.ts';
 import { scheduleRetention } from './retention.ts';
 import { keepRollups } from './rollups/rollups.ts';
+import { watchRuleEnds } from './rule-ends.ts';
 import { workOnSignals } from './signals/index.ts';
+import { watchSilence } from './silence/watch.ts';
 import { watchSnoozes } from './snoozes.ts';
 
 export interface WorkerOptions extends Runtime {
@@ -24,7 +27,10 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
       announce(bundles, await applyMessages(db, messages));
     }),
     ...(await workOnSignals(options, db, transport)),
+    ...workOnPings(options, db, transport),
     watchSnoozes(db, transport.wakeups, log),
+    watchRuleEnds(db, transport.wakeups, log),
+    watchSilence(db, transport, log),
     poll(() => mergeSearchIndex(db), {
       everyMs: 1000,
       onError: occasionalWarning(log, 'The search index cannot be merged now'),

@@ -11,7 +11,7 @@ import {
   skillUrl,
 } from '@agent-center/contracts/clients';
 import { computed, shallowRef } from 'vue';
-import ChoiceGroup from '../fleet/ChoiceGroup.vue';
+import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import CopyBlock from './CopyBlock.vue';
 
 type Choice = ClientId | 'other';

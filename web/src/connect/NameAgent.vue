@@ -2,7 +2,7 @@
 import { useMutation } from '@tanstack/vue-query';
 import { shallowRef, useId } from 'vue';
 import { api } from '../api/client.ts';
-import { errorOf } from '../fleet/field-errors.ts';
+import { errorOf } from '../ui/field-errors.ts';
 import { refreshFleet, useFleets } from '../fleet/queries.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseInput from '../ui/BaseInput.vue';

@@ -6,8 +6,8 @@ import NewToken from '../connect/NewToken.vue';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseDialog from '../ui/BaseDialog.vue';
 import BaseInput from '../ui/BaseInput.vue';
-import ChoiceGroup from './ChoiceGroup.vue';
-import { errorOf } from './field-errors.ts';
+import ChoiceGroup from '../ui/ChoiceGroup.vue';
+import { errorOf } from '../ui/field-errors.ts';
 import { refreshFleet, useFleets } from './queries.ts';
 
 defineEmits<{ close: [] }>();

@@ -1,15 +1,17 @@
 <script setup lang="ts">
 import type { AgentSummary } from '@agent-center/contracts';
+import { Timer } from '@lucide/vue';
 import { computed } from 'vue';
 import { compact } from '../format/numbers.ts';
+import { period } from '../format/time.ts';
 import { isAdmin } from '../session/session.ts';
 import BaseBadge from '../ui/BaseBadge.vue';
 import TimeAgo from '../ui/TimeAgo.vue';
-import type { TokenChange } from './token-change.ts';
+import type { Change } from './token-change.ts';
 import TokenMenu from './TokenMenu.vue';
 
 const { agent } = defineProps<{ agent: AgentSummary; showsFleet: boolean }>();
-defineEmits<{ change: [TokenChange] }>();
+defineEmits<{ change: [Change] }>();
 
 const asks = computed(() => (agent.open_asks > 999 ? '999+' : agent.open_asks));
 const posts = computed(() => agent.hourly_posts.reduce((sum, count) => sum + count, 0));
@@ -32,6 +34,9 @@ const bars = computed(() => {
       >{{ agent.name }}</RouterLink
     >
     <BaseBadge v-if="agent.revoked_at" tone="danger">Revoked</BaseBadge>
+    <BaseBadge v-else-if="agent.expect_again_in" :icon="Timer" title="Expected at least this often">{{
+      period(agent.expect_again_in)
+    }}</BaseBadge>
     <bdi class="detail muted truncate">{{ showsFleet ? agent.fleet : agent.slug }}</bdi>
   </div>
   <div role="cell" class="muted truncate">

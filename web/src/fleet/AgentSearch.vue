@@ -13,13 +13,13 @@ import EmptyState from '../ui/EmptyState.vue';
 import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
 import AgentTable from './AgentTable.vue';
-import ChoiceGroup from './ChoiceGroup.vue';
+import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import FleetMenu from './FleetMenu.vue';
 import { REFRESH_MS, useParam } from './queries.ts';
 import StaleNotice from './StaleNotice.vue';
-import type { TokenChange } from './token-change.ts';
+import type { Change } from './token-change.ts';
 
-defineEmits<{ change: [TokenChange] }>();
+defineEmits<{ change: [Change] }>();
 const [q, fleet, order] = [useParam('q'), useParam('fleet'), useParam('order', ['name', 'recent'] as const)];
 
 const typed = shallowRef(q.value);

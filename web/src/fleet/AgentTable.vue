@@ -6,7 +6,7 @@ import { counted } from '../format/numbers.ts';
 import { isAdmin } from '../session/session.ts';
 import AgentCells from './AgentCells.vue';
 import { useFleets } from './queries.ts';
-import type { TokenChange } from './token-change.ts';
+import type { Change } from './token-change.ts';
 
 const ROW_HEIGHT = 44;
 
@@ -15,7 +15,7 @@ const { agents, byFleet, canLoadMore } = defineProps<{
   byFleet: boolean;
   canLoadMore: boolean;
 }>();
-const emit = defineEmits<{ more: []; change: [TokenChange] }>();
+const emit = defineEmits<{ more: []; change: [Change] }>();
 
 const fleets = useFleets();
 function summaryOf(name: string): string | undefined {

@@ -5,17 +5,18 @@ import { isAdmin } from '../session/session.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import PageHeader from '../ui/PageHeader.vue';
 import AddViewerDialog from './AddViewerDialog.vue';
+import AgentDialogs from './AgentDialogs.vue';
 import AgentSearch from './AgentSearch.vue';
-import ChoiceGroup from './ChoiceGroup.vue';
+import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import { useParam } from './queries.ts';
 import TokenDialog from './TokenDialog.vue';
-import type { TokenChange } from './token-change.ts';
+import type { Change } from './token-change.ts';
 import ViewerList from './ViewerList.vue';
 
 const tab = useParam('tab', ['agents', 'viewers'] as const);
 const showsViewers = computed(() => isAdmin.value && tab.value === 'viewers');
 const isAddingViewer = shallowRef(false);
-const change = shallowRef<TokenChange>();
+const change = shallowRef<Change>();
 </script>
 
 <template>
@@ -36,5 +37,6 @@ const change = shallowRef<TokenChange>();
   <ViewerList v-if="showsViewers" @change="change = $event" />
   <AgentSearch v-else @change="change = $event" />
   <AddViewerDialog v-if="isAddingViewer" @close="isAddingViewer = false" />
-  <TokenDialog v-if="change" :change @close="change = undefined" />
+  <AgentDialogs v-if="change && 'setting' in change" v-bind="change" @close="change = undefined" />
+  <TokenDialog v-else-if="change" :change @close="change = undefined" />
 </template>

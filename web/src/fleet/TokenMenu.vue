@@ -1,12 +1,18 @@
 <script setup lang="ts">
-import { Ban, Ellipsis, KeyRound } from '@lucide/vue';
+import { Ban, Ellipsis, KeyRound, RadioTower, Timer, Webhook } from '@lucide/vue';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseMenu from '../ui/BaseMenu.vue';
 import MenuItem from '../ui/MenuItem.vue';
-import { type Holder, nameOf, type TokenChange } from './token-change.ts';
+import { type Holder, nameOf, type Change } from './token-change.ts';
 
 defineProps<{ holder: Holder }>();
-defineEmits<{ change: [TokenChange] }>();
+defineEmits<{ change: [Change] }>();
+
+const SETTINGS = [
+  { setting: 'deadline', label: 'Deadline', icon: Timer },
+  { setting: 'grants', label: 'Grants', icon: RadioTower },
+  { setting: 'github', label: 'GitHub webhook', icon: Webhook },
+] as const;
 </script>
 
 <template>
@@ -14,6 +20,17 @@ defineEmits<{ change: [TokenChange] }>();
     <template #trigger
       ><BaseButton variant="ghost" :icon="Ellipsis" :label="`Manage ${nameOf(holder)}`"
     /></template>
+    <template v-if="'slug' in holder && !holder.revoked_at">
+      <MenuItem
+        v-for="{ setting, label, icon } in SETTINGS"
+        :key="setting"
+        :icon
+        @select="$emit('change', { setting, agent: holder })"
+      >
+        {{ label }}
+      </MenuItem>
+      <div class="popup-separator" role="separator" />
+    </template>
     <MenuItem :icon="KeyRound" @select="$emit('change', { action: 'rotate', holder })">
       {{ holder.revoked_at ? 'Issue a new token' : 'Rotate token' }}
     </MenuItem>

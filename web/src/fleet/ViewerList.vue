@@ -7,10 +7,10 @@ import EmptyState from '../ui/EmptyState.vue';
 import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
 import TimeAgo from '../ui/TimeAgo.vue';
-import type { TokenChange } from './token-change.ts';
+import type { Change } from './token-change.ts';
 import TokenMenu from './TokenMenu.vue';
 
-defineEmits<{ change: [TokenChange] }>();
+defineEmits<{ change: [Change] }>();
 const {
   data: viewers,
   error,

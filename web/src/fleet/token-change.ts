@@ -9,6 +9,11 @@ export interface TokenChange {
   holder: Holder;
 }
 
+export type AgentSetting = 'deadline' | 'grants' | 'github';
+
+/** What a holder's menu asks for. */
+export type Change = TokenChange | { setting: AgentSetting; agent: Agent };
+
 export const nameOf = (holder: Holder): string => ('slug' in holder ? holder.name : holder.label);
 
 /** Gives the holder with its new token, or nothing once it is revoked. */

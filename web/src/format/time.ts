@@ -17,6 +17,14 @@ export function duration(ms: number): string {
   return ms < DAY ? `${Math.floor(ms / HOUR)}h` : `${Math.floor(ms / DAY)}d`;
 }
 
+/** Exactly, as a person would type it: "90s", "25h". */
+export function period(seconds: number): string {
+  const [unit, ms] = Object.entries({ d: DAY, h: HOUR, m: MINUTE }).find(
+    ([, each]) => (seconds * 1000) % each === 0,
+  ) ?? ['s', 1000];
+  return `${(seconds * 1000) / ms}${unit}`;
+}
+
 /** "now" within the first minute, and for a time from a clock that runs ahead of this one. */
 export function age(time: string, at: number): string {
   const ms = at - Date.parse(time);

@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import type { Card } from '@agent-center/contracts';
+import type { Match } from '@agent-center/contracts';
 import { ListChecks } from '@lucide/vue';
-import { computed, nextTick, useTemplateRef } from 'vue';
+import { computed, defineAsyncComponent, nextTick, shallowRef, useTemplateRef } from 'vue';
 import { useRoute } from 'vue-router';
 import { exact } from '../format/numbers.ts';
 import { counts, stateCounts } from '../live/feed.ts';
@@ -16,7 +16,9 @@ import EmptyList from './empty/EmptyList.vue';
 import FilterBar from './filters/FilterBar.vue';
 import FilterChips from './filters/FilterChips.vue';
 import { linkOut } from './links.ts';
+import { cardsOf, isBlockerId, type Row } from './list/rows.ts';
 import { useCardList } from './list/use-card-list.ts';
+import { useRows } from './list/use-rows.ts';
 import CardPane from './pane/CardPane.vue';
 import IdlePane from './pane/IdlePane.vue';
 import { useOpenCard } from './pane/use-open-card.ts';
@@ -28,20 +30,31 @@ import SelectionBar from './triage/SelectionBar.vue';
 import SnoozeDialog from './triage/SnoozeDialog.vue';
 import { markOpened, undoLast } from './triage/triage.ts';
 import { type Choices, choicesFor, useTriage } from './triage/use-triage.ts';
-import { totalIn, type View } from './views.ts';
+import { NEEDS_YOU, totalIn, type View } from './views.ts';
+
+const RuleDialog = defineAsyncComponent(() => import('../rules/RuleDialog.vue'));
 
 const { view } = defineProps<{ view: View }>();
 const route = useRoute();
 const grid = useTemplateRef('grid');
 
 const list = useCardList(() => queryOf(view, route.query));
-const rows = computed(() => list.value.rows.value);
+const rows = useRows(list, () => view === NEEDS_YOU);
 const filter = computed(() => list.value.query.filter);
 const cursor = useCursor(rows);
-const selection = useSelection(list);
-const openCard = useOpenCard(cursor.openId, list);
+const selection = useSelection(list, rows);
+const isBlockerOpen = computed(() => isBlockerId(cursor.openId.value));
+const openCard = useOpenCard(
+  computed(() => (isBlockerOpen.value ? undefined : cursor.openId.value)),
+  list,
+);
+const blocker = computed(() =>
+  isBlockerOpen.value
+    ? (rows.value[cursor.index.value] ?? (list.value.isLoading.value ? undefined : null))
+    : undefined,
+);
 
-const current = computed(() => openCard.card.value ?? rows.value[cursor.index.value]);
+const current = computed((): Row | undefined => openCard.card.value ?? rows.value[cursor.index.value]);
 const total = computed(() => totalIn(view, counts.value, stateCounts.value));
 const { targets, snoozing, confirming, start, proceed } = useTriage({
   rows,
@@ -53,7 +66,7 @@ const { targets, snoozing, confirming, start, proceed } = useTriage({
 
 /** How many cards the query has, less those held back, where that is known. */
 const matchCount = computed(() => {
-  if (list.value.isComplete.value) return rows.value.length;
+  if (list.value.isComplete.value) return list.value.rows.value.length;
   return isFiltered(filter.value) || list.value.waiting.value ? undefined : total.value;
 });
 const headerCount = computed(() => (isFiltered(filter.value) ? matchCount.value : total.value));
@@ -61,10 +74,18 @@ const isEmpty = computed(() => rows.value.length === 0 && list.value.isComplete.
 const hasFailed = computed(() => rows.value.length === 0 && Boolean(list.value.error.value));
 const isCovered = computed(() => !isSplit.value && Boolean(cursor.openId.value));
 
-function open(card: Card | undefined): void {
-  if (!card) return;
-  cursor.open(card.id);
-  if (!card.read_at) void markOpened(card);
+function open(row: Row | undefined): void {
+  if (!row) return;
+  cursor.open(row.id);
+  if (!row.read_at) void markOpened(cardsOf([row]).filter(({ read_at }) => !read_at));
+}
+
+const muting = shallowRef<Match>();
+
+function muteLikeThis(): void {
+  if (!current.value) return;
+  const { fleet, type, agent_slug, members } = current.value;
+  muting.value = members ? { fleet, type } : { fleet, type, agent: agent_slug };
 }
 
 function move(step: number): void {
@@ -108,8 +129,12 @@ useKeys({
   u: act('read'),
   s: act('snooze'),
   w: act('wake'),
+  m: muteLikeThis,
   o: followLink,
-  x: () => current.value && cursor.index.value >= 0 && selection.toggle(current.value),
+  x: () =>
+    current.value &&
+    cursor.index.value >= 0 &&
+    selection.toggle(rows.value[cursor.index.value] ?? current.value),
   a: selection.addAll,
   z: undoLast,
   '.': () => grid.value?.catchUp(),
@@ -151,7 +176,7 @@ useKeys({
         @clear="selection.clear"
       />
       <FilterChips :filter :agent-name="rows[0]?.agent_name" />
-      <CardRows ref="grid" :list :view :cursor :selection @open="open" />
+      <CardRows ref="grid" :list :rows :view :cursor :selection @open="open" />
       <template v-if="rows.length === 0">
         <ErrorState
           v-if="hasFailed"
@@ -168,14 +193,17 @@ useKeys({
       v-if="cursor.openId.value"
       class="detail"
       :open="openCard"
+      :blocker
       :has-previous="cursor.index.value > 0"
       :has-next="cursor.index.value < rows.length - 1"
       @act="start"
+      @mute="muteLikeThis"
       @move="cursor.moveBy"
       @close="close"
     />
     <IdlePane v-else-if="isSplit && rows.length > 0" class="detail" :icon="view.icon" />
 
+    <RuleDialog v-if="muting" :like="muting" @close="muting = undefined" />
     <SnoozeDialog
       v-if="snoozing"
       @pick="proceed({ ...snoozing, until: $event })"

@@ -1,8 +1,8 @@
-import type { Card } from '@agent-center/contracts';
 import { useMediaQuery, useTimeoutFn } from '@vueuse/core';
 import { computed, onScopeDispose, type Ref, shallowRef } from 'vue';
 import { useRouter } from 'vue-router';
 import { hereWith, parameter } from './address.ts';
+import { holds, type Row } from './list/rows.ts';
 
 /** With room for the pane beside the list, it shows whichever card the cursor is on. */
 export const isSplit = useMediaQuery('(min-width: 1040px)');
@@ -20,14 +20,14 @@ export interface Cursor {
 }
 
 /** The row that keys act on, kept in step with `card` in the URL. */
-export function useCursor(rows: Readonly<Ref<Card[]>>): Cursor {
+export function useCursor(rows: Readonly<Ref<Row[]>>): Cursor {
   const router = useRouter();
   const inUrl = (): string | undefined => parameter(router.currentRoute.value.query, 'card');
 
   const id = shallowRef(inUrl());
   const isOpen = shallowRef(Boolean(id.value));
   const openId = computed(() => (isSplit.value || isOpen.value ? id.value : undefined));
-  const index = computed(() => (id.value ? rows.value.findIndex((row) => row.id === id.value) : -1));
+  const index = computed(() => (id.value ? rows.value.findIndex((row) => holds(row, id.value)) : -1));
   let closedAt: string | undefined;
   let isWriting = false;
 

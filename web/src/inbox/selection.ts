@@ -1,33 +1,33 @@
-import type { Card } from '@agent-center/contracts';
 import { computed, type Ref, shallowRef, watch } from 'vue';
 import type { CardList } from './list/card-list.ts';
+import type { Row } from './list/rows.ts';
 import type { Matching } from './triage/requests.ts';
 
 export interface Selection {
   /** Each card as it was when it was picked: it may fire again after it has scrolled out of sight. */
-  cards: Readonly<Ref<ReadonlyMap<string, Card>>>;
+  cards: Readonly<Ref<ReadonlyMap<string, Row>>>;
   /** Set when the cards beyond the loaded rows are picked too. */
   matching: Readonly<Ref<Matching | undefined>>;
   isEmpty: Readonly<Ref<boolean>>;
   has(id: string): boolean;
-  add(cards: readonly Card[]): void;
+  add(cards: readonly Row[]): void;
   /** With `asRange`, it picks every row from the last one toggled. */
-  toggle(card: Card, asRange?: boolean): void;
+  toggle(card: Row, asRange?: boolean): void;
   addAll(): void;
   clear(): void;
 }
 
-export function useSelection(list: Readonly<Ref<CardList>>): Selection {
-  const cards = shallowRef(new Map<string, Card>());
+export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<Row[]>>): Selection {
+  const cards = shallowRef(new Map<string, Row>());
   const matching = shallowRef<Matching>();
   let anchor: string | undefined;
 
-  function add(more: readonly Card[]): void {
+  function add(more: readonly Row[]): void {
     cards.value = new Map([...more.map((card) => [card.id, card] as const), ...cards.value]);
   }
 
-  function toggle(card: Card, asRange = false): void {
-    const rows = list.value.rows.value;
+  function toggle(card: Row, asRange = false): void {
+    const rows = shown.value;
     const ends = [anchor, card.id].map((id) => rows.findIndex((row) => row.id === id));
     anchor = card.id;
     if (asRange && !ends.includes(-1)) return add(rows.slice(Math.min(...ends), Math.max(...ends) + 1));
@@ -38,9 +38,9 @@ export function useSelection(list: Readonly<Ref<CardList>>): Selection {
   }
 
   function addAll(): void {
-    const { rows, isComplete, version } = list.value;
-    add(rows.value);
-    if (!isComplete.value && version > 0 && rows.value.length > 0)
+    const { isComplete, version } = list.value;
+    add(shown.value);
+    if (!isComplete.value && version > 0 && shown.value.length > 0)
       matching.value = { list: list.value, version };
   }
 

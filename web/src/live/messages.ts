@@ -16,6 +16,8 @@ export interface FeedUpdate extends Standing {
   cards: Card[];
   /** Changes were missed: fetch again. */
   reset: boolean;
+  /** Something changed in some channel. */
+  signalsChanged?: boolean;
 }
 
 /** What a tab tells the relay. */

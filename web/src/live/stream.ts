@@ -13,6 +13,7 @@ export class Stream {
   readonly #client: Client;
   readonly #cards = new Map<string, Card>();
   #reset = false;
+  #signalsChanged = false;
   #lastEventId: string | undefined;
   #following: AbortController | undefined;
   #batch: ReturnType<typeof setTimeout> | undefined;
@@ -38,7 +39,11 @@ export class Stream {
 
   async #follow(signal: AbortSignal): Promise<void> {
     try {
-      for await (const event of this.#client.follow({ lastEventId: this.#lastEventId, signal })) {
+      for await (const event of this.#client.follow({
+        lastEventId: this.#lastEventId,
+        channels: true,
+        signal,
+      })) {
         this.#take(event);
         if (this.standing.status === 'signed-out') return;
       }
@@ -55,6 +60,7 @@ export class Stream {
     else if (event === 'counts') this.standing.counts = data;
     else if (event === 'states') this.standing.states = data;
     else if (event === 'reset') this.#reset = true;
+    else if (event === 'channels') this.#signalsChanged = true;
     this.#lastEventId = id ?? this.#lastEventId;
     this.standing.version = version ?? this.standing.version;
     this.standing.status = 'live';
@@ -71,9 +77,14 @@ export class Stream {
     if (this.#batch) return;
     this.#batch = setTimeout(
       () => {
-        this.publish({ ...this.standing, cards: [...this.#cards.values()], reset: this.#reset });
+        this.publish({
+          ...this.standing,
+          cards: [...this.#cards.values()],
+          reset: this.#reset,
+          signalsChanged: this.#signalsChanged,
+        });
         this.#cards.clear();
-        this.#reset = false;
+        this.#reset = this.#signalsChanged = false;
         this.#batch = undefined;
         this.#publishedAt = performance.now();
       },

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Range } from '@agent-center/contracts';
 import { computed } from 'vue';
-import ChoiceGroup from '../fleet/ChoiceGroup.vue';
+import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import FleetMenu from '../fleet/FleetMenu.vue';
 import { useParam } from '../fleet/queries.ts';
 import { caller } from '../session/session.ts';

@@ -1,11 +1,31 @@
 <script setup lang="ts">
-import { useMutation } from '@tanstack/vue-query';
-import { onMounted, ref, useTemplateRef } from 'vue';
-import { explain } from '../api/client.ts';
+import { useMutation, useQuery } from '@tanstack/vue-query';
+import { computed, onMounted, ref, useTemplateRef } from 'vue';
+import { useRoute } from 'vue-router';
+import { api, explain } from '../api/client.ts';
 import BrandMark from '../shell/BrandMark.vue';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseInput from '../ui/BaseInput.vue';
 import { signIn } from './session.ts';
+
+const REFUSALS: Partial<Record<string, string>> = {
+  'no-group': 'None of your groups has access here. Ask an admin to add one.',
+  refused: 'The sign-on was cancelled or took too long. Try again.',
+  unavailable: "The sign-on did not go through. The server's log says why.",
+};
+
+const route = useRoute();
+const refusal = computed(() => REFUSALS[String(route.query.sso)]);
+const { data: methods } = useQuery({
+  queryKey: ['sign-in'],
+  queryFn: async () => (await api.call('GET /api/v1/session')).body,
+});
+
+function signOn(): void {
+  location.assign(
+    `${api.url}/api/v1/sso/start?${new URLSearchParams({ next: refusal.value ? '/' : route.fullPath })}`,
+  );
+}
 
 const password = ref('');
 const field = useTemplateRef('field');
@@ -28,7 +48,12 @@ onMounted(() => {
     <form @submit.prevent="mutate()">
       <BrandMark class="mark" />
       <h1>Sign in to Agent Center</h1>
+      <p v-if="refusal" class="refusal" role="alert">{{ refusal }}</p>
+      <BaseButton v-if="methods?.sso" variant="primary" @click="signOn"
+        >Continue with single sign-on</BaseButton
+      >
       <BaseInput
+        v-if="methods?.password !== false"
         ref="field"
         v-model="password"
         label="Password"
@@ -38,7 +63,13 @@ onMounted(() => {
         hint="The server's ADMIN_PASSWORD."
         :error="error ? explain(error) : undefined"
       />
-      <BaseButton type="submit" variant="primary" :busy="isPending">Sign in</BaseButton>
+      <BaseButton
+        v-if="methods?.password !== false"
+        type="submit"
+        :variant="methods?.sso ? 'secondary' : 'primary'"
+        :busy="isPending"
+        >Sign in</BaseButton
+      >
     </form>
   </main>
 </template>
@@ -61,6 +92,10 @@ form {
   border-radius: 14px;
   background: var(--surface);
   box-shadow: var(--shadow-sm);
+}
+
+.refusal {
+  color: var(--danger);
 }
 
 .mark {

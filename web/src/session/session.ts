@@ -1,13 +1,20 @@
 import type { Caller } from '@agent-center/contracts';
 import { computed, shallowRef } from 'vue';
 import { api, hasStatus } from '../api/client.ts';
+import { turnOffPush } from '../push/subscription.ts';
 
 /** null when signed out; undefined until the server has said. */
 export const caller = shallowRef<Caller | null>();
 export const callerError = shallowRef<unknown>();
 
 export const isAdmin = computed(() => caller.value?.kind === 'admin');
-export const canSignOut = computed(() => caller.value?.kind === 'admin' && caller.value.via === 'session');
+const reader = computed(() => (caller.value?.kind === 'agent' ? undefined : caller.value));
+export const readsAllFleets = computed(() => reader.value?.fleets === null);
+/** The name of who signed on through the identity provider. */
+export const person = computed(() => reader.value?.person);
+export const canSignOut = computed(() =>
+  reader.value?.kind === 'admin' ? reader.value.via === 'session' : Boolean(person.value),
+);
 
 export function noticeSignOut(error: unknown): void {
   if (hasStatus(error, 401)) caller.value = null;
@@ -32,6 +39,7 @@ export async function signIn(password: string): Promise<void> {
 }
 
 export async function signOut(): Promise<void> {
+  await turnOffPush();
   await api.call('DELETE /api/v1/session');
   caller.value = null;
 }

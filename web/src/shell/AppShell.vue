@@ -6,6 +6,7 @@ import { queryClient } from '../api/queries.ts';
 import { exact } from '../format/numbers.ts';
 import { VIEWS } from '../inbox/views.ts';
 import { counts, streamStatus, useLiveFeed } from '../live/feed.ts';
+import { usePush } from '../push/use-push.ts';
 import { identify } from '../session/session.ts';
 import { iconFor } from './brand.ts';
 import ConnectionBanner from './ConnectionBanner.vue';
@@ -36,6 +37,7 @@ useTitle(
 const announcedAsks = refThrottled(asks, 10_000);
 const icon = useFavicon();
 watch(asks, (count) => (icon.value = iconFor(count)), { immediate: true });
+usePush(asks);
 
 useKeys({
   '?': () => (isHelpOpen.value = true),

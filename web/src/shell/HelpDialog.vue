@@ -17,6 +17,7 @@ const SHORTCUTS: Record<string, Record<string, string[]>> = {
     'Mark read or unread': ['U'],
     Snooze: ['S'],
     'Wake a snoozed card': ['W'],
+    'Mute like this': ['M'],
     'Open the link': ['O'],
     Undo: ['Z'],
   },

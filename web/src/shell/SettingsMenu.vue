@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { BookOpen, Keyboard, LogOut, Monitor, Moon, Settings2, Sun } from '@lucide/vue';
 import { explain } from '../api/client.ts';
-import { canSignOut, signOut } from '../session/session.ts';
+import { canSignOut, person, signOut } from '../session/session.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseMenu from '../ui/BaseMenu.vue';
 import KeyHint from '../ui/KeyHint.vue';
@@ -30,6 +30,9 @@ function leave(): void {
 <template>
   <BaseMenu>
     <template #trigger><BaseButton variant="ghost" :icon="Settings2" label="Settings" /></template>
+    <p v-if="person" class="popup-label truncate">
+      <bdi>{{ person }}</bdi>
+    </p>
     <MenuItem
       v-for="{ value, label, icon } in THEMES"
       :key="value"

@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { Bot, ChartColumn, Plug } from '@lucide/vue';
+import { BellOff, BellRing, Bot, ChartColumn, Forward, Plug, RadioTower, ScrollText } from '@lucide/vue';
 import { VIEWS } from '../inbox/views.ts';
 import { streamStatus } from '../live/feed.ts';
-import { isAdmin } from '../session/session.ts';
+import { isAdmin, readsAllFleets } from '../session/session.ts';
 import BrandMark from './BrandMark.vue';
 import NavLink from './NavLink.vue';
 import SettingsMenu from './SettingsMenu.vue';
@@ -21,7 +21,14 @@ const STATUSES = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting',
     <p class="section muted">Fleet</p>
     <NavLink to="/agents" :icon="Bot" title="Agents" />
     <NavLink to="/plots" :icon="ChartColumn" title="Plots" />
+    <NavLink v-if="readsAllFleets" to="/channels" :icon="RadioTower" title="Channels" />
     <NavLink v-if="isAdmin" to="/connect" :icon="Plug" title="Connect an agent" />
+
+    <p class="section muted">Team</p>
+    <NavLink to="/rules" :icon="BellOff" title="Rules" />
+    <NavLink to="/push" :icon="BellRing" title="Push" />
+    <NavLink v-if="isAdmin" to="/forwarding" :icon="Forward" title="Forwarding" />
+    <NavLink v-if="isAdmin" to="/audit" :icon="ScrollText" title="Audit log" />
 
     <div class="foot">
       <p class="status muted" :class="streamStatus">{{ STATUSES[streamStatus] }}</p>

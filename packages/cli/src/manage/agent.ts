@@ -2,7 +2,7 @@ import type { AgentWithToken, Grants, SigningSecret } from '@agent-center/contra
 import { shellWord } from '@agent-center/contracts/clients';
 import { Command } from 'commander';
 import { setting } from '../address.ts';
-import { repeated } from '../arguments.ts';
+import { folded, repeated } from '../arguments.ts';
 import { printJson, printTable } from '../output.ts';
 import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
 
@@ -63,14 +63,31 @@ async function changeGrants(slug: string, options: ManageOptions & Partial<Grant
     console.log(`${name.padEnd(10)}${body[name].join(', ') || 'none'}`);
 }
 
+async function setDeadline(slug: string, time: string, options: ManageOptions): Promise<void> {
+  const params = { slug };
+  const { body } = await asOperator(options, (client) =>
+    folded(time) === 'never'
+      ? client.call('DELETE /api/v1/agents/:slug/deadline', { params })
+      : client.call('PUT /api/v1/agents/:slug/deadline', { params, body: { expect_again_in: time } }),
+  );
+  if (options.json) printJson(body);
+  else
+    console.log(
+      `${body.slug} ${body.expect_again_in ? `is expected at least every ${time}` : 'has no deadline'}.`,
+    );
+}
+
+type AddOptions = ManageOptions & Partial<Grants> & { fleet: string; expectAgainIn?: string };
+
 export function agentCommand(): Command {
   const add = withGrantOptions(manageCommand('add', 'Add an agent and print its token'))
     .argument('<name>')
     .option('--fleet <fleet>', 'the fleet that it belongs to', 'default')
-    .action((name: string, options: ManageOptions & Partial<Grants> & { fleet: string }) =>
+    .option('--expect-again-in <time>', 'raise an ask whenever it sends nothing for, say, 25h')
+    .action((name: string, options: AddOptions) =>
       asOperator(options, async (client) => {
         const { body } = await client.call('POST /api/v1/agents', {
-          body: { name, fleet: options.fleet, ...grantsIn(options) },
+          body: { name, fleet: options.fleet, expect_again_in: options.expectAgainIn, ...grantsIn(options) },
         });
         if (options.json) printJson(body);
         else printToken(body, client.url);
@@ -98,6 +115,11 @@ export function agentCommand(): Command {
   )
     .argument('<agent>', 'its slug or name')
     .action(changeGrants);
+
+  const expect = manageCommand('expect', 'Raise an ask whenever an agent sends nothing for this long')
+    .argument('<agent>', 'its slug or name')
+    .argument('<time>', 'such as 25h; never ends the deadline')
+    .action(setDeadline);
 
   const rotate = manageCommand('rotate', "Replace an agent's token, reviving it if it was revoked")
     .argument('<agent>', 'its slug or name')
@@ -132,6 +154,7 @@ export function agentCommand(): Command {
     .addCommand(add)
     .addCommand(list)
     .addCommand(grant)
+    .addCommand(expect)
     .addCommand(rotate)
     .addCommand(secret)
     .addCommand(revoke);

@@ -25,6 +25,7 @@ interface NotifyOptions extends ResolveOptions, CardOptions {
   category?: Category;
   groupKey?: string;
   metadata?: Record<string, unknown>;
+  expectAgainIn?: string;
   idempotencyKey?: string;
 }
 
@@ -60,6 +61,7 @@ async function notify(words: string[], options: NotifyOptions): Promise<void> {
     category,
     group_key: groupKey,
     metadata,
+    expect_again_in: options.expectAgainIn,
     idempotency_key: idempotencyKey,
   };
   const posted = await actAs(target, 'agent', (client) => client.post(post, { wait }), {
@@ -84,6 +86,7 @@ export function notifyCommand(): Command {
     .option('--type <type>', 'what happened, as dotted words (default: message.sent, or input.needed)');
   withCardOptions(command)
     .option('--metadata <json>', 'any JSON object, shown with the card', json)
+    .option('--expect-again-in <time>', 'raise an ask if this group does not fire again within, say, 25h')
     .option('--idempotency-key <key>', 'makes it count once, even if the whole command is run again');
   return withOutcomeOptions(command).action(notify);
 }

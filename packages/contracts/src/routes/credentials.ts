@@ -7,31 +7,13 @@ import {
   NewAgent,
   NewViewer,
   SigningSecret,
+  StandingDeadline,
   Viewer,
   ViewerWithToken,
 } from '../credentials.ts';
 import { filterFields, pageOf, pagingFields } from '../feed.ts';
 import { Receipt } from '../queue.ts';
 import { route, Segment } from './route.ts';
-
-export const sessionRoutes = {
-  signIn: route({
-    method: 'POST',
-    path: '/api/v1/session',
-    access: 'public',
-    summary: 'Sign in as the admin',
-    body: z.object({ password: z.string() }),
-    responses: { 204: { description: 'Signed in: the reply sets a cookie that lasts 30 days' } },
-    problems: { 401: 'Wrong password', 429: 'Five failures within a minute' },
-  }),
-  signOut: route({
-    method: 'DELETE',
-    path: '/api/v1/session',
-    access: 'public',
-    summary: 'Sign out, on every replica',
-    responses: { 204: { description: 'The cookie is void' } },
-  }),
-};
 
 export const meRoutes = {
   getCaller: route({
@@ -92,6 +74,23 @@ export const agentRoutes = {
     params: { slug: Segment },
     responses: { 200: { description: 'The new secret', schema: SigningSecret } },
     problems: { 409: 'The agent is revoked' },
+  }),
+  setDeadline: route({
+    method: 'PUT',
+    path: '/api/v1/agents/:slug/deadline',
+    access: 'admin',
+    summary: 'Give an agent a standing deadline, counted from now and then from each of its posts',
+    params: { slug: Segment },
+    body: z.object({ expect_again_in: StandingDeadline }),
+    responses: { 200: { description: 'The agent', schema: Agent } },
+  }),
+  endDeadline: route({
+    method: 'DELETE',
+    path: '/api/v1/agents/:slug/deadline',
+    access: 'admin',
+    summary: "End an agent's standing deadline",
+    params: { slug: Segment },
+    responses: { 200: { description: 'The agent', schema: Agent } },
   }),
   revokeAgent: route({
     method: 'DELETE',

@@ -1,11 +1,15 @@
+import { blockerRoutes } from './blockers.ts';
 import { channelRoutes, grantRoutes, listenRoutes } from './channels.ts';
-import { agentRoutes, meRoutes, sessionRoutes, viewerRoutes } from './credentials.ts';
+import { agentRoutes, meRoutes, viewerRoutes } from './credentials.ts';
+import { forwardingRoutes, pushRoutes } from './destinations.ts';
 import { feedRoutes, triageRoutes } from './feed.ts';
 import { fleetRoutes, plotRoutes } from './fleet.ts';
 import { guideRoutes, mcpRoutes } from './guide.ts';
 import { importRoutes } from './import.ts';
 import { ingestRoutes } from './ingest.ts';
 import { operationRoutes } from './operations.ts';
+import { ruleRoutes } from './rules.ts';
+import { auditRoutes, sessionRoutes } from './sessions.ts';
 import { emitRoutes } from './signals.ts';
 import { deliveryRoutes, taskRoutes } from './tasks.ts';
 import { webhookRoutes } from './webhooks.ts';
@@ -16,6 +20,10 @@ export const routeGroups = {
   Webhooks: webhookRoutes,
   Reading: feedRoutes,
   Triage: triageRoutes,
+  Blockers: blockerRoutes,
+  Rules: ruleRoutes,
+  Push: pushRoutes,
+  Forwarding: forwardingRoutes,
   Emitting: emitRoutes,
   Listening: listenRoutes,
   Channels: channelRoutes,
@@ -28,6 +36,7 @@ export const routeGroups = {
   Fleets: fleetRoutes,
   Plots: plotRoutes,
   Sessions: sessionRoutes,
+  Audit: auditRoutes,
   Operations: operationRoutes,
   Import: importRoutes,
   MCP: mcpRoutes,
@@ -39,6 +48,10 @@ export const routes = {
   ...webhookRoutes,
   ...feedRoutes,
   ...triageRoutes,
+  ...blockerRoutes,
+  ...ruleRoutes,
+  ...pushRoutes,
+  ...forwardingRoutes,
   ...emitRoutes,
   ...listenRoutes,
   ...channelRoutes,
@@ -51,6 +64,7 @@ export const routes = {
   ...fleetRoutes,
   ...plotRoutes,
   ...sessionRoutes,
+  ...auditRoutes,
   ...operationRoutes,
   ...importRoutes,
   ...mcpRoutes,

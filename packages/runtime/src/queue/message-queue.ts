@@ -37,7 +37,8 @@ export class MessageQueue {
 
   async backlog(): Promise<Backlog> {
     const jobs = await this.countJobs();
-    const heads = await this.#reachable.getJobs(['active', 'waiting'], 0, 0, true);
+    // In the way that jobs move, so that none is missed between the two.
+    const heads = await this.#reachable.getJobs(['waiting', 'active'], 0, 0, true);
     const now = Date.now();
     return { jobs, oldest_seconds: Math.max(0, ...heads.map(({ timestamp }) => now - timestamp)) / 1000 };
   }

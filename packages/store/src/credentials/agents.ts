@@ -8,10 +8,15 @@ import type { Agent as AgentRow } from '../../generated/client.ts';
 import { lockClock, setClock } from '../clocks.ts';
 import type { Database, Transaction } from '../database.ts';
 import { type Grant, granted } from '../grant.ts';
-import { execute, iso, type Rows, select, sql } from '../sql.ts';
+import { execute, iso, type Rows, select, sql, type Sql } from '../sql.ts';
 import { hashToken, newToken } from './tokens.ts';
 
-function toAgent({ id, name, slug, fleet, created_at, last_seen_at, revoked_at }: AgentRow): Agent {
+export const AGENT_COLUMNS: Sql = sql`
+  id, name, slug, fleet, ${iso('created_at')} AS created_at, ${iso('last_seen_at')} AS last_seen_at,
+  ${iso('revoked_at')} AS revoked_at, expect_again_in`;
+
+function toAgent(row: AgentRow): Agent {
+  const { id, name, slug, fleet, created_at, last_seen_at, revoked_at, expect_again_in } = row;
   return {
     id,
     name,
@@ -20,12 +25,13 @@ function toAgent({ id, name, slug, fleet, created_at, last_seen_at, revoked_at }
     created_at: created_at.toISOString(),
     last_seen_at: last_seen_at?.toISOString() ?? null,
     revoked_at: revoked_at?.toISOString() ?? null,
+    expect_again_in,
   };
 }
 
 /** Stamps a change of token or grants from the agents clock, so that ingest can follow them without a gap. */
 export function changeToken<Result>(
-  db: Database,
+  db: Transaction,
   change: (tx: Transaction, version: number) => Promise<Result>,
 ): Promise<Result> {
   return db.$transaction(async (tx) => {
@@ -37,21 +43,22 @@ export function changeToken<Result>(
 
 /** Undefined if the slug is taken. */
 export async function addAgent(
-  db: Database,
-  agent: Omit<GrantedAgent, 'id'>,
+  db: Transaction,
+  agent: Omit<GrantedAgent, 'id'> & { expect_again_in?: number },
   now: Date,
 ): Promise<AgentWithToken | undefined> {
   const token = newToken(AGENT_TOKEN_PREFIX);
+  const expected_by = agent.expect_again_in ? new Date(now.getTime() + agent.expect_again_in * 1000) : null;
   const [added] = await changeToken(db, (tx, version) =>
     tx.agent.createManyAndReturn({
-      data: { ...agent, token_hash: hashToken(token), version, created_at: now },
+      data: { ...agent, token_hash: hashToken(token), version, created_at: now, expected_by },
       skipDuplicates: true,
     }),
   );
   return added && { ...toAgent(added), token };
 }
 
-export async function rotateAgent(db: Database, slug: string): Promise<AgentWithToken | undefined> {
+export async function rotateAgent(db: Transaction, slug: string): Promise<AgentWithToken | undefined> {
   const token = newToken(AGENT_TOKEN_PREFIX);
   const [rotated] = await changeToken(db, (tx, version) =>
     tx.agent.updateManyAndReturn({
@@ -63,7 +70,7 @@ export async function rotateAgent(db: Database, slug: string): Promise<AgentWith
 }
 
 /** False if there is no such agent. */
-export async function revokeAgent(db: Database, slug: string, now: Date): Promise<boolean> {
+export async function revokeAgent(db: Transaction, slug: string, now: Date): Promise<boolean> {
   const { count } = await changeToken(db, (tx, version) =>
     tx.agent.updateMany({
       where: { slug },
@@ -74,7 +81,7 @@ export async function revokeAgent(db: Database, slug: string, now: Date): Promis
 }
 
 /** A revoked agent gets none. Undefined if there is no such agent. */
-export function rotateSigningSecret(db: Database, slug: string): Promise<{ secret?: string } | undefined> {
+export function rotateSigningSecret(db: Transaction, slug: string): Promise<{ secret?: string } | undefined> {
   return changeToken(db, async (tx, version) => {
     const agent = await tx.agent.findUnique({ where: { slug } });
     if (!agent) return undefined;
@@ -86,10 +93,7 @@ export function rotateSigningSecret(db: Database, slug: string): Promise<{ secre
 }
 
 export async function listAgents(db: Database, grant: Grant): Promise<Agent[]> {
-  const all: Rows<Agent> = sql`
-    SELECT id, name, slug, fleet, ${iso('created_at')} AS created_at, ${iso('last_seen_at')} AS last_seen_at,
-      ${iso('revoked_at')} AS revoked_at
-    FROM agents WHERE ${granted(grant, 'fleet')} ORDER BY fleet, slug`;
+  const all: Rows<Agent> = sql`SELECT ${AGENT_COLUMNS} FROM agents WHERE ${granted(grant, 'fleet')} ORDER BY fleet, slug`;
   const [agents] = await select(db, all);
   return agents;
 }

@@ -1,5 +1,5 @@
 import { type GrantedAgent, type Grants, NO_GRANTS } from '@agent-center/contracts';
-import type { Database } from '../database.ts';
+import type { Database, Transaction } from '../database.ts';
 import { changeToken, GRANTED_AGENT } from './agents.ts';
 
 /** A revoked agent keeps its grants, for when it is revived. Undefined if there is no such agent. */
@@ -9,7 +9,7 @@ export async function findGrants(db: Database, slug: string): Promise<Grants | u
 
 /** Replaces the lists that `change` names. Undefined if there is no such agent. */
 export function changeGrants(
-  db: Database,
+  db: Transaction,
   slug: string,
   change: Partial<Grants>,
 ): Promise<Grants | undefined> {

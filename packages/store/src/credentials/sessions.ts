@@ -1,16 +1,36 @@
 import type { Database } from '../database.ts';
 
-export async function addSession(db: Database, tokenHash: string, expiresAt: Date): Promise<void> {
-  await db.session.create({ data: { token_hash: tokenHash, expires_at: expiresAt } });
+/** Who signed on, and what their groups gave them. A type and not an interface, so that it counts as JSON. */
+export type Person = {
+  /** The provider's lasting id for them. */
+  subject: string;
+  name: string;
+  isAdmin: boolean;
+  /** Null for all of them. */
+  fleets: string[] | null;
+};
+
+export async function addSession(
+  db: Database,
+  tokenHash: string,
+  expiresAt: Date,
+  person?: Person,
+): Promise<void> {
+  await db.session.create({ data: { token_hash: tokenHash, expires_at: expiresAt, person } });
 }
 
 export async function deleteSession(db: Database, tokenHash: string): Promise<void> {
   await db.session.deleteMany({ where: { token_hash: tokenHash } });
 }
 
-export async function hasSession(db: Database, tokenHash: string, now: Date): Promise<boolean> {
+/** A session with no person is the admin's. */
+export async function findSession(
+  db: Database,
+  tokenHash: string,
+  now: Date,
+): Promise<{ person: Person | null } | undefined> {
   const session = await db.session.findUnique({ where: { token_hash: tokenHash } });
-  return session !== null && session.expires_at > now;
+  return session && session.expires_at > now ? { person: session.person as Person | null } : undefined;
 }
 
 /** Which of these sessions and viewer tokens still hold. */

@@ -1,6 +1,6 @@
 import { type Viewer, VIEWER_TOKEN_PREFIX, type ViewerWithToken } from '@agent-center/contracts';
 import type { Viewer as ViewerRow } from '../../generated/client.ts';
-import type { Database } from '../database.ts';
+import type { Database, Transaction } from '../database.ts';
 import { hashToken, newToken } from './tokens.ts';
 
 function toViewer({ id, label, all_fleets, fleets, created_at, revoked_at }: ViewerRow): Viewer {
@@ -15,7 +15,7 @@ function toViewer({ id, label, all_fleets, fleets, created_at, revoked_at }: Vie
 
 /** Takes over the label of a revoked viewer. Undefined if a live one has it. */
 export async function addViewer(
-  db: Database,
+  tx: Transaction,
   { label, fleets }: { label: string; fleets?: string[] },
   now: Date,
 ): Promise<ViewerWithToken | undefined> {
@@ -27,14 +27,12 @@ export async function addViewer(
     token_hash: hashToken(token),
     created_at: now,
   };
-  const [, [added]] = await db.$transaction([
-    db.viewer.deleteMany({ where: { label, token_hash: null } }),
-    db.viewer.createManyAndReturn({ data, skipDuplicates: true }),
-  ]);
+  await tx.viewer.deleteMany({ where: { label, token_hash: null } });
+  const [added] = await tx.viewer.createManyAndReturn({ data, skipDuplicates: true });
   return added && { ...toViewer(added), token };
 }
 
-export async function rotateViewer(db: Database, label: string): Promise<ViewerWithToken | undefined> {
+export async function rotateViewer(db: Transaction, label: string): Promise<ViewerWithToken | undefined> {
   const token = newToken(VIEWER_TOKEN_PREFIX);
   const data = { token_hash: hashToken(token), revoked_at: null };
   const [rotated] = await db.viewer.updateManyAndReturn({ where: { label }, data });
@@ -42,7 +40,7 @@ export async function rotateViewer(db: Database, label: string): Promise<ViewerW
 }
 
 /** False if there is no such viewer. */
-export async function revokeViewer(db: Database, label: string, now: Date): Promise<boolean> {
+export async function revokeViewer(db: Transaction, label: string, now: Date): Promise<boolean> {
   const { count } = await db.viewer.updateMany({
     where: { label },
     data: { token_hash: null, revoked_at: now },

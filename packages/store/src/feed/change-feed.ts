@@ -12,7 +12,8 @@ export interface Group {
   group_id: string;
 }
 
-const storedCards = sql`SELECT ${cardColumns}, c.group_id, c.fingerprint, NULL AS metadata FROM ${cardsWithAgents}`;
+const storedCards = sql`
+  SELECT ${cardColumns}, c.group_id, c.expect_again_in, c.alarm_id::text, NULL AS metadata FROM ${cardsWithAgents}`;
 
 export function cardsWhere(condition: Sql): Rows<StoredCard> {
   return sql`${storedCards} WHERE ${condition}`;

@@ -39,6 +39,10 @@ export function countsIn(state: State, tallies: readonly Tally[]): Counts {
   return counts;
 }
 
+export async function readCounts(db: Database, grant: Grant): Promise<Counts> {
+  return countsIn('open', (await select(db, talliesOf(scopesOf(grant))))[0]);
+}
+
 export function stateCountsIn(tallies: readonly Tally[]): StateCounts {
   const total = (state: State): number => countsIn(state, tallies).total;
   return { open: total('open'), snoozed: total('snoozed'), archived: total('archived') };

@@ -45,3 +45,7 @@ export const SHELVES: readonly Shelf[] = STATES.flatMap((state) =>
     PRIORITIES.flatMap((priority) => [false, true].map((unread) => ({ state, category, priority, unread }))),
   ),
 );
+
+export const OPEN_ASKS: readonly number[] = SHELVES.filter(
+  ({ state, category }) => state === 'open' && category === 'attention',
+).map(shelfNumber);

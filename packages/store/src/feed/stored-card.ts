@@ -4,7 +4,10 @@ import { iso, join, raw, sql, type Sql } from '../sql.ts';
 /** A card with what a writer also needs. */
 export interface StoredCard extends Card {
   group_id: string;
-  fingerprint: string;
+  /** The length of its deadline, in seconds. */
+  expect_again_in: number | null;
+  /** The card that says that its deadline passed. */
+  alarm_id: string | null;
   /** Never loaded, since it can be large: it is null unless a change replaces it. */
   metadata: Metadata | null;
 }
@@ -37,11 +40,12 @@ export function toOwnCard(card: Card): OwnCard {
     snoozed_until: card.snoozed_until,
     archived_at: card.archived_at,
     regressed_at: card.regressed_at,
+    expected_by: card.expected_by,
   };
 }
 
 export function toCard(card: Card): Card {
-  return { ...toOwnCard(card), triaged_by: card.triaged_by };
+  return { ...toOwnCard(card), triaged_by: card.triaged_by, rule: card.rule, fingerprint: card.fingerprint };
 }
 
 /** Whether text from a URL could name a card. Anything else would fail as a bigint. */
@@ -57,12 +61,14 @@ const TIMES = [
   'snoozed_until',
   'archived_at',
   'regressed_at',
+  'expected_by',
 ];
 
 /** A `Card`, from `cards c` joined to `agents a`. */
 export const cardColumns: Sql = sql`
   c.id::text, c.version, c.agent_id, a.name AS agent_name, a.slug AS agent_slug, c.fleet, c.group_key,
   c.category, c.type, c.priority, c.title, c.body, c.source_app, c.source_link, c.actions, c.tags,
-  c.occurrences, ${join(TIMES.map((time) => sql`${iso(`c.${time}`)} AS ${raw(time)}`))}, c.triaged_by`;
+  c.occurrences, ${join(TIMES.map((time) => sql`${iso(`c.${time}`)} AS ${raw(time)}`))}, c.triaged_by,
+  c.rule, c.fingerprint`;
 
 export const cardsWithAgents: Sql = sql`cards c JOIN agents a ON a.id = c.agent_id`;

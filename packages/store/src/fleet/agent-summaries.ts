@@ -1,15 +1,12 @@
 import { type AgentOrder, type AgentSummary, MAX_COUNTED_ASKS } from '@agent-center/contracts';
+import { AGENT_COLUMNS } from '../credentials/agents.ts';
 import type { Database } from '../database.ts';
-import { shelfNumber, SHELVES } from '../feed/shelf.ts';
+import { OPEN_ASKS } from '../feed/shelf.ts';
 import { type Grant, granted } from '../grant.ts';
 import { noiseOf } from '../plots/window-sql.ts';
 import { windowOf } from '../rollups/spans.ts';
 import { iso, type Rows, sql, type Sql } from '../sql.ts';
 import { selectInTime } from './limited.ts';
-
-const OPEN_ASKS = SHELVES.filter(({ state, category }) => state === 'open' && category === 'attention').map(
-  shelfNumber,
-);
 
 export type AgentPosition = Pick<AgentSummary, 'fleet' | 'slug' | 'last_seen_at'>;
 
@@ -51,8 +48,7 @@ export async function listAgentSummaries(
   const matching = sql`agents a WHERE ${granted(grant, 'fleet')} AND ${named}`;
 
   const page: Rows<Omit<AgentSummary, 'hourly_posts'> & { posts: Record<string, number> | null }> = sql`
-    SELECT id, name, slug, fleet, ${iso('created_at')} AS created_at, ${iso('last_seen_at')} AS last_seen_at,
-      ${iso('revoked_at')} AS revoked_at,
+    SELECT ${AGENT_COLUMNS},
       (SELECT count(*) FROM (
         SELECT FROM cards WHERE agent_id = a.id AND shelf = ANY(${OPEN_ASKS}::smallint[])
         ORDER BY shelf LIMIT ${MAX_COUNTED_ASKS}

@@ -1,6 +1,6 @@
 import type { ImportedCredential, OldCredential } from '@agent-center/contracts';
 import { changeToken } from '../credentials/agents.ts';
-import type { Database, Transaction } from '../database.ts';
+import type { Transaction } from '../database.ts';
 
 /** One token cannot speak for two. */
 export class TokenInUse extends Error {}
@@ -30,7 +30,7 @@ async function importOne(register: Register, old: OldCredential): Promise<Import
 
 /** Under the agents clock, which ingest follows, and which keeps two imports from racing. */
 function importAll(
-  db: Database,
+  db: Transaction,
   items: readonly OldCredential[],
   registerIn: (tx: Transaction, version: number) => Register,
 ): Promise<ImportedCredential[]> {
@@ -43,7 +43,7 @@ function importAll(
 }
 
 export function importAgents(
-  db: Database,
+  db: Transaction,
   { items, fleet }: { items: readonly OldCredential[]; fleet: string },
   slugOf: (name: string) => string,
   now: Date,
@@ -60,7 +60,7 @@ export function importAgents(
 }
 
 export function importViewers(
-  db: Database,
+  db: Transaction,
   items: readonly OldCredential[],
   now: Date,
 ): Promise<ImportedCredential[]> {

@@ -1,6 +1,9 @@
-import type { AgentIdentity, Message, Post, Result } from '@agent-center/contracts';
+import type { AgentIdentity, Card, Fire, Message, Post, Result } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
+import { loadAlarms } from '../deadlines/alarms.ts';
 import { type FeedChange, type Group, openCardsIn } from '../feed/change-feed.ts';
+import type { Rulebook } from '../rules/rulebook.ts';
+import { loadRulebook, RULES_EDITION } from '../rules/rules.ts';
 import { type Rows, sql, type Sql } from '../sql.ts';
 import { arrayText, insertInto, table } from '../table.ts';
 
@@ -20,9 +23,15 @@ export interface NewOccurrence {
   payload: Post;
 }
 
+export interface Sender extends AgentIdentity {
+  /** The card that says that it missed its standing deadline. */
+  alarm_id: string | null;
+}
+
 /** What a batch of messages needs besides its cards. */
 export interface BatchContext {
-  agents: AgentIdentity[];
+  agents: Sender[];
+  rulebook: Rulebook;
   /** Those of the messages themselves, and those that hold their idempotency keys. */
   receipts: StoredReceipt[];
 }
@@ -46,16 +55,17 @@ function receiptsOf(messages: readonly Message[]): Rows<StoredReceipt> {
     ) receipt`;
 }
 
-function sendersOf(messages: readonly Message[]): Rows<AgentIdentity> {
+function sendersOf(messages: readonly Message[]): Rows<Sender> {
   const ids = [...new Set(messages.map(({ agent_id }) => agent_id))];
-  return sql`SELECT id, name, slug, fleet FROM agents WHERE id = ANY(${arrayText(ids)}::uuid[])`;
+  return sql`SELECT id, name, slug, fleet, alarm_id::text FROM agents WHERE id = ANY(${arrayText(ids)}::uuid[])`;
 }
 
-/** One write for each agent in a batch, however much it sent. */
+/** One write for each agent in a batch, however much it sent. One that had gone silent is expected again. */
 function markSendersSeen(messages: readonly Message[]): Sql {
   const latest = [...new Map(messages.map((message) => [message.agent_id, message])).values()];
   return sql`
-    UPDATE agents SET last_seen_at = greatest(last_seen_at, seen.at)
+    UPDATE agents SET last_seen_at = greatest(last_seen_at, seen.at), alarm_id = NULL,
+      expected_by = coalesce(expected_by, seen.at + make_interval(secs => expect_again_in))
     FROM ${table(latest, { agent_id: 'uuid', at: 'timestamp' })} seen WHERE agents.id = seen.agent_id`;
 }
 
@@ -65,15 +75,22 @@ export async function loadBatch(
   messages: readonly Message[],
   groups: readonly Group[],
 ): Promise<BatchContext> {
-  const [agents, receipts, cards] = await feed.read(
+  const [agents, receipts, cards, [edition]] = await feed.read(
     sendersOf(messages),
     receiptsOf(messages),
     openCardsIn(groups),
+    RULES_EDITION,
   );
   feed.draft.load(cards);
   const missing = receipts.flatMap(({ card_id }) => (card_id && !feed.draft.get(card_id) ? [card_id] : []));
   if (missing.length > 0) await feed.loadCards(missing);
-  return { agents, receipts };
+  await loadAlarms(feed, [...agents, ...cards]);
+  return { agents, receipts, rulebook: await loadRulebook(feed, edition?.epoch) };
+}
+
+/** The card's last fire, as its history keeps it. */
+export function occurrenceOf(card: Card, { at, post }: Pick<Fire, 'at' | 'post'>): NewOccurrence {
+  return { card_id: card.id, number: card.occurrences, seen_at: at, payload: post };
 }
 
 export function insertOccurrences(occurrences: readonly NewOccurrence[]): Sql {

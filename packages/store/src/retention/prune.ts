@@ -3,6 +3,7 @@ import { pruneSignals } from '../awareness/prune-signals.ts';
 import type { Database } from '../database.ts';
 import { cardsWhere, changeFeed } from '../feed/change-feed.ts';
 import { shelfNumber, SHELVES } from '../feed/shelf.ts';
+import { prunePings } from '../pings/prune-pings.ts';
 import { sql } from '../sql.ts';
 import { type Chunk, deleteRows, inChunks, ROW_CHUNK } from './chunks.ts';
 
@@ -43,10 +44,11 @@ function deleteStamps(db: Database, before: Date, from = '-infinity'): Promise<C
   return deleteRows(db, 'group_stamps', 'applied_at', stale);
 }
 
+/** A card whose deadline is still to come stays, or its silence would go unnoticed. */
 function deleteCards(db: Database, shelf: number, before: Date, from = '-infinity'): Promise<Chunk> {
   const stale = sql`
     c.shelf = ${shelf} AND c.last_seen_at >= ${from}::timestamp AND c.last_seen_at < ${before.toISOString()}::timestamp
-    ORDER BY c.last_seen_at LIMIT ${CARD_CHUNK}`;
+    AND c.expected_by IS NULL ORDER BY c.last_seen_at LIMIT ${CARD_CHUNK}`;
   return changeFeed(db, async (feed) => {
     const cards = await feed.load(cardsWhere(stale));
     for (const card of cards) feed.draft.delete(card);
@@ -74,6 +76,7 @@ export async function prune(
   }
   await db.session.deleteMany({ where: { expires_at: { lt: now } } });
   await db.signInFailure.deleteMany({ where: { expires_at: { lt: now } } });
+  await prunePings(db, now, signal);
   if (signalDays > 0) await pruneSignals(db, daysAgo(signalDays), signal);
   if (cardDays === 0) return 0;
 

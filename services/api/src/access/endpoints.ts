@@ -2,14 +2,15 @@ import { hash, timingSafeEqual } from 'node:crypto';
 import { routes } from '@agent-center/contracts';
 import {
   type Endpoint,
+  isOpen,
   Problem,
   refuseForeignOrigin,
   retryAfter,
   unauthenticated,
 } from '@agent-center/runtime';
-import { addSession, deleteSession, newToken, recordSignIn } from '@agent-center/store';
+import { deleteSession, recordSignIn } from '@agent-center/store';
 import type { ApiContext } from '../context.ts';
-import { hashSession, SESSION_SECONDS, sessionCookie, sessionHashOf } from './session-cookie.ts';
+import { cookieOf, openSession, SESSION_COOKIE, sessionHashOf } from './session-cookie.ts';
 
 const MAX_FAILURES = 5;
 const FAILURE_WINDOW_MS = 60_000;
@@ -21,10 +22,16 @@ function isPassword(sent: string, password: string): boolean {
 
 export function sessionEndpoints({ on, db, settings, wakeups }: ApiContext): Endpoint[] {
   return [
+    on(routes.getSignInMethods, () => ({
+      status: 200,
+      body: { password: Boolean(settings.ADMIN_PASSWORD), sso: Boolean(settings.OIDC_ISSUER) },
+    })),
+
     on(routes.signIn, async ({ req, body }) => {
       refuseForeignOrigin(req, settings);
       const password = settings.ADMIN_PASSWORD;
-      if (!password) return { status: 204 };
+      if (isOpen(settings)) return { status: 204 };
+      if (!password) throw unauthenticated('This server has no ADMIN_PASSWORD. Use single sign-on.');
 
       const now = new Date();
       const failed = !isPassword(body.password, password);
@@ -43,9 +50,7 @@ export function sessionEndpoints({ on, db, settings, wakeups }: ApiContext): End
       }
       if (failed) throw unauthenticated("That is not the password. It is the server's ADMIN_PASSWORD.");
 
-      const token = newToken('');
-      await addSession(db, hashSession(token, password), new Date(now.getTime() + SESSION_SECONDS * 1000));
-      return { status: 204, headers: { 'set-cookie': sessionCookie(req, settings, token) } };
+      return { status: 204, headers: { 'set-cookie': await openSession(db, req, settings) } };
     }),
 
     on(routes.signOut, async ({ req }) => {
@@ -55,7 +60,7 @@ export function sessionEndpoints({ on, db, settings, wakeups }: ApiContext): End
         await deleteSession(db, tokenHash);
         wakeups.publish('credentials', null);
       }
-      return { status: 204, headers: { 'set-cookie': sessionCookie(req, settings) } };
+      return { status: 204, headers: { 'set-cookie': cookieOf(req, settings, SESSION_COOKIE) } };
     }),
   ];
 }

@@ -52,7 +52,8 @@ export function createGuards(db: Database, settings: Settings, pods?: IdentifyPo
       );
     }
     // A browser adds the cookie, and its being local, to whatever any page sends.
-    if (identity.caller.kind === 'admin' && (unsafe || method !== 'GET')) refuseForeignOrigin(req, settings);
+    const isAmbient = identity.caller.kind === 'admin' || identity.person;
+    if (isAmbient && (unsafe || method !== 'GET')) refuseForeignOrigin(req, settings);
     return identity;
   }
 

@@ -1,31 +1,54 @@
 import { createHmac } from 'node:crypto';
-import { basePathOf, type Settings } from '@agent-center/runtime';
+import { basePathOf, isOpen, type Settings } from '@agent-center/runtime';
+import { addSession, type Database, newToken, type Person } from '@agent-center/store';
 import { parseCookie, stringifySetCookie } from 'cookie';
 import type { Request } from 'express';
 
-const NAME = 'agent_center_session';
+export const SESSION_COOKIE = 'agent_center_session';
 
-export const SESSION_SECONDS = 30 * 24 * 60 * 60;
+const ADMIN_SECONDS = 30 * 24 * 3600;
+/** Groups are read only at sign-on, so this is how long one that was taken away still holds. */
+const PERSON_SECONDS = 12 * 3600;
 
-/** Keyed with the password, so that changing it voids every session on every replica. */
-export function hashSession(token: string, password: string): string {
-  return createHmac('sha256', password).update(token).digest('hex');
+/** Keyed with all that decides who gets in, so that changing any of it voids every session on every replica. */
+function hashSession(token: string, settings: Settings): string {
+  const { ADMIN_PASSWORD, OIDC_ISSUER, OIDC_CLIENT_ID, OIDC_ADMIN_GROUPS, OIDC_READER_GROUPS } = settings;
+  const key = JSON.stringify([
+    ADMIN_PASSWORD,
+    OIDC_ISSUER,
+    OIDC_CLIENT_ID,
+    OIDC_ADMIN_GROUPS,
+    OIDC_READER_GROUPS,
+  ]);
+  return createHmac('sha256', key).update(token).digest('hex');
 }
 
-export function sessionHashOf(req: Request, { ADMIN_PASSWORD }: Settings): string | undefined {
-  const token = parseCookie(req.headers.cookie ?? '')[NAME];
-  return token && ADMIN_PASSWORD ? hashSession(token, ADMIN_PASSWORD) : undefined;
+export function sessionHashOf(req: Request, settings: Settings): string | undefined {
+  const token = parseCookie(req.headers.cookie ?? '')[SESSION_COOKIE];
+  return token && !isOpen(settings) ? hashSession(token, settings) : undefined;
 }
 
-/** With no token, it clears the cookie. */
-export function sessionCookie(req: Request, settings: Settings, token = ''): string {
+/** With no value, it clears the cookie. */
+export function cookieOf(req: Request, settings: Settings, name: string, value = '', maxAge = 0): string {
   return stringifySetCookie({
-    name: NAME,
-    value: token,
+    name,
+    value,
     httpOnly: true,
     sameSite: 'lax',
     secure: req.secure || Boolean(settings.PUBLIC_URL?.startsWith('https:')),
     path: basePathOf(settings) || '/',
-    maxAge: token ? SESSION_SECONDS : 0,
+    maxAge,
   });
+}
+
+/** Returns its cookie. With no person it is the admin's. */
+export async function openSession(
+  db: Database,
+  req: Request,
+  settings: Settings,
+  person?: Person,
+): Promise<string> {
+  const [token, seconds] = [newToken(''), person ? PERSON_SECONDS : ADMIN_SECONDS];
+  await addSession(db, hashSession(token, settings), new Date(Date.now() + seconds * 1000), person);
+  return cookieOf(req, settings, SESSION_COOKIE, token, seconds);
 }

@@ -1,19 +1,26 @@
 import { callbackify } from 'node:util';
 import { VIEWER_TOKEN_PREFIX } from '@agent-center/contracts';
-import { bearerTokenOf, isLocal, Problem, type Settings, unauthenticated } from '@agent-center/runtime';
+import {
+  bearerTokenOf,
+  isLocal,
+  isOpen,
+  Problem,
+  type Settings,
+  unauthenticated,
+} from '@agent-center/runtime';
 import { agentOfPod, type IdentifyPod, isPodToken } from '@agent-center/runtime/kubernetes';
 import {
   type Database,
   findAgentByToken,
   findOrRegisterAgent,
+  findSession,
   findViewer,
   hashToken,
-  hasSession,
 } from '@agent-center/store';
 import type { Request } from 'express';
 import passport from 'passport';
 import { Strategy as CustomStrategy } from 'passport-custom';
-import type { Identity } from './identity.ts';
+import { callerOf, type Identity } from './identity.ts';
 import { sessionHashOf } from './session-cookie.ts';
 
 export type StrategyName = 'token' | 'cookie' | 'open';
@@ -52,12 +59,12 @@ function strategiesFor(db: Database, settings: Settings, pods?: IdentifyPod): Re
 
     async cookie(req) {
       const tokenHash = sessionHashOf(req, settings);
-      if (!tokenHash || !(await hasSession(db, tokenHash, new Date()))) return undefined;
-      return { caller: { kind: 'admin', fleets: null, via: 'session' }, tokenHash };
+      const session = tokenHash ? await findSession(db, tokenHash, new Date()) : undefined;
+      return session && { caller: callerOf(session.person), tokenHash, person: session.person ?? undefined };
     },
 
     open(req) {
-      if (settings.ADMIN_PASSWORD) return Promise.resolve(undefined);
+      if (!isOpen(settings)) return Promise.resolve(undefined);
       if (settings.ALLOW_INSECURE_BIND || isLocal(req))
         return Promise.resolve({ caller: { kind: 'admin', fleets: null, via: 'open' } });
       const detail =

@@ -1,6 +1,15 @@
-import { routes } from '@agent-center/contracts';
+import { type Agent, routes } from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
-import { addAgent, listAgents, revokeAgent, rotateAgent, rotateSigningSecret } from '@agent-center/store';
+import {
+  addAgent,
+  audited,
+  listAgents,
+  revokeAgent,
+  rotateAgent,
+  rotateSigningSecret,
+  setStandingDeadline,
+} from '@agent-center/store';
+import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 import { slugOf } from './slug.ts';
 
@@ -9,13 +18,30 @@ export function noSuchAgent(): Problem {
 }
 
 export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
+  async function setDeadline(
+    caller: Reader,
+    slug: string,
+    seconds: number | null,
+  ): Promise<{ status: 200; body: Agent }> {
+    const agent = await setStandingDeadline(db, slugOf(slug), seconds, caller.name);
+    if (!agent) throw noSuchAgent();
+    wakeups.publish('feed', null);
+    return { status: 200, body: agent };
+  }
+
   // An agent's name works wherever its slug does.
   return [
     on(routes.listAgents, async ({ caller }) => ({ status: 200, body: await listAgents(db, caller.grant) })),
 
-    on(routes.addAgent, async ({ body: { name, fleet, listen = [], emit = [], instruct = [] } }) => {
+    on(routes.addAgent, async ({ caller, body }) => {
+      const { name, fleet, expect_again_in, listen = [], emit = [], instruct = [] } = body;
       const slug = slugOf(name);
-      const agent = await addAgent(db, { name, slug, fleet, grants: { listen, emit, instruct } }, new Date());
+      const detail = { name, fleet, expect_again_in, grants: { listen, emit, instruct } };
+      const agent = await audited(
+        db,
+        (tx) => addAgent(tx, { slug, ...detail }, new Date()),
+        () => ({ by: caller.name, action: 'agent.add', target: slug, detail }),
+      );
       if (!agent)
         throw new Problem(
           'conflict',
@@ -24,16 +50,24 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       return { status: 201, body: agent };
     }),
 
-    on(routes.rotateAgent, async ({ params }) => {
-      const agent = await rotateAgent(db, slugOf(params.slug));
+    on(routes.rotateAgent, async ({ caller, params }) => {
+      const agent = await audited(
+        db,
+        (tx) => rotateAgent(tx, slugOf(params.slug)),
+        ({ slug }) => ({ by: caller.name, action: 'agent.rotate', target: slug }),
+      );
       if (!agent) throw noSuchAgent();
       wakeups.publish('credentials', null);
       return { status: 200, body: agent };
     }),
 
-    on(routes.rotateSigningSecret, async ({ params }) => {
+    on(routes.rotateSigningSecret, async ({ caller, params }) => {
       const slug = slugOf(params.slug);
-      const rotated = await rotateSigningSecret(db, slug);
+      const rotated = await audited(
+        db,
+        (tx) => rotateSigningSecret(tx, slug),
+        ({ secret }) => (secret ? { by: caller.name, action: 'agent.secret', target: slug } : undefined),
+      );
       if (!rotated) throw noSuchAgent();
       if (!rotated.secret)
         throw new Problem('conflict', `The agent "${slug}" is revoked. Rotate its token to revive it first.`);
@@ -42,8 +76,20 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       return { status: 200, body: { slug, secret: rotated.secret, path } };
     }),
 
-    on(routes.revokeAgent, async ({ params }) => {
-      if (!(await revokeAgent(db, slugOf(params.slug), new Date()))) throw noSuchAgent();
+    on(routes.setDeadline, ({ caller, params, body }) =>
+      setDeadline(caller, params.slug, body.expect_again_in),
+    ),
+
+    on(routes.endDeadline, ({ caller, params }) => setDeadline(caller, params.slug, null)),
+
+    on(routes.revokeAgent, async ({ caller, params }) => {
+      const slug = slugOf(params.slug);
+      const isRevoked = await audited(
+        db,
+        (tx) => revokeAgent(tx, slug, new Date()),
+        () => ({ by: caller.name, action: 'agent.revoke', target: slug }),
+      );
+      if (!isRevoked) throw noSuchAgent();
       wakeups.publish('credentials', null);
       return { status: 204 };
     }),

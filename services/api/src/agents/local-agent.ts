@@ -1,5 +1,5 @@
 import { type AgentWithToken, FEED_PREFIX, routes } from '@agent-center/contracts';
-import { batcher, type Endpoint, Problem } from '@agent-center/runtime';
+import { batcher, type Endpoint, isOpen, Problem } from '@agent-center/runtime';
 import { findAgentByToken, findOrRegisterAgent, rotateAgent } from '@agent-center/store';
 import type { ApiContext } from '../context.ts';
 
@@ -33,7 +33,7 @@ export function localAgentEndpoint({ on, db, wakeups, settings }: ApiContext, is
   });
 
   return on(routes.getLocalAgent, async () => {
-    if (!isEmbedded || settings.ADMIN_PASSWORD)
+    if (!isEmbedded || !isOpen(settings))
       throw new Problem(
         'forbidden',
         'Only an open embedded server has a local agent. Make one with `agent-center agent add NAME`, and use its token.',

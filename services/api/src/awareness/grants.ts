@@ -1,6 +1,6 @@
 import { covers, routes } from '@agent-center/contracts';
 import type { Endpoint } from '@agent-center/runtime';
-import { changeGrants, findGrants, listGrantedAgents } from '@agent-center/store';
+import { audited, changeGrants, findGrants, listGrantedAgents } from '@agent-center/store';
 import { noSuchAgent } from '../agents/endpoints.ts';
 import { slugOf } from '../agents/slug.ts';
 import type { ApiContext } from '../context.ts';
@@ -20,8 +20,16 @@ export function grantEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       return { status: 200, body: grants };
     }),
 
-    on(routes.changeGrants, async ({ params, body }) => {
-      const grants = await changeGrants(db, slugOf(params.slug), body);
+    on(routes.changeGrants, async ({ caller, params, body }) => {
+      const slug = slugOf(params.slug);
+      const grants = await audited(
+        db,
+        (tx) => changeGrants(tx, slug, body),
+        (detail) =>
+          Object.keys(body).length > 0
+            ? { by: caller.name, action: 'agent.grant', target: slug, detail }
+            : undefined,
+      );
       if (!grants) throw noSuchAgent();
       wakeups.publish('credentials', null);
       return { status: 200, body: grants };

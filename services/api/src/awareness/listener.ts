@@ -19,9 +19,9 @@ export function agentListener({ id, slug, grants }: GrantedAgent): Listener {
   return { owner: id, name: `agent:${slug}`, agentId: id, agentSlug: slug, may: grants };
 }
 
-export function personListener({ name, isAdmin }: Reader): Listener {
+export function personListener({ owner, name, isAdmin }: Reader): Listener {
   const writes = isAdmin ? 'all' : [];
-  return { owner: name, name, may: { listen: 'all', emit: writes, instruct: writes } };
+  return { owner, name, may: { listen: 'all', emit: writes, instruct: writes } };
 }
 
 /** The refusal is the same whether or not the channel exists. */

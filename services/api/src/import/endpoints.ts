@@ -1,6 +1,6 @@
 import { type ImportedCredential, routes } from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
-import { changeFeed } from '@agent-center/store';
+import { audited, changeFeed, type Deed, type Transaction } from '@agent-center/store';
 import {
   importAgents,
   importViewers,
@@ -15,8 +15,15 @@ import { Importer } from './importer.ts';
 
 export function importEndpoints({ on, db, wakeups, settings }: ApiContext): Endpoint[] {
   async function answer(
-    importing: Promise<ImportedCredential[]>,
+    deed: Pick<Deed, 'by' | 'action'>,
+    take: (tx: Transaction) => Promise<ImportedCredential[]>,
   ): Promise<{ status: 200; body: { results: ImportedCredential[] } }> {
+    const importing = audited(db, take, (taken) => {
+      const names = taken.filter(({ result }) => result !== 'unchanged').map(({ name }) => name);
+      return names.length > 0
+        ? { ...deed, target: `${names.length} imported`, detail: { names } }
+        : undefined;
+    });
     const results = await importing.catch((error: unknown) => {
       if (!(error instanceof TokenInUse)) throw error;
       throw new Problem('conflict', `Another holds the token of "${error.message}". Revoke that one first.`);
@@ -26,9 +33,13 @@ export function importEndpoints({ on, db, wakeups, settings }: ApiContext): Endp
   }
 
   return [
-    on(routes.importAgents, ({ body }) => answer(importAgents(db, body, slugOf, new Date()))),
+    on(routes.importAgents, ({ caller, body }) =>
+      answer({ by: caller.name, action: 'agent.import' }, (tx) => importAgents(tx, body, slugOf, new Date())),
+    ),
 
-    on(routes.importViewers, ({ body }) => answer(importViewers(db, body.items, new Date()))),
+    on(routes.importViewers, ({ caller, body }) =>
+      answer({ by: caller.name, action: 'viewer.import' }, (tx) => importViewers(tx, body.items, new Date())),
+    ),
 
     on(routes.importCards, async ({ body }) => {
       // Before the feed is locked, since posting waits for that lock.

@@ -38,7 +38,11 @@ export function opened(id: string, agent: AgentIdentity, old: Arrival, now: stri
     last_seen_at: old.last_seen_at,
     waiting_since: words.category === 'attention' ? (old.waiting_since ?? old.first_seen_at) : null,
     regressed_at: null,
+    expected_by: null,
     triaged_by: null,
+    rule: null,
+    expect_again_in: null,
+    alarm_id: null,
   };
 }
 

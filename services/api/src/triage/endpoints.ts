@@ -9,25 +9,14 @@ import { type Endpoint, Problem } from '@agent-center/runtime';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 import { noSuchCard } from '../feed/card-page.ts';
-import type { Refusal, Triage } from './rules.ts';
-import { summarise, triageCards, type Triaged, triageMatching, undoCards } from './triage.ts';
+import type { Refusal } from './rules.ts';
+import { summarise, triageBy, triageCards, type Triaged, triageMatching, undoCards } from './triage.ts';
 
 const CONFLICTS: Record<Refusal, string> = {
   unseen: 'The card has fired again since you saw it. Read it again, then retry with its new count.',
   archived: 'An archived card cannot be snoozed. Unarchive it first.',
   'group-open': 'A newer card of this group is open. Archive that one first, or work on it instead.',
 };
-
-function triageBy(reader: Reader, action: TriageAction, until?: string): Triage {
-  const at = new Date().toISOString();
-  if (action === 'snooze' && until && until <= at) {
-    throw new Problem(
-      'bad-request',
-      `until is in the past: it is now ${at}. A time without an offset is read as UTC.`,
-    );
-  }
-  return { action, until, by: reader.name, at };
-}
 
 function listed(results: readonly Triaged[], asked: number): BulkResult {
   return { ...summarise(results, asked), items: results.map(({ card }) => card) };

@@ -1,21 +1,31 @@
-import { type BulkResult, type Card, type Filter, MAX_UNDOABLE, type Undo } from '@agent-center/contracts';
-import type { Wakeups } from '@agent-center/runtime';
+import {
+  type BulkResult,
+  type Card,
+  type Filter,
+  MAX_UNDOABLE,
+  type TriageAction,
+  type Undo,
+} from '@agent-center/contracts';
+import { Problem, type Wakeups } from '@agent-center/runtime';
 import {
   allows,
   changeFeed,
+  clearAlarm,
   type Database,
   type Draft,
   type Grant,
   listCards,
+  loadAlarms,
   type Position,
   type StoredCard,
   toCard,
 } from '@agent-center/store';
+import type { Reader } from '../access/identity.ts';
 import { stateIn } from '../feed/card-page.ts';
 import { type Refusal, type Triage, triageCard, undoCard, undoOf } from './rules.ts';
 
 /** Short enough that posting, which waits for the same lock, does not notice. */
-const CHUNK = 250;
+export const CHUNK = 250;
 
 export interface Target {
   id: string;
@@ -40,6 +50,17 @@ export interface TriageScope {
   seen?: ReadonlyMap<string, number>;
 }
 
+export function triageBy(reader: Reader, action: TriageAction, until?: string): Triage {
+  const at = new Date().toISOString();
+  if (action === 'snooze' && until && until <= at) {
+    throw new Problem(
+      'bad-request',
+      `until is in the past: it is now ${at}. A time without an offset is read as UTC.`,
+    );
+  }
+  return { action, until, by: reader.name, at };
+}
+
 /** In one transaction. Cards that the reader cannot see are left out of the result. */
 async function changeEach<Each extends Target>(
   { db, wakeups, grant }: TriageScope,
@@ -50,13 +71,19 @@ async function changeEach<Each extends Target>(
   const results = await changeFeed(db, async (feed) => {
     const loaded = await feed.loadCards(targets.map(({ id }) => id));
     if (mayReopen) await feed.loadOpenCards(loaded);
-    return targets.flatMap((target): Triaged[] => {
+    await loadAlarms(feed, loaded);
+    const triaged = targets.flatMap((target): Triaged[] => {
       const card = feed.draft.get(target.id);
       if (!card || !allows(grant, card.fleet)) return [];
       const next = change(feed.draft, card, target);
       if (typeof next === 'string') return [{ card: toCard(card), refusal: next }];
       return [{ card: toCard(next), undo: next === card ? undefined : undoOf(card, next.version) }];
     });
+    for (const before of loaded) {
+      const { archived_at, triaged_by } = feed.draft.get(before.id) ?? before;
+      if (archived_at && triaged_by) clearAlarm(feed.draft, before, archived_at, triaged_by);
+    }
+    return triaged;
   });
   if (results.some(({ undo }) => undo)) wakeups.publish('feed', null);
   return results;

@@ -1,36 +1,63 @@
 import { routes } from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
-import { addViewer, listViewers, revokeViewer, rotateViewer } from '@agent-center/store';
+import {
+  addViewer,
+  audited,
+  listViewers,
+  revokeViewer,
+  rotateViewer,
+  type Transaction,
+} from '@agent-center/store';
+import { deleteDestinations } from '@agent-center/store/pings';
+import { type Reader, viewerOwner } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 
-function noSuchViewer(): Problem {
-  return new Problem(
-    'not-found',
-    'There is no viewer with that label. `agent-center viewer list` shows them.',
-  );
-}
-
 export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
+  /** Whoever held the token loses their streams and their devices with it. */
+  async function voidToken<Result>(
+    { name: by }: Reader,
+    action: 'viewer.rotate' | 'viewer.revoke',
+    sent: string,
+    change: (tx: Transaction, label: string) => Promise<Result>,
+  ): Promise<NonNullable<Result>> {
+    const label = sent.normalize();
+    async function withDevices(tx: Transaction): Promise<Result> {
+      await deleteDestinations(tx, { owner: viewerOwner(label) });
+      return change(tx, label);
+    }
+    const result = await audited(db, withDevices, () => ({ by, action, target: label }));
+    if (!result)
+      throw new Problem(
+        'not-found',
+        'There is no viewer with that label. `agent-center viewer list` shows them.',
+      );
+    wakeups.publish('credentials', null);
+    return result;
+  }
+
   return [
     on(routes.listViewers, async () => ({ status: 200, body: await listViewers(db) })),
 
-    on(routes.addViewer, async ({ body }) => {
-      const viewer = await addViewer(db, body, new Date());
+    on(routes.addViewer, async ({ caller, body }) => {
+      const viewer = await audited(
+        db,
+        (tx) => addViewer(tx, body, new Date()),
+        ({ label, fleets }) => ({ by: caller.name, action: 'viewer.add', target: label, detail: { fleets } }),
+      );
       if (!viewer)
         throw new Problem('conflict', 'A viewer has that label. Choose another, or revoke that one first.');
       return { status: 201, body: viewer };
     }),
 
-    on(routes.rotateViewer, async ({ params }) => {
-      const viewer = await rotateViewer(db, params.label.normalize());
-      if (!viewer) throw noSuchViewer();
-      wakeups.publish('credentials', null);
-      return { status: 200, body: viewer };
-    }),
+    on(routes.rotateViewer, async ({ caller, params }) => ({
+      status: 200,
+      body: await voidToken(caller, 'viewer.rotate', params.label, rotateViewer),
+    })),
 
-    on(routes.revokeViewer, async ({ params }) => {
-      if (!(await revokeViewer(db, params.label.normalize(), new Date()))) throw noSuchViewer();
-      wakeups.publish('credentials', null);
+    on(routes.revokeViewer, async ({ caller, params }) => {
+      await voidToken(caller, 'viewer.revoke', params.label, (tx, label) =>
+        revokeViewer(tx, label, new Date()),
+      );
       return { status: 204 };
     }),
   ];

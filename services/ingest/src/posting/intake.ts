@@ -25,6 +25,7 @@ export function createIntake(
   limiter: RateLimiter,
   outbox: Outbox<Message, Outcome>,
   metrics: Registry,
+  onOutage: () => void,
 ): Intake {
   const accepted = new Counter({
     name: 'agent_center_messages_accepted_total',
@@ -50,6 +51,7 @@ export function createIntake(
       accepted.inc(taken);
       return { outcomes, refusal };
     } catch (error) {
+      if (!(error instanceof Problem && error.code === 'rate-limited')) onOutage();
       if (error instanceof Problem) throw error;
       throw unavailable(
         'The queue cannot take posts now. Retry after Retry-After seconds, with the same idempotency key.',

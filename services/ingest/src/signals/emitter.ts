@@ -1,5 +1,12 @@
 import { type GrantedAgent, covers, NOBODY } from '@agent-center/contracts';
-import { type Guard, isLocal, Problem, refuseForeignOrigin, type Settings } from '@agent-center/runtime';
+import {
+  type Guard,
+  isLocal,
+  isOpen,
+  Problem,
+  refuseForeignOrigin,
+  type Settings,
+} from '@agent-center/runtime';
 
 /** Who is emitting, and where it may. */
 export interface Emitter {
@@ -25,9 +32,9 @@ export function emitterGuard(
   settings: Settings,
   isEmbedded: boolean,
 ): Guard<Emitter> {
-  const isOpen = isEmbedded && !settings.ADMIN_PASSWORD;
+  const needsNoToken = isEmbedded && isOpen(settings);
   return async (req, route) => {
-    if (!isOpen || req.headers.authorization || !(settings.ALLOW_INSECURE_BIND || isLocal(req)))
+    if (!needsNoToken || req.headers.authorization || !(settings.ALLOW_INSECURE_BIND || isLocal(req)))
       return emitterOf(await agent(req, route));
     refuseForeignOrigin(req, settings);
     return { id: NOBODY, patterns: ['*'] };

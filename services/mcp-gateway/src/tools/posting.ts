@@ -2,7 +2,7 @@ import { CATEGORIES, type Category, IdempotencyKey, Key, postFields } from '@age
 import { z } from 'zod';
 import { tool, type Tool } from './tool.ts';
 
-const { title, type, body, priority, source_app, source_link, actions, tags } = postFields;
+const { title, type, body, priority, source_app, source_link, actions, tags, expect_again_in } = postFields;
 const group_key = Key.describe(postFields.group_key.description ?? '');
 const queued = z
   .boolean()
@@ -37,6 +37,7 @@ function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' |
       source_link,
       actions,
       tags,
+      expect_again_in,
       idempotency_key: IdempotencyKey,
     },
     output: Posted,

@@ -23,7 +23,7 @@ const CompiledMessage = z.compile(Message);
 
 function applyTogether(db: Database, sent: readonly unknown[]): Promise<Outcome[]> {
   return changeFeed(db, async (feed) => {
-    const reducer = new Reducer(feed.draft);
+    const reducer = new Reducer(feed.draft, new Date().toISOString());
     const outcomes: Outcome[] = [];
     for (let start = 0; start < sent.length; start += CHUNK) {
       const entries = sent

@@ -1,5 +1,5 @@
 import type { AgentIdentity, Fire, Message } from '@agent-center/contracts';
-import type { StoredCard } from '@agent-center/store';
+import { secondsAfter, type StoredCard } from '@agent-center/store';
 import { fingerprintOf } from '@agent-center/store/fingerprint';
 
 /** Marked, so that a key never matches a fingerprint. */
@@ -9,8 +9,15 @@ export function groupIdOf(message: Message): string {
   return group_key === undefined ? `f:${fingerprintOf(title, category)}` : `k:${group_key}`;
 }
 
+type Firing = Pick<Fire, 'post' | 'at'>;
+
 /** A card that has not fired yet. */
-export function blankCard(id: string, agent: AgentIdentity, { post, at }: Fire, groupId: string): StoredCard {
+export function blankCard(
+  id: string,
+  agent: AgentIdentity,
+  { post, at }: Firing,
+  groupId: string,
+): StoredCard {
   return {
     id,
     version: 0,
@@ -36,7 +43,11 @@ export function blankCard(id: string, agent: AgentIdentity, { post, at }: Fire, 
     snoozed_until: null,
     archived_at: null,
     regressed_at: null,
+    expected_by: null,
     triaged_by: null,
+    rule: null,
+    expect_again_in: null,
+    alarm_id: null,
     group_id: groupId,
     fingerprint: fingerprintOf(post.title, post.category),
     metadata: null,
@@ -44,7 +55,7 @@ export function blankCard(id: string, agent: AgentIdentity, { post, at }: Fire, 
 }
 
 /** The latest words win, what the post leaves out stays, and whoever had read or snoozed it sees it again. */
-export function fired(card: StoredCard, { post, at }: Fire): StoredCard {
+export function fired(card: StoredCard, { post, at }: Firing): StoredCard {
   const retitled = post.title !== card.title || post.category !== card.category;
   return {
     ...card,
@@ -66,5 +77,10 @@ export function fired(card: StoredCard, { post, at }: Fire): StoredCard {
     read_at: null,
     snoozed_until: null,
     regressed_at: card.read_at || card.snoozed_until ? at : card.regressed_at,
+    rule: null,
+    // Each fire says for itself whether another is to come.
+    expect_again_in: post.expect_again_in ?? null,
+    expected_by: post.expect_again_in ? secondsAfter(at, post.expect_again_in) : null,
+    alarm_id: null,
   };
 }

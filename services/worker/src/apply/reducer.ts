@@ -3,8 +3,11 @@ import {
   archived,
   type BatchContext,
   type BatchRecords,
+  clearAlarm,
   type Draft,
   type Group,
+  occurrenceOf,
+  Rulebook,
   type StoredCard,
   type StoredReceipt,
   toOwnCard,
@@ -32,12 +35,15 @@ interface Effect {
 const keyOf = (agentId: string, idempotencyKey: string): string => `${agentId} ${idempotencyKey}`;
 
 /**
- * The rules of the feed, with no I/O. In order, for each message:
+ * What messages do to the feed, with no I/O. In order, for each message:
  *
  * 1. One that has a receipt was applied before, and changes nothing.
  * 2. One with a used idempotency key is a replay. A fire is refused if the key was for another group.
  * 3. One whose stamp is no news to its group is outdated, and changes nothing.
  * 4. A fire joins its agent's open card in its group, or opens one. A resolve archives that card.
+ * 5. Rules have their say on the card that fired.
+ *
+ * Any word from an agent clears the alarm for its standing deadline, and a fire or a resolve that of its group.
  */
 export class Reducer {
   readonly stamps = new Stamps();
@@ -45,12 +51,20 @@ export class Reducer {
   readonly #byId = new Map<string, StoredReceipt>();
   readonly #byKey = new Map<string, StoredReceipt>();
   #records: BatchRecords = { receipts: [], occurrences: [] };
+  #rulebook = new Rulebook([]);
 
-  constructor(private readonly draft: Draft) {}
+  constructor(
+    private readonly draft: Draft,
+    private readonly now: string,
+  ) {}
 
   /** It remembers earlier calls, whose records `context` may not have yet. */
   applyAll(entries: readonly Grouped[], context: BatchContext): BatchRecords & { outcomes: Outcome[] } {
-    for (const agent of context.agents) this.#agents.set(agent.id, agent);
+    this.#rulebook = context.rulebook;
+    for (const agent of context.agents) {
+      this.#agents.set(agent.id, agent);
+      clearAlarm(this.draft, agent, this.now, `agent:${agent.slug}`);
+    }
     for (const receipt of context.receipts) this.#remember(receipt);
     this.#records = { receipts: [], occurrences: [] };
     return { outcomes: entries.map((entry) => this.#apply(entry)), ...this.#records };
@@ -96,13 +110,10 @@ export class Reducer {
     if (!this.stamps.admit(fire, groupId)) return { result: 'outdated' };
 
     const open = this.draft.openIn(agent.id, groupId);
-    const card = this.draft.put(fired(open ?? blankCard(this.draft.nextId, agent, fire, groupId), fire));
-    this.#records.occurrences.push({
-      card_id: card.id,
-      number: card.occurrences,
-      seen_at: fire.at,
-      payload: fire.post,
-    });
+    if (open) clearAlarm(this.draft, open, fire.at, `agent:${agent.slug}`);
+    const next = fired(open ?? blankCard(this.draft.nextId, agent, fire, groupId), fire);
+    const card = this.draft.put(this.#rulebook.applyTo(next, this.now, open));
+    this.#records.occurrences.push(occurrenceOf(card, fire));
     // A key whose card was pruned is as good as forgotten, but its receipt still holds it.
     return { result: open ? 'folded' : 'created', card, claims: first ? undefined : fire.idempotency_key };
   }
@@ -113,9 +124,10 @@ export class Reducer {
 
     const { at, idempotency_key: claims } = resolve;
     const open = this.draft.openIn(agent.id, groupId);
-    return open
-      ? { result: 'resolved', card: this.draft.put(archived(open, at, `agent:${agent.slug}`)), claims }
-      : { result: 'nothing_open', claims };
+    if (!open) return { result: 'nothing_open', claims };
+    const by = `agent:${agent.slug}`;
+    clearAlarm(this.draft, open, at, by);
+    return { result: 'resolved', card: this.draft.put(archived(open, at, by)), claims };
   }
 
   #firstWithKeyOf({ agent_id, idempotency_key }: Message): StoredReceipt | undefined {

@@ -35,7 +35,10 @@ function fireFor(
       title: isLong ? `${characters.slice(0, TITLE_LENGTH - 1).join('')}…` : characters.join(''),
       body: isLong ? message : '',
       tags: kind ? [kind] : [],
-      source: { app: 'channel', link: publicUrl && `${publicUrl}/channels?${new URLSearchParams({ channel, signal: eventId })}` },
+      source: {
+        app: 'channel',
+        link: publicUrl && `${publicUrl}/channels?${new URLSearchParams({ channel, signal: eventId })}`,
+      },
       metadata: {
         channel,
         event: eventId,

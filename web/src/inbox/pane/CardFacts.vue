@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { Card, Metadata } from '@agent-center/contracts';
 import { computed } from 'vue';
+import { actorOf } from '../../format/names.ts';
 import { fullTime } from '../../format/time.ts';
 import { filteredBy } from '../address.ts';
 import { safeLink } from '../links.ts';
@@ -30,7 +31,7 @@ const entries = computed(() =>
       <template v-for="{ label, name, value } in filters" :key="name">
         <dt>{{ label }}</dt>
         <dd>
-          <RouterLink class="filter" :to="filteredBy({ [name]: value })" aria-current-value="false"
+          <RouterLink class="plain" :to="filteredBy({ [name]: value })" aria-current-value="false"
             ><bdi>{{ value }}</bdi></RouterLink
           >
         </dd>
@@ -43,10 +44,22 @@ const entries = computed(() =>
       </template>
       <dt>{{ card.occurrences > 1 ? 'Last fired' : 'Fired once' }}</dt>
       <dd>{{ fullTime(card.last_seen_at) }}</dd>
+      <template v-if="card.expected_by">
+        <dt>Expected by</dt>
+        <dd>{{ fullTime(card.expected_by) }}</dd>
+      </template>
+      <template v-if="card.rule">
+        <dt>Rule</dt>
+        <dd>
+          <RouterLink class="plain" to="/rules"
+            ><bdi>{{ card.rule.name }}</bdi></RouterLink
+          >
+        </dd>
+      </template>
       <template v-if="card.triaged_by">
         <dt>Last handled by</dt>
         <dd>
-          <bdi>{{ card.triaged_by.replace(':', ' ') }}</bdi>
+          <bdi>{{ actorOf(card.triaged_by) }}</bdi>
         </dd>
       </template>
       <template v-if="card.tags.length > 0">
@@ -97,15 +110,6 @@ dt {
 
 code {
   white-space: pre-wrap;
-}
-
-.filter {
-  color: inherit;
-  text-decoration: none;
-}
-
-.filter:hover {
-  text-decoration: underline;
 }
 
 .tags {

@@ -1,24 +1,33 @@
 <script setup lang="ts">
-import type { Card, TriageAction } from '@agent-center/contracts';
-import { ArrowLeft, ChevronDown, ChevronUp, SearchX, X } from '@lucide/vue';
+import type { TriageAction } from '@agent-center/contracts';
+import { ArrowLeft, BellOff, ChevronDown, ChevronUp, SearchX, X } from '@lucide/vue';
 import { useMediaQuery } from '@vueuse/core';
-import { onMounted, useTemplateRef } from 'vue';
+import { computed, onMounted, useTemplateRef } from 'vue';
 import { explain, hasStatus } from '../../api/client.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import EmptyState from '../../ui/EmptyState.vue';
 import ErrorState from '../../ui/ErrorState.vue';
 import LoadingState from '../../ui/LoadingState.vue';
 import { isSplit } from '../cursor.ts';
+import { cardsOf, type Row } from '../list/rows.ts';
 import TriageButtons from '../triage/TriageButtons.vue';
+import BlockerSummary from './BlockerSummary.vue';
 import CardFacts from './CardFacts.vue';
 import CardHistory from './CardHistory.vue';
 import CardSummary from './CardSummary.vue';
 import type { OpenCard } from './use-open-card.ts';
 
-const { open } = defineProps<{ open: OpenCard; hasPrevious: boolean; hasNext: boolean }>();
-defineEmits<{ act: [action: TriageAction, card: Card]; move: [rows: number]; close: [] }>();
+const { open, blocker = undefined } = defineProps<{
+  open: OpenCard;
+  /** Shown in place of a card. Null if it is no longer in the list. */
+  blocker?: Row | null;
+  hasPrevious: boolean;
+  hasNext: boolean;
+}>();
+defineEmits<{ act: [action: TriageAction, row: Row]; mute: []; move: [rows: number]; close: [] }>();
 
 const { card, detail, error, retry } = open;
+const row = computed(() => blocker ?? card.value);
 const hasRoomForLabels = useMediaQuery('(min-width: 1200px), (560px <= width < 1040px)');
 const pane = useTemplateRef('pane');
 // Where it covers the list, it takes the list's focus.
@@ -29,12 +38,21 @@ onMounted(() => isSplit.value || pane.value?.focus());
   <section ref="pane" class="pane" aria-label="Card" tabindex="-1">
     <div class="toolbar">
       <BaseButton v-if="!isSplit" variant="ghost" :icon="ArrowLeft" label="Back" @click="$emit('close')" />
-      <TriageButtons
-        v-if="card"
-        :cards="[card]"
-        :labelled="hasRoomForLabels"
-        @act="$emit('act', $event, card)"
-      />
+      <template v-if="row">
+        <TriageButtons
+          :cards="cardsOf([row])"
+          :labelled="hasRoomForLabels"
+          @act="$emit('act', $event, row)"
+        />
+        <BaseButton
+          variant="ghost"
+          :icon="BellOff"
+          label="Mute like this"
+          title="Mute like this (M)"
+          aria-keyshortcuts="M"
+          @click="$emit('mute')"
+        />
+      </template>
       <span class="gap" />
       <BaseButton
         variant="ghost"
@@ -52,7 +70,9 @@ onMounted(() => isSplit.value || pane.value?.focus());
       />
       <BaseButton v-if="isSplit" variant="ghost" :icon="X" label="Close" @click="$emit('close')" />
     </div>
-    <article v-if="card" :key="card.id" tabindex="0">
+    <article v-if="blocker" :key="blocker.id" tabindex="0"><BlockerSummary :row="blocker" /></article>
+    <EmptyState v-else-if="blocker === null" :icon="SearchX" title="This blocker has cleared" />
+    <article v-else-if="card" :key="card.id" tabindex="0">
       <CardSummary :card />
       <p v-if="error && !detail" class="failed muted" role="alert">
         Its history and metadata did not load. {{ explain(error) }}

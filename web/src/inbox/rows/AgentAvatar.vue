@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { type Component, computed } from 'vue';
 
-const { name } = defineProps<{ name: string }>();
+const { name, icon = undefined } = defineProps<{ name: string; icon?: Component }>();
 
 const initials = computed(() =>
   (name.match(/(?<![\p{L}\p{M}\p{N}])[\p{L}\p{N}]/gu) ?? ['·']).slice(0, 2).join('').toUpperCase(),
@@ -10,7 +10,14 @@ const hue = computed(() => [...name].reduce((sum, letter) => (sum * 31 + letter.
 </script>
 
 <template>
-  <span class="avatar" aria-hidden="true" :style="{ '--hue': hue }" :data-initials="initials" />
+  <span
+    class="avatar"
+    aria-hidden="true"
+    :style="{ '--hue': hue }"
+    :data-initials="icon ? undefined : initials"
+  >
+    <component :is="icon" v-if="icon" />
+  </span>
 </template>
 
 <style scoped>
@@ -29,7 +36,7 @@ const hue = computed(() => [...name].reduce((sum, letter) => (sum * 31 + letter.
   white-space: nowrap;
 }
 
-.avatar::before {
+.avatar[data-initials]::before {
   content: attr(data-initials);
 }
 </style>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { Card } from '@agent-center/contracts';
-import { ChevronDown, ChevronsDown, ChevronsUp, ChevronUp, RotateCcw } from '@lucide/vue';
+import { BellOff, ChevronDown, ChevronsDown, ChevronsUp, ChevronUp, RotateCcw } from '@lucide/vue';
 import BaseBadge from '../../ui/BaseBadge.vue';
 
 defineProps<{ card: Card }>();
@@ -26,8 +26,9 @@ const PRIORITIES = {
     v-if="card.regressed_at"
     :icon="RotateCcw"
     tone="accent"
-    title="It fired again after it was read or snoozed"
+    title="It is back after being read, snoozed or muted"
   >
     Came back
   </BaseBadge>
+  <BaseBadge v-if="card.rule?.action === 'mute'" :icon="BellOff" :title="card.rule.name">Muted</BaseBadge>
 </template>

@@ -1,7 +1,6 @@
 <script setup lang="ts">
-import type { Card } from '@agent-center/contracts';
 import { stateOf } from '@agent-center/contracts/card-state';
-import { ArrowUpRight } from '@lucide/vue';
+import { ArrowUpRight, Users } from '@lucide/vue';
 import { computed } from 'vue';
 import { useRouter } from 'vue-router';
 import { compact, counted } from '../../format/numbers.ts';
@@ -9,20 +8,21 @@ import { now } from '../../format/time.ts';
 import BaseBadge from '../../ui/BaseBadge.vue';
 import { hereWith } from '../address.ts';
 import { linkOut } from '../links.ts';
+import type { Row } from '../list/rows.ts';
 import type { View } from '../views.ts';
 import AgentAvatar from './AgentAvatar.vue';
 import CardMarks from './CardMarks.vue';
 import { isWaiting, statusOf, timeOf } from './status.ts';
 
 const { card, view } = defineProps<{
-  card: Card;
+  card: Row;
   view: View;
   isCurrent: boolean;
   isSelected: boolean;
   /** Some row is selected, so every row shows its box. */
   isSelecting: boolean;
 }>();
-const emit = defineEmits<{ open: [card: Card]; toggle: [card: Card, asRange: boolean] }>();
+const emit = defineEmits<{ open: [card: Row]; toggle: [card: Row, asRange: boolean] }>();
 const router = useRouter();
 
 const link = computed(() => linkOut(card));
@@ -48,7 +48,7 @@ function open(event: MouseEvent): void {
     :aria-selected="isSelected"
   >
     <div role="gridcell" class="pick">
-      <AgentAvatar :name="card.agent_name" />
+      <AgentAvatar :name="card.members ? card.fleet : card.agent_name" :icon="card.members && Users" />
       <label>
         <input
           type="checkbox"
@@ -77,7 +77,8 @@ function open(event: MouseEvent): void {
         >
       </div>
       <div class="line details">
-        <bdi class="truncate">{{ card.agent_name }}</bdi>
+        <BaseBadge v-if="card.members" tone="accent">{{ card.agent_name }}</BaseBadge>
+        <bdi class="truncate">{{ card.members ? card.fleet : card.agent_name }}</bdi>
         <BaseBadge v-if="hasLeft">{{ statusOf(card) }}</BaseBadge>
         <BaseBadge v-else-if="!view.category && isWaiting(card)" tone="accent">Ask</BaseBadge>
         <CardMarks :card />

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import type { Card } from '@agent-center/contracts';
 import { useVirtualizer } from '@tanstack/vue-virtual';
 import { computed, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import { explain } from '../../api/client.ts';
@@ -7,17 +6,19 @@ import BaseButton from '../../ui/BaseButton.vue';
 import LoadingState from '../../ui/LoadingState.vue';
 import type { Cursor } from '../cursor.ts';
 import type { CardList } from '../list/card-list.ts';
+import type { Row } from '../list/rows.ts';
 import type { Selection } from '../selection.ts';
 import type { View } from '../views.ts';
 import CardRow from './CardRow.vue';
 
-const { list, cursor, selection } = defineProps<{
+const { list, rows, cursor, selection } = defineProps<{
   list: CardList;
+  rows: Row[];
   view: View;
   cursor: Cursor;
   selection: Selection;
 }>();
-defineEmits<{ open: [card: Card] }>();
+defineEmits<{ open: [row: Row] }>();
 
 const ROW_HEIGHT = Math.round(3.625 * parseFloat(getComputedStyle(document.documentElement).fontSize));
 /** The next page is asked for this many rows before it is needed. */
@@ -25,8 +26,7 @@ const LOOKAHEAD = 30;
 
 const scroller = useTemplateRef('scroller');
 const isScrolled = shallowRef(false);
-const rows = computed(() => list.rows.value);
-const count = computed(() => rows.value.length);
+const count = computed(() => rows.length);
 
 const virtualizer = useVirtualizer(
   computed(() => ({
@@ -38,7 +38,7 @@ const virtualizer = useVirtualizer(
 );
 const visible = computed(() =>
   virtualizer.value.getVirtualItems().flatMap(({ index, start }) => {
-    const card = rows.value[index];
+    const card = rows[index];
     return card ? { card, index, start } : [];
   }),
 );
@@ -88,7 +88,7 @@ defineExpose({ focus, catchUp });
       :aria-label="view.title"
       :aria-busy="list.isLoading.value"
       :aria-rowcount="list.isComplete.value ? count : -1"
-      :aria-activedescendant="isCursorDrawn ? `card-${cursor.id.value}` : undefined"
+      :aria-activedescendant="isCursorDrawn ? `card-${rows[cursor.index.value]?.id}` : undefined"
       @scroll.passive="isScrolled = Boolean(scroller?.scrollTop)"
       @click="focus"
     >

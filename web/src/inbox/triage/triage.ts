@@ -74,8 +74,8 @@ export function undoLast(): void {
 }
 
 /** Opening a card reads it, which is not worth a message unless it fails. */
-export async function markOpened(card: Card): Promise<void> {
-  const { error } = await sendTriage({ action: 'read', cards: [card] });
+export async function markOpened(cards: readonly Card[]): Promise<void> {
+  const { error } = await sendTriage({ action: 'read', cards });
   if (error) toast({ tone: 'danger', message: 'Could not mark read', detail: explain(error) });
 }
 

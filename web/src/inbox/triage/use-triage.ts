@@ -2,6 +2,7 @@ import type { Card, TriageAction } from '@agent-center/contracts';
 import { MAX_UNDOABLE } from '@agent-center/contracts/bulk-limits';
 import { computed, getCurrentScope, type Ref, shallowRef } from 'vue';
 import { type Cursor, isSplit } from '../cursor.ts';
+import { cardsOf, holds, type Row } from '../list/rows.ts';
 import type { Selection } from '../selection.ts';
 import type { Request } from './requests.ts';
 import { triage } from './triage.ts';
@@ -32,14 +33,14 @@ export interface TriageControl {
   snoozing: Ref<Request | undefined>;
   /** Waiting for a yes, since it may be too large to undo. */
   confirming: Ref<Request | undefined>;
-  /** On the targets, or on the one card given. */
-  start(action: TriageAction | undefined, card?: Card): void;
+  /** On the targets, or on the one row given. */
+  start(action: TriageAction | undefined, row?: Row): void;
   proceed(request: Request, isConfirmed?: boolean): void;
 }
 
 interface Context {
-  rows: Readonly<Ref<Card[]>>;
-  current: Readonly<Ref<Card | undefined>>;
+  rows: Readonly<Ref<Row[]>>;
+  current: Readonly<Ref<Row | undefined>>;
   /** How many cards the view has, before any filter. */
   total: Readonly<Ref<number | undefined>>;
   cursor: Cursor;
@@ -51,15 +52,16 @@ export function useTriage({ rows, current, total, cursor, selection }: Context):
   const snoozing = shallowRef<Request>();
   const confirming = shallowRef<Request>();
   const targets = computed(() => {
-    if (!selection.isEmpty.value) return [...selection.cards.value.values()];
-    return current.value ? [current.value] : [];
+    if (!selection.isEmpty.value) return cardsOf(selection.cards.value.values());
+    return current.value ? cardsOf([current.value]) : [];
   });
 
   function run(request: Request): void {
     const [before, from, id] = [rows.value, cursor.index.value, cursor.id.value];
-    const isShown = (wanted: string | undefined): boolean => rows.value.some((row) => row.id === wanted);
+    const isShown = (wanted: string | undefined): boolean => rows.value.some((row) => holds(row, wanted));
     void triage(request, () => scope?.active && isSplit.value && isShown(id) && cursor.moveTo(id));
-    if (request.matching || request.cards.some((card) => selection.has(card.id))) selection.clear();
+    const selected = new Set(cardsOf(selection.cards.value.values()).map((card) => card.id));
+    if (request.matching || request.cards.some((card) => selected.has(card.id))) selection.clear();
     if (from < 0 || isShown(id)) return;
 
     // The cursor's row has gone: on to the nearest that is left, below if there is one.
@@ -78,10 +80,12 @@ export function useTriage({ rows, current, total, cursor, selection }: Context):
     else run(request);
   }
 
-  function start(action: TriageAction | undefined, card?: Card): void {
+  function start(action: TriageAction | undefined, row?: Row): void {
     if (!action) return;
     proceed(
-      card ? { action, cards: [card] } : { action, cards: targets.value, matching: selection.matching.value },
+      row
+        ? { action, cards: cardsOf([row]) }
+        : { action, cards: targets.value, matching: selection.matching.value },
     );
   }
 

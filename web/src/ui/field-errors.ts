@@ -7,3 +7,8 @@ export function errorOf(error: unknown, field: string, first = false): string | 
   if (errors) return errors.find(({ loc }) => loc.split('.').includes(field))?.msg.replace(/^Send/, 'Use');
   return error && first ? explain(error) : undefined;
 }
+
+/** What to show for a failure that none of these fields will. */
+export function errorOutside(error: unknown, fields: readonly string[]): string | undefined {
+  return error && !fields.some((field) => errorOf(error, field)) ? explain(error) : undefined;
+}

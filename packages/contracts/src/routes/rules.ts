@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { filterFields, pageOf, pagingFields } from '../feed.ts';
+import { Match } from '../match.ts';
+import { MAX_RULES_PER_FLEET, NewRule, Rule, RulePreview } from '../rule.ts';
+import { route, Segment } from './route.ts';
+
+const otherFleet = 'The match names a fleet that you do not read';
+
+export const ruleRoutes = {
+  listRules: route({
+    method: 'GET',
+    path: '/api/v1/rules',
+    access: 'reader',
+    summary: 'List the rules in force, newest first',
+    query: { fleet: filterFields.fleet, ...pagingFields },
+    responses: { 200: { description: 'A page of rules', schema: pageOf(Rule) } },
+    problems: { 400: 'The cursor is not from this list' },
+  }),
+  addRule: route({
+    method: 'POST',
+    path: '/api/v1/rules',
+    access: 'reader',
+    summary: 'Mute, snooze, archive or set the priority of cards as they fire',
+    body: NewRule,
+    responses: { 201: { description: 'The rule', schema: Rule } },
+    problems: { 403: otherFleet, 409: `The fleet has ${MAX_RULES_PER_FLEET} rules` },
+  }),
+  previewRule: route({
+    method: 'POST',
+    path: '/api/v1/rules/preview',
+    access: 'reader',
+    summary: 'See which open cards a rule would match',
+    body: z.object({ match: Match }),
+    responses: { 200: { description: 'The cards', schema: RulePreview } },
+    problems: { 403: otherFleet },
+  }),
+  deleteRule: route({
+    method: 'DELETE',
+    path: '/api/v1/rules/:id',
+    access: 'reader',
+    summary: 'End a rule. The open asks that it muted come back unread',
+    params: { id: Segment },
+    responses: { 204: { description: 'Ended' } },
+  }),
+};

@@ -1,0 +1,83 @@
+import type { Agent, AgentIdentity } from '@agent-center/contracts';
+import { auditEntry } from '../audit.ts';
+import { AGENT_COLUMNS } from '../credentials/agents.ts';
+import type { Database } from '../database.ts';
+import { cardsWhere, changeFeed, type FeedChange } from '../feed/change-feed.ts';
+import type { StoredCard } from '../feed/stored-card.ts';
+import { iso, type Rows, select, sql } from '../sql.ts';
+import { table } from '../table.ts';
+import { clearAlarm, loadAlarms } from './alarms.ts';
+
+const CHUNK = 200;
+
+export interface ExpectedAgent extends AgentIdentity {
+  last_seen_at: string | null;
+  revoked_at: string | null;
+  expect_again_in: number;
+  expected_by: string;
+}
+
+export interface AgentDeadline {
+  id: string;
+  expected_by: string | null;
+  alarm_id: string | null;
+}
+
+export function secondsAfter(time: string, seconds: number): string {
+  return new Date(Date.parse(time) + seconds * 1000).toISOString();
+}
+
+export async function nextDeadline(db: Database): Promise<string | null> {
+  const first: Rows<{ at: string | null }> = sql`
+    SELECT ${iso('least((SELECT min(expected_by) FROM cards), (SELECT min(expected_by) FROM agents))')} AS at`;
+  return (await select(db, first))[0][0]?.at ?? null;
+}
+
+/** A chunk of the cards and the agents that were expected by this time. */
+export async function loadExpected(
+  feed: FeedChange,
+  by: string,
+): Promise<{ cards: StoredCard[]; agents: ExpectedAgent[] }> {
+  const due: Rows<ExpectedAgent> = sql`
+    SELECT ${AGENT_COLUMNS}, ${iso('expected_by')} AS expected_by FROM agents a
+    WHERE a.expected_by <= ${by}::timestamp ORDER BY a.expected_by LIMIT ${CHUNK}`;
+  const [agents, cards] = await feed.read(
+    due,
+    cardsWhere(sql`c.expected_by <= ${by}::timestamp ORDER BY c.expected_by LIMIT ${CHUNK}`),
+  );
+  feed.draft.load(cards);
+  return { cards, agents };
+}
+
+export function recordAgentDeadlines(feed: FeedChange, deadlines: readonly AgentDeadline[]): void {
+  const moved = table(deadlines, { id: 'uuid', expected_by: 'timestamp', alarm_id: 'bigint' });
+  feed.writes.push(sql`
+    UPDATE agents SET expected_by = moved.expected_by, alarm_id = moved.alarm_id
+    FROM ${moved} moved WHERE agents.id = moved.id`);
+}
+
+/** Starts an agent's standing deadline afresh, or ends it with null. Undefined if there is no such agent. */
+export function setStandingDeadline(
+  db: Database,
+  slug: string,
+  seconds: number | null,
+  by: string,
+): Promise<Agent | undefined> {
+  return changeFeed(db, async (feed) => {
+    const found: Rows<Agent & AgentDeadline> =
+      sql`SELECT ${AGENT_COLUMNS}, alarm_id::text FROM agents WHERE slug = ${slug}`;
+    const [[watched]] = await feed.read(found);
+    if (!watched) return undefined;
+
+    const now = new Date().toISOString();
+    await loadAlarms(feed, [watched]);
+    clearAlarm(feed.draft, watched, now, by);
+    feed.writes.push(
+      sql`UPDATE agents SET expect_again_in = ${seconds}::int, alarm_id = NULL,
+        expected_by = ${seconds && secondsAfter(now, seconds)}::timestamp WHERE slug = ${slug}`,
+      auditEntry({ by, action: 'agent.expect', target: slug, detail: { expect_again_in: seconds } }),
+    );
+    const { alarm_id, ...agent } = watched;
+    return { ...agent, expect_again_in: seconds };
+  });
+}

@@ -1,0 +1,38 @@
+import type { Database } from '../database.ts';
+import { cardsWhere, changeFeed } from '../feed/change-feed.ts';
+import { sql } from '../sql.ts';
+import { markOf } from './rulebook.ts';
+import { loadRulebook, NEW_RULES_EDITION } from './rules.ts';
+
+const CHUNK = 250;
+
+export async function nextRuleEnd(db: Database): Promise<{ id: string; until: Date } | undefined> {
+  const next = await db.rule.findFirst({ where: { until: { not: null } }, orderBy: { until: 'asc' } });
+  return next?.until ? { id: next.id, until: next.until } : undefined;
+}
+
+/** True once nothing is left, and the rule is gone. */
+function releaseChunk(db: Database, id: string, now: string): Promise<boolean> {
+  return changeFeed(db, async (feed) => {
+    const rulebook = await loadRulebook(feed);
+    const held = await feed.load(
+      cardsWhere(sql`
+        c.rule->>'id' = ${id} AND c.category = 'attention' AND c.archived_at IS NULL AND c.rule->>'action' = 'mute'
+        LIMIT ${CHUNK}`),
+    );
+    for (const card of held) {
+      const heir = rulebook.matching(card, now).findLast((rule) => rule.action === 'mute' && rule.id !== id);
+      feed.draft.put(
+        heir ? { ...card, rule: markOf(heir) } : { ...card, rule: null, read_at: null, regressed_at: now },
+      );
+    }
+    if (held.length === CHUNK) return false;
+    feed.writes.push(sql`DELETE FROM rules WHERE id = ${id}::uuid`, NEW_RULES_EDITION);
+    return true;
+  });
+}
+
+/** Brings back the open asks that an ended rule muted, unless another mute takes them over, and deletes it. */
+export async function releaseRule(db: Database, id: string, now: string): Promise<void> {
+  for (let isDone = false; !isDone;) isDone = await releaseChunk(db, id, now);
+}

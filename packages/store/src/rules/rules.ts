@@ -1,0 +1,81 @@
+import { MAX_RULES_PER_FLEET, type Rule } from '@agent-center/contracts';
+import { auditEntry, type Deed } from '../audit.ts';
+import type { Database } from '../database.ts';
+import { changeFeed, type FeedChange } from '../feed/change-feed.ts';
+import { type Grant, granted } from '../grant.ts';
+import { iso, type Rows, select, sql, type Sql } from '../sql.ts';
+import { Rulebook } from './rulebook.ts';
+
+// Rules change under the feed's clock, so each fire is applied wholly before a change or wholly after it.
+
+const RULE_COLUMNS = sql`
+  id, name, action, match, ${iso('until')} AS until, priority, snooze_for, created_by, ${iso('created_at')} AS created_at`;
+
+const rulesWhere = (condition: Sql): Rows<Rule> => sql`SELECT ${RULE_COLUMNS} FROM rules WHERE ${condition}`;
+const inForce = (now: string): Sql => sql`(until IS NULL OR until > ${now}::timestamp)`;
+
+/** Changes whenever a rule does. It is never reused, even by a database restored from a backup. */
+export const RULES_EDITION: Rows<{ epoch: string }> = sql`SELECT epoch FROM clocks WHERE name = 'rules'`;
+export const NEW_RULES_EDITION: Sql = sql`
+  UPDATE clocks SET version = version + 1, epoch = gen_random_uuid()::text WHERE name = 'rules'`;
+
+let cached: { edition?: string; rulebook: Rulebook } | undefined;
+
+/** Give the edition if it has been read under this lock, and that is usually all the reading there is. */
+export async function loadRulebook(feed: FeedChange, known?: string): Promise<Rulebook> {
+  const edition = known ?? (await feed.read(RULES_EDITION))[0][0]?.epoch;
+  if (cached && cached.edition === edition) return cached.rulebook;
+  const [rules] = await feed.read(rulesWhere(sql`true ORDER BY id`));
+  cached = { edition, rulebook: new Rulebook(rules) };
+  return cached.rulebook;
+}
+
+function deedOn({ id, name, created_by, created_at, ...rule }: Rule): Pick<Deed, 'target' | 'detail'> {
+  return { target: name, detail: { id, ...rule } };
+}
+
+/** False if its fleet has no room. */
+export function addRule(db: Database, rule: Rule): Promise<boolean> {
+  const { id, name, match, action, priority, snooze_for, until, created_by, created_at } = rule;
+  return changeFeed(db, async (feed) => {
+    const { rules } = await loadRulebook(feed);
+    if (rules.filter((other) => other.match.fleet === match.fleet).length >= MAX_RULES_PER_FLEET)
+      return false;
+    feed.writes.push(
+      sql`INSERT INTO rules VALUES (${id}::uuid, ${match.fleet ?? null}, ${name}, ${JSON.stringify(match)}::jsonb, ${action},
+        ${priority}, ${snooze_for}::int, ${until}::timestamp, ${created_by}, ${created_at}::timestamp)`,
+      NEW_RULES_EDITION,
+      auditEntry({ by: created_by, action: 'rule.add', ...deedOn(rule) }),
+    );
+    return true;
+  });
+}
+
+/** Takes it out of force. `releaseRule` does the rest. False if the reader has no such rule. */
+export function endRule(db: Database, grant: Grant, id: string, by: string, now: string): Promise<boolean> {
+  return changeFeed(db, async (feed) => {
+    const [[rule]] = await feed.read(
+      rulesWhere(sql`id = ${id}::uuid AND ${granted(grant, 'fleet')} AND ${inForce(now)}`),
+    );
+    if (!rule) return false;
+    feed.writes.push(
+      // Long past, so that it has ended by every replica's clock.
+      sql`UPDATE rules SET until = 'epoch' WHERE id = ${id}::uuid`,
+      NEW_RULES_EDITION,
+      auditEntry({ by, action: 'rule.delete', ...deedOn(rule) }),
+    );
+    return true;
+  });
+}
+
+/** A rule for every fleet can name another fleet's agent, so only a reader of them all sees it. */
+export async function listRules(
+  db: Database,
+  grant: Grant,
+  { limit, before, now }: { limit: number; before?: string; now: string },
+): Promise<Rule[]> {
+  const page = rulesWhere(sql`
+    ${granted(grant, 'fleet')} AND ${inForce(now)} AND ${before ? sql`id < ${before}::uuid` : sql`true`}
+    ORDER BY id DESC LIMIT ${limit}`);
+  return (await select(db, page))[0];
+}

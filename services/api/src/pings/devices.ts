@@ -1,0 +1,127 @@
+import { ECDH, randomUUID } from 'node:crypto';
+import {
+  type Device,
+  DEVICE_DAYS,
+  MAX_DEVICES_PER_READER,
+  type PushKeys,
+  routes,
+} from '@agent-center/contracts';
+import { type Endpoint, invalid, Problem, retryAfter } from '@agent-center/runtime';
+import { secondsAfter } from '@agent-center/store';
+import {
+  deleteDestinations,
+  listDestinations,
+  listPings,
+  loadVapidKeys,
+  lockDestinations,
+  saveDestination,
+  type StoredDestination,
+} from '@agent-center/store/pings';
+import type { ApiContext } from '../context.ts';
+import { checkAddress, findOwned, lockOwned, sendTest, withSlug } from './common.ts';
+
+const TEST_EVERY_MS = 2000;
+
+function toDevice({
+  id,
+  name,
+  match,
+  min_priority,
+  quiet_hours,
+  created_at,
+  lapses_at,
+}: StoredDestination): Device {
+  return { id, name, match, min_priority, quiet_hours, created_at, lapses_at: lapses_at ?? created_at };
+}
+
+function checkKeys({ p256dh }: PushKeys): void {
+  try {
+    ECDH.convertKey(p256dh, 'prime256v1', 'base64url');
+  } catch {
+    throw invalid([{ loc: 'keys.p256dh', msg: 'Send the key as the browser gave it.' }]);
+  }
+}
+
+function newDevice(owner: string, url: string, now: string): StoredDestination {
+  return {
+    id: randomUUID(),
+    kind: 'push',
+    name: 'Browser',
+    url,
+    secret: null,
+    match: {},
+    min_priority: 'urgent',
+    quiet_hours: null,
+    owner,
+    fleets: [],
+    created_at: now,
+    lapses_at: null,
+    gone_at: null,
+  };
+}
+
+export function deviceEndpoints(context: ApiContext): Endpoint[] {
+  const { on, db, settings } = context;
+  return [
+    on(routes.listDevices, async ({ caller }) => {
+      const { publicKey } = await loadVapidKeys(db, (await import('web-push')).generateVAPIDKeys);
+      const items = (await listDestinations(db, caller.owner)).map(toDevice);
+      return { status: 200, body: { items, public_key: publicKey } };
+    }),
+
+    on(
+      routes.registerDevice,
+      async ({ caller: { owner, grant }, body: { endpoint: url, keys, ...wishes } }) => {
+        checkKeys(keys);
+        await checkAddress('endpoint', url, settings);
+        const now = new Date().toISOString();
+        const saved = await db.$transaction(async (tx) => {
+          await lockDestinations(tx);
+          const owned = await listDestinations(tx, owner);
+          const known = owned.find((device) => device.url === url);
+          if (!known && owned.length >= MAX_DEVICES_PER_READER)
+            throw new Problem(
+              'conflict',
+              `You may have ${MAX_DEVICES_PER_READER} devices. Delete one first.`,
+            );
+          // Whoever used this browser before must not get their cards on it.
+          if (!known) await deleteDestinations(tx, { kind: 'push', url });
+          const device = { ...(known ?? newDevice(owner, url, now)), ...wishes };
+          return saveDestination(tx, {
+            ...device,
+            match: withSlug(device.match),
+            secret: JSON.stringify(keys),
+            fleets: grant,
+            lapses_at: secondsAfter(now, DEVICE_DAYS * 86_400),
+          });
+        });
+        return { status: 200, body: toDevice(saved) };
+      },
+    ),
+
+    on(routes.changeDevice, async ({ caller, params, body }) => {
+      const saved = await db.$transaction(async (tx) => {
+        const changed = { ...(await lockOwned(tx, caller.owner, params.id)), ...body };
+        return saveDestination(tx, { ...changed, match: withSlug(changed.match) });
+      });
+      return { status: 200, body: toDevice(saved) };
+    }),
+
+    on(routes.deleteDevice, async ({ caller, params: { id } }) => {
+      await findOwned(db, caller.owner, id);
+      await deleteDestinations(db, { id });
+      return { status: 204 };
+    }),
+
+    on(routes.testDevice, async ({ caller, params }) => {
+      const { id } = await findOwned(db, caller.owner, params.id);
+      const [last] = await listPings(db, id, { limit: 1 });
+      const waitMs = last ? Date.parse(last.created_at) + TEST_EVERY_MS - Date.now() : 0;
+      if (waitMs > 0)
+        throw new Problem('rate-limited', 'It was pinged a moment ago. Try again shortly.', {
+          headers: retryAfter(waitMs),
+        });
+      return { status: 200, body: await sendTest(context, id) };
+    }),
+  ];
+}

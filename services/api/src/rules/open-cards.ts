@@ -1,0 +1,69 @@
+import {
+  type Card,
+  type Match,
+  matcherOf,
+  MAX_PREVIEWED_CARDS,
+  type Rule,
+  type RulePreview,
+} from '@agent-center/contracts';
+import {
+  changeFeed,
+  clearAlarm,
+  type Database,
+  listCards,
+  loadAlarms,
+  loadRulebook,
+  touched,
+} from '@agent-center/store';
+import { CHUNK } from '../triage/triage.ts';
+
+const SAMPLE = 5;
+
+/** Newest first. The indexes narrow them by all of the match but a type with `*` in it. */
+async function* candidates(db: Database, match: Match): AsyncGenerator<Card[]> {
+  const filter = { ...match, type: match.type?.includes('*') ? undefined : match.type };
+  let cards: Card[] = [];
+  do {
+    const after = cards.at(-1);
+    cards = await listCards(db, 'all', { ...filter, states: ['open'], order: 'recent', limit: CHUNK, after });
+    yield cards;
+  } while (cards.length === CHUNK);
+}
+
+/** The match must already be held to the reader's fleets. */
+export async function previewMatch(db: Database, match: Match): Promise<RulePreview> {
+  const matches = matcherOf(match);
+  const preview: RulePreview = { count: 0, complete: true, items: [] };
+  let tried = 0;
+  for await (const cards of candidates(db, match)) {
+    if (tried >= MAX_PREVIEWED_CARDS) return { ...preview, complete: cards.length === 0 };
+    const found = cards.filter(matches);
+    preview.count += found.length;
+    preview.items.push(...found.slice(0, SAMPLE - preview.items.length));
+    tried += cards.length;
+  }
+  return preview;
+}
+
+export async function applyToOpenCards(db: Database, rule: Rule): Promise<void> {
+  const matches = matcherOf(rule.match);
+  for await (const page of candidates(db, rule.match)) {
+    const ids = page.filter(matches).map(({ id }) => id);
+    if (ids.length === 0) continue;
+    await changeFeed(db, async (feed) => {
+      const [rulebook, cards] = [await loadRulebook(feed), await feed.loadCards(ids)];
+      await loadAlarms(feed, cards);
+      const now = new Date().toISOString();
+      for (const { id } of cards) {
+        const card = feed.draft.get(id);
+        // The card may have changed meanwhile, or the rule ended.
+        if (!card || card.archived_at || !rulebook.matching(card, now).some((each) => each.id === rule.id))
+          continue;
+        // What a person has read is not held back, so it must not come back when the mute ends.
+        if (rule.action === 'mute' && card.read_at) continue;
+        if (feed.draft.put(touched(card, rule, now)).archived_at)
+          clearAlarm(feed.draft, card, now, `rule:${rule.name}`);
+      }
+    });
+  }
+}

@@ -1,0 +1,32 @@
+import { formatDuration, type Post } from '@agent-center/contracts';
+import type { ExpectedAgent, StoredCard } from '@agent-center/store';
+
+const ALARM = { type: 'agent.silent', category: 'attention' } as const;
+
+const readable = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
+
+// Titles leave the agent out, so that a fleet that falls silent at once is one blocker.
+
+export function alarmForCard(card: StoredCard, seconds: number): Post {
+  const subject = [...(card.group_key ?? card.title)].slice(0, 250).join('');
+  return {
+    ...ALARM,
+    priority: card.priority === 'urgent' ? 'urgent' : 'high',
+    title: `Went silent: ${subject}`,
+    body: `It last fired at ${readable(card.last_seen_at)}, and was expected again within ${formatDuration(seconds)}.`,
+    source: card.source_app ? { app: card.source_app, link: card.source_link ?? undefined } : undefined,
+    tags: card.tags,
+    metadata: { card_id: card.id, group_key: card.group_key, expect_again_in: seconds },
+  };
+}
+
+export function alarmForAgent({ last_seen_at, expect_again_in }: ExpectedAgent): Post {
+  const last = last_seen_at ? `It last posted at ${readable(last_seen_at)}` : 'It has never posted';
+  return {
+    ...ALARM,
+    priority: 'high',
+    title: 'Agent went silent',
+    body: `${last}, and is expected at least every ${formatDuration(expect_again_in)}.`,
+    metadata: { expect_again_in },
+  };
+}

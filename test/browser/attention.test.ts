@@ -1,0 +1,167 @@
+import { createHmac } from 'node:crypto';
+import { describe, expect } from 'vitest';
+import { axeFindings } from '../support/browser.ts';
+import { lacks } from '../support/programs.ts';
+import { startDevice, startReceiver } from '../support/receiver.ts';
+import { ask, inboxOf, test } from './inbox-page.ts';
+
+describe.skipIf(lacks('chromium'))("a team's attention", () => {
+  test('agents that stop on one thing are one row, which opens to its cards and is triaged as one', async ({
+    visit,
+    admin,
+    agent,
+  }) => {
+    const agents = await Promise.all(Array.from({ length: 60 }, () => admin.addAgent()));
+    await agent.reports(ask('Choose a region'));
+    await Promise.all(agents.map((each) => each.reports(ask('The token expired'))));
+    const page = await visit();
+    const inbox = inboxOf(page);
+    await inbox.shows('The token expired', 'Choose a region');
+    await inbox.rows.getByText('60 agents').waitFor();
+
+    await inbox.press('j');
+    await agents[0].resolves('The token expired').expect(200);
+    await inbox.pane.getByText('59 cards, triaged as one').waitFor();
+    expect(await axeFindings(page)).toEqual([]);
+    await inbox.pane.getByRole('link', { name: agents[1].record.name }).click();
+    await inbox.pane.getByRole('heading', { name: 'Details' }).waitFor();
+
+    await inbox.press('j', 'k', 'e');
+    await expect.poll(() => admin.cards()).toMatchObject([{ title: 'Choose a region' }]);
+    await inbox.press('z');
+    await expect.poll(() => admin.cards()).toHaveLength(60);
+  });
+
+  test('"Mute like this" previews its match, the card names the rule, and deleting it brings the ask back', async ({
+    visit,
+    admin,
+    agent,
+  }) => {
+    await agent.reports(ask('Flaky', { type: 'test.flaky' }));
+    await agent.reports(ask('Slow', { type: 'test.slow' }));
+    const page = await visit('/', { expectedErrors: /status of 422/ });
+    const inbox = inboxOf(page);
+    await inbox.shows('Slow', 'Flaky');
+    await inbox.press('j', 'm');
+    const dialog = page.getByRole('dialog');
+    await dialog.getByText('Matches 1 open card').waitFor();
+    await dialog.getByLabel('Type').fill('test (.*)');
+    await inbox.button('Add rule').click();
+    await dialog.getByRole('alert').getByText('a pattern such as').waitFor();
+    await dialog.getByLabel('Type').fill('test.*');
+    await dialog.getByText('Matches 2 open cards').waitFor();
+    expect(await axeFindings(page)).toEqual([]);
+    await inbox.button('Add rule').click();
+
+    await inbox.pane.getByRole('link', { name: /^Mute test\.\* from/ }).click();
+    expect(await admin.cards({ unread: true })).toEqual([]);
+    await inbox.button(/^Delete Mute/).click();
+    await page.getByText('No rules').waitFor();
+    expect(await admin.cards({ unread: true })).toHaveLength(2);
+  });
+
+  test('an admin adds a webhook, tests it, reads its log and deletes it', async ({ visit }) => {
+    const receiver = await startReceiver();
+    const page = await visit('/forwarding');
+    const { button, says } = inboxOf(page);
+    await button('Add a destination').click();
+    await page.getByRole('radio', { name: 'Webhook' }).click();
+    await page.getByLabel('Endpoint').fill(receiver.url);
+    await page.getByLabel('Name').fill('Pager');
+    expect(await axeFindings(page)).toEqual([]);
+    await button('Add destination').click();
+    const secret = await page.getByRole('group', { name: 'signing secret' }).locator('pre').innerText();
+    await button('Done').click();
+
+    await button('Test Pager').click();
+    await says('The test was sent');
+    const [{ headers, body }] = receiver.requests;
+    const hmac = createHmac('sha256', Buffer.from(secret.slice(6), 'base64'));
+    expect(headers['webhook-signature']).toContain(
+      hmac.update(`${headers['webhook-id']}.${headers['webhook-timestamp']}.${body}`).digest('base64'),
+    );
+
+    await button('Manage Pager').click();
+    await page.getByRole('menuitem', { name: 'Show the log' }).click();
+    await page.getByRole('dialog').getByText('201 Created').waitFor();
+    await button('Close').click();
+    await button('Manage Pager').click();
+    await page.getByRole('menuitem', { name: 'Delete' }).click();
+    await button('Delete').click();
+    await page.getByText('Nothing is forwarded').waitFor();
+  });
+
+  test('a browser turns push on, sets quiet hours, and its service worker shows what the server sent', async ({
+    visit,
+    admin,
+    agent,
+    deployment,
+  }) => {
+    const device = await startDevice();
+    const page = await visit('/push', { permissions: ['notifications'], timezoneId: 'Asia/Tokyo' });
+    const { button } = inboxOf(page);
+    // Chromium's own push service is out of reach, so the stand-in gives the subscription and passes the push on.
+    await page.evaluate((json) => {
+      PushManager.prototype.subscribe = async () => ({ toJSON: () => json }) as any;
+    }, device.subscription);
+    await button('Push to this device').click();
+    await page.getByText('Urgent only').waitFor();
+
+    await agent.reports(ask('Disk full', { priority: 'urgent', body: 'On db-1' }));
+    await expect.poll(device.pushes).toHaveLength(1);
+    const devtools = await page.context().newCDPSession(page);
+    const registered = new Promise<any>((resolve) =>
+      devtools.on(
+        'ServiceWorker.workerRegistrationUpdated',
+        ({ registrations: [first] }) => first && resolve(first),
+      ),
+    );
+    await devtools.send('ServiceWorker.enable');
+    const { registrationId } = await registered;
+    const [worker] = page.context().serviceWorkers();
+    await worker.evaluate(`registration.showNotification = async (...shown) => void (self.shown = shown)`);
+    await devtools.send('ServiceWorker.deliverPushMessage', {
+      origin: deployment.server.url,
+      registrationId,
+      data: JSON.stringify(device.pushes()[0]),
+    });
+    await expect
+      .poll(() => worker.evaluate('self.shown'))
+      .toMatchObject([
+        `${agent.record.name}: Disk full`,
+        { body: 'On db-1', data: expect.stringContaining(`${deployment.server.url}/?card=`) },
+      ]);
+    expect(await devtools.send('Page.getAppManifest')).toMatchObject({
+      errors: [],
+      manifest: { name: 'Agent Center' },
+    });
+
+    await button(/^Edit/).click();
+    await page.getByLabel('Quiet hours').check();
+    expect(await axeFindings(page)).toEqual([]);
+    await button('Save').click();
+    await page.getByText('Quiet from 22:00 to 07:00, Asia/Tokyo').waitFor();
+    await button(/^Remove/).click();
+    await page.getByText('No device gets pushes').waitFor();
+    expect((await admin.get('/devices')).body.items).toEqual([]);
+  });
+
+  test("an agent's menu sets its deadline and makes its GitHub secret", async ({ visit, admin }) => {
+    await admin.addAgent({ name: 'Nightly' });
+    const page = await visit('/agents?q=nightly');
+    const { button } = inboxOf(page);
+    await button('Manage Nightly').click();
+    await page.getByRole('menuitem', { name: 'Deadline' }).click();
+    await page.getByLabel('Expected at least every').fill('25 hours');
+    await button('Save').click();
+    await page.getByRole('table').getByText('25h').waitFor();
+
+    await button('Manage Nightly').click();
+    await page.getByRole('menuitem', { name: 'GitHub webhook' }).click();
+    await button('Make a secret').click();
+    expect(await page.getByRole('group', { name: 'payload URL' }).locator('pre').innerText()).toMatch(
+      /^http.*\/nightly$/,
+    );
+    await page.getByText(/^ans_/).waitFor();
+  });
+});

@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis } from 'ioredis';
+import { afterAll, beforeAll, describe, expect } from 'vitest';
+import { Admin } from '../support/actors.ts';
+import { startCluster, TO_LOOPBACK } from '../support/deployments.ts';
+import { restart } from '../support/own-server.ts';
+import { lacks } from '../support/programs.ts';
+import { deviceOf } from '../support/receiver.ts';
+import { teamOn } from '../support/team.ts';
+
+const URGENT = { type: 'input.needed', category: 'attention', priority: 'urgent' };
+
+describe.skipIf(lacks('redis-server'))('alarms and pings, with two of each service', () => {
+  const own: any = {};
+  const test = teamOn(own);
+  beforeAll(async () => {
+    Object.assign(own, await startCluster({ gateway: false, settings: TO_LOOPBACK }));
+    own.admin = await Admin.signIn(own.site);
+  });
+  afterAll(() => own.destroy?.());
+
+  const kill = (servers) => Promise.all(servers.map((server) => server.stop('SIGKILL')));
+  const start = (servers) => Promise.all(servers.map((server) => server.start()));
+  const everyAlarm = async (inbox) => [
+    ...(await inbox.cards({ type: 'agent.silent' })),
+    ...(await inbox.cards({ type: 'agent.silent', archived: true })),
+  ];
+
+  test('a storm of 1,000 agents with one ask is one row, and at most three pushes', async ({
+    fleet,
+    agent,
+    inbox,
+  }) => {
+    const device = await deviceOf(inbox);
+    const inWaves = async (run) => {
+      for (let wave = 0; wave < 20; wave++)
+        await Promise.all(Array.from({ length: 50 }, (_, n) => run(wave * 50 + n)));
+    };
+    const agents = [];
+    await inWaves(async () => agents.push(await own.admin.addAgent({ fleet })));
+
+    await inWaves((n) =>
+      agents[n].reports({ ...URGENT, title: `The credential expired in run ${n}`, group_key: `run-${n}` }),
+    );
+    await expect.poll(() => device.titles().join()).toMatch(/\d agents: The credential expired/);
+    await agent.reports({ ...URGENT, title: 'Marker' });
+
+    await expect.poll(() => JSON.stringify(device.pushes()), { timeout: 60_000 }).toContain('Marker');
+    expect(device.titles().filter((title) => !title.includes('Marker')).length).toBeLessThanOrEqual(3);
+    expect((await inbox.get('/blockers')).body.items).toMatchObject([{ agents: 1000 }]);
+  });
+
+  test('a ping outlives the worker that was sending it, and the loss of its job', async ({
+    agent,
+    inbox,
+  }) => {
+    const device = await deviceOf(inbox);
+    device.answers.push('hang');
+    await agent.reports(URGENT);
+    await expect.poll(() => device.requests).toHaveLength(1);
+
+    await kill(own.workers);
+    const redis = new Redis(own.site.redisUrl);
+    await redis.del(await redis.keys('agent-center:pings:*'));
+    redis.disconnect();
+    await start(own.workers);
+
+    await expect.poll(device.pushes).toHaveLength(2);
+  });
+
+  test('a backlog raises no alarm for a post that is waiting in it', async ({ agent, inbox }) => {
+    await kill(own.workers);
+    const queues = (fields) => agent.posts(fields).set('prefer', 'respond-async').expect(202);
+    await queues({ expect_again_in: 1 });
+    await queues({ group_key: 'quiet', expect_again_in: 1 });
+    // So much that the next post is applied in a later transaction.
+    for (let batch = 0; batch < 6; batch++) {
+      const filler = Array(100).fill({ type: 'job.done', title: 'Filler', body: 'x'.repeat(4000) });
+      await agent.postsBatch(filler).set('prefer', 'respond-async');
+    }
+    await queues({ expect_again_in: '1h' });
+    await sleep(2000);
+    await start(own.workers);
+
+    await expect.poll(() => everyAlarm(inbox)).toMatchObject([{ title: 'Went silent: quiet' }]);
+  });
+
+  test('while posts cannot get in there is no alarm, and afterwards the period starts again', async ({
+    agent,
+    inbox,
+  }) => {
+    const card = await agent.reports({ expect_again_in: 6 });
+    await kill(own.ingests);
+    await sleep(7000);
+    expect(await everyAlarm(inbox)).toEqual([]);
+    const back = Date.now();
+    await start(own.ingests);
+
+    await expect.poll(() => everyAlarm(inbox)).toHaveLength(1);
+    const [alarm] = await everyAlarm(inbox);
+    expect(Date.parse(alarm.first_seen_at)).toBeGreaterThan(back + 6000);
+    expect((await inbox.get(`/notifications/${alarm.id}`)).body.metadata.card_id).toBe(card.id);
+  });
+
+  test('a destination that is no longer allowed is refused when a ping is sent', async ({ inbox }) => {
+    const device = await deviceOf(inbox);
+    await Promise.all(
+      own.workers.map((worker) => restart(worker, { ALLOW_PRIVATE_DESTINATIONS: undefined })),
+    );
+
+    const { body } = await inbox.post(`/devices/${device.record.id}/test`).expect(200);
+
+    expect(body).toMatchObject({
+      status: 'failed',
+      detail: expect.stringContaining('ALLOW_PRIVATE_DESTINATIONS'),
+    });
+    expect(device.requests).toEqual([]);
+  });
+});

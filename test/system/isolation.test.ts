@@ -1,0 +1,84 @@
+import { beforeAll, expect, test } from 'vitest';
+import { ownServer } from '../support/own-server.ts';
+import { callRoute, declaredRoutes, exampleCall } from '../support/route-calls.ts';
+
+const own = ownServer();
+/** In every word of the other fleet's. */
+const MARK = 'zebra';
+const ASK = { category: 'attention', priority: 'urgent' };
+
+let reader, stream, theirs, before;
+
+const FIGURES = [
+  '/notifications/facets',
+  '/fleets',
+  '/blockers',
+  '/plots/volume',
+  '/plots/waits',
+  '/plots/noisiest',
+];
+/** Times move on by themselves. */
+const figures = async () =>
+  (await Promise.all(FIGURES.map((path) => reader.get(path).expect(200)))).map(({ text }) =>
+    text.replace(/"\d{4}-[^"]+Z"/g, '""'),
+  );
+const posted = async (as) => (await as.get('/plots/noisiest')).body.agents.length;
+
+beforeAll(async () => {
+  const { admin } = own;
+  const ours = await admin.addAgent({ fleet: 'ours' });
+  reader = await admin.addViewer({ fleets: ['ours'] });
+  await ours.reports({ ...ASK, group_key: 'shared' });
+  await expect.poll(() => posted(reader)).toBe(1);
+  [stream, before] = [await reader.stream(), await figures()];
+
+  const words = { title: MARK, body: MARK, type: MARK, source_app: MARK, tags: [MARK] };
+  const cards = [];
+  for (const name of [`${MARK} one`, `${MARK} two`]) {
+    const agent = await admin.addAgent({ name, fleet: MARK, emit: '*' });
+    cards.push(await agent.reports({ ...ASK, ...words, group_key: 'shared' }));
+    await agent.reports({ ...ASK, ...words, group_key: MARK });
+    await agent.resolves(MARK).expect(200);
+  }
+  const rules = [];
+  for (const match of [
+    { fleet: MARK, tag: 'none' },
+    { agent: `${MARK}-one`, tag: 'none' },
+  ])
+    rules.push((await admin.post('/rules', { match, action: 'mute' }).expect(201)).body);
+  theirs = { ids: [...cards, ...rules].map(({ id }) => id), cards: await admin.cards({ fleet: MARK }) };
+  await expect.poll(() => posted(admin)).toBe(3);
+  return () => stream.close();
+});
+
+test("another fleet's doings move no count, no plot and no stream", async () => {
+  expect(await figures()).toEqual(before);
+  expect(stream.events.map(({ event }) => event)).toEqual(['counts', 'states']);
+});
+
+test.for(declaredRoutes)('$operation tells a reader nothing of another fleet', async ({ name, route }) => {
+  const example = await exampleCall(own.admin, 'ours', name, route);
+  const call = (change) =>
+    callRoute(own.server.url, route, { ...example, headers: reader.headers, ...change });
+  const told = ({ status, body }) => JSON.stringify([status, body.instance ? body.detail : body]);
+  const aimedAt = (value) => ({
+    params: Object.fromEntries(Object.keys(example.params).map((param) => [param, value])),
+  });
+
+  for (const query of [{}, { archived: 'true' }]) expect((await call({ query })).text).not.toContain(MARK);
+  if (route.method === 'GET' && route.access !== 'public')
+    for (const filter of ['fleet', 'q', 'tag', 'type'].filter((each) => route.query?.[each]))
+      expect(told(await call({ query: { [filter]: MARK } }))).toBe(
+        told(await call({ query: { [filter]: 'unknown' } })),
+      );
+  if (route.params)
+    for (const value of [...theirs.ids, `${MARK}-one`])
+      expect(told(await call(aimedAt(value)))).toBe(told(await call(aimedAt('999999'))));
+});
+
+test('and none of that changed the other fleet', async () => {
+  await reader.post('/notifications/bulk', { action: 'archive', ids: theirs.ids }).expect(200);
+  await reader.post('/notifications/bulk', { action: 'archive', filter: {} }).expect(200);
+  expect(await own.admin.cards({ fleet: MARK })).toEqual(theirs.cards);
+  expect(JSON.stringify(stream.events)).not.toContain(MARK);
+});

@@ -1,0 +1,66 @@
+<script setup lang="ts">
+import type { Grants } from '@agent-center/contracts';
+import { KeyRound, Pencil, Plus } from '@lucide/vue';
+import { shallowRef } from 'vue';
+import { api } from '../api/client.ts';
+import { usePages } from '../api/pages.ts';
+import { type GrantsOf, loadGrants } from '../fleet/grants.ts';
+import GrantsDialog from '../fleet/GrantsDialog.vue';
+import { isAdmin } from '../session/session.ts';
+import BaseButton from '../ui/BaseButton.vue';
+import BaseInput from '../ui/BaseInput.vue';
+import EmptyState from '../ui/EmptyState.vue';
+import FormDialog from '../ui/FormDialog.vue';
+import RecordList from '../ui/RecordList.vue';
+
+const { channel } = defineProps<{ channel: string }>();
+
+const pages = usePages(['channels', channel, 'grants'], (cursor) =>
+  api.call('GET /api/v1/channels/:channel/grants', { params: { channel }, query: { cursor } }),
+);
+const editing = shallowRef<GrantsOf>();
+const isChoosing = shallowRef(false);
+const chosen = shallowRef('');
+
+const describe = (grants: Grants): string =>
+  Object.entries(grants)
+    .flatMap(([list, patterns]) => (patterns.length > 0 ? `${list}: ${patterns.join(', ')}` : []))
+    .join(' · ');
+
+async function choose(): Promise<void> {
+  const { grants, ...agent } = await loadGrants(chosen.value.trim());
+  editing.value = { ...agent, grants: { ...grants, listen: [...new Set([...grants.listen, channel])] } };
+}
+</script>
+
+<template>
+  <p v-if="isAdmin" class="above-records">
+    <BaseButton :icon="Plus" @click="isChoosing = true">Grant an agent</BaseButton>
+  </p>
+  <RecordList label="Grants" :pages :key-of="(agent) => agent.id">
+    <template #default="{ item }"
+      ><bdi>{{ item.name }}</bdi></template
+    >
+    <template #detail="{ item }">{{ describe(item.grants) }}</template>
+    <template v-if="isAdmin" #end="{ item }">
+      <BaseButton
+        variant="ghost"
+        :icon="Pencil"
+        :label="`Edit the grants of ${item.name}`"
+        @click="editing = item"
+      />
+    </template>
+    <template #empty><EmptyState :icon="KeyRound" title="No agent has a grant here" /></template>
+  </RecordList>
+  <FormDialog
+    v-if="isChoosing"
+    title="Grant an agent"
+    verb="Next"
+    stale="fleet"
+    :save="choose"
+    @close="isChoosing = false"
+  >
+    <BaseInput v-model="chosen" label="The agent's name or slug" required autocomplete="off" />
+  </FormDialog>
+  <GrantsDialog v-else-if="editing" :of="editing" @close="editing = undefined" />
+</template>

@@ -1,0 +1,50 @@
+<script setup lang="ts">
+import { reactive } from 'vue';
+import { api } from '../api/client.ts';
+import BaseInput from '../ui/BaseInput.vue';
+import FormDialog from '../ui/FormDialog.vue';
+import type { GrantsOf } from './grants.ts';
+
+const { of } = defineProps<{ of: GrantsOf }>();
+defineEmits<{ close: [] }>();
+
+const LISTS = [
+  { list: 'listen', label: 'Listen', hint: 'What it may read.' },
+  { list: 'emit', label: 'Emit', hint: 'Where it may emit, and work on tasks.' },
+  { list: 'instruct', label: 'Instruct', hint: 'Whose instructions it may write.' },
+] as const;
+
+const { listen, emit, instruct } = of.grants;
+const typed = reactive({ listen: listen.join(', '), emit: emit.join(', '), instruct: instruct.join(', ') });
+
+// As lists, since a blank would leave one as it is.
+const save = (): Promise<unknown> =>
+  api.call('PATCH /api/v1/agents/:slug/grants', {
+    params: { slug: of.slug },
+    body: { listen: [typed.listen], emit: [typed.emit], instruct: [typed.instruct] },
+  });
+</script>
+
+<template>
+  <FormDialog
+    v-slot="{ errorIn }"
+    :title="`The grants of ${of.name}`"
+    description="Channels with commas between. In prod.*, the * stands for anything."
+    verb="Save"
+    stale="channels"
+    :fields="['listen', 'emit', 'instruct']"
+    :save
+    @close="$emit('close')"
+  >
+    <BaseInput
+      v-for="{ list, label, hint } in LISTS"
+      :key="list"
+      v-model="typed[list]"
+      :label
+      :hint
+      placeholder="None"
+      autocomplete="off"
+      :error="errorIn(list)"
+    />
+  </FormDialog>
+</template>

@@ -1,0 +1,100 @@
+<script setup lang="ts">
+import type { Destination } from '@agent-center/contracts';
+import { Ellipsis, Forward, Pencil, Plus, ScrollText, Trash2 } from '@lucide/vue';
+import { shallowRef } from 'vue';
+import { act } from '../api/actions.ts';
+import { api } from '../api/client.ts';
+import { usePages } from '../api/pages.ts';
+import CopyBlock from '../connect/CopyBlock.vue';
+import { describeMatch, THRESHOLDS } from '../rules/match.ts';
+import BaseBadge from '../ui/BaseBadge.vue';
+import BaseButton from '../ui/BaseButton.vue';
+import BaseDialog from '../ui/BaseDialog.vue';
+import BaseMenu from '../ui/BaseMenu.vue';
+import EmptyState from '../ui/EmptyState.vue';
+import FormDialog from '../ui/FormDialog.vue';
+import MenuItem from '../ui/MenuItem.vue';
+import PageHeader from '../ui/PageHeader.vue';
+import RecordList from '../ui/RecordList.vue';
+import DestinationDialog from './DestinationDialog.vue';
+import { KIND_NAMES } from './kinds.ts';
+import PingLog from './PingLog.vue';
+import { tellOfTest } from './test-ping.ts';
+
+const pages = usePages(['destinations'], () => api.call('GET /api/v1/destinations'));
+const editing = shallowRef<{ destination?: Destination }>();
+const [logOf, deleting] = [shallowRef<Destination>(), shallowRef<Destination>()];
+const [testingId, secret] = [shallowRef<string>(), shallowRef<string>()];
+
+async function test({ id }: Destination): Promise<void> {
+  testingId.value = id;
+  await act('send a test', 'destinations', async () =>
+    tellOfTest((await api.call('POST /api/v1/destinations/:id/test', { params: { id } })).body),
+  );
+  testingId.value = undefined;
+}
+
+const remove = (): Promise<unknown> =>
+  api.call('DELETE /api/v1/destinations/:id', { params: { id: deleting.value?.id ?? '' } });
+</script>
+
+<template>
+  <PageHeader title="Forwarding">
+    <BaseButton variant="primary" :icon="Plus" label="Add a destination" @click="editing = {}"
+      >Add</BaseButton
+    >
+  </PageHeader>
+  <RecordList label="Destinations" :pages :key-of="(destination) => destination.id">
+    <template #default="{ item }">
+      <bdi>{{ item.name }}</bdi>
+      <BaseBadge>{{ KIND_NAMES[item.kind] }}</BaseBadge>
+      <BaseBadge v-if="item.gone_at" tone="danger">Gone: test it to resume</BaseBadge>
+    </template>
+    <template #detail="{ item }">
+      {{ describeMatch(item.match) }} · {{ THRESHOLDS[item.min_priority] }} · {{ item.host }}
+    </template>
+    <template #end="{ item }">
+      <BaseButton :label="`Test ${item.name}`" :busy="testingId === item.id" @click="test(item)"
+        >Test</BaseButton
+      >
+      <BaseMenu>
+        <template #trigger
+          ><BaseButton variant="ghost" :icon="Ellipsis" :label="`Manage ${item.name}`"
+        /></template>
+        <MenuItem :icon="ScrollText" @select="logOf = item">Show the log</MenuItem>
+        <MenuItem :icon="Pencil" @select="editing = { destination: item }">Edit</MenuItem>
+        <MenuItem :icon="Trash2" danger @select="deleting = item">Delete</MenuItem>
+      </BaseMenu>
+    </template>
+    <template #empty>
+      <EmptyState :icon="Forward" title="Nothing is forwarded">
+        Send the cards that matter to Slack, ntfy or a webhook. A repeat does not ping again, and a storm goes
+        as one summary.
+      </EmptyState>
+    </template>
+  </RecordList>
+
+  <DestinationDialog v-if="editing" v-bind="editing" @secret="secret = $event" @close="editing = undefined" />
+  <BaseDialog
+    v-else-if="secret"
+    open
+    wide
+    title="The signing secret"
+    description="It is shown only now. Any Standard Webhooks library checks a request with it."
+    @update:open="secret = undefined"
+  >
+    <CopyBlock :text="secret" label="signing secret" />
+    <template #footer><BaseButton variant="primary" @click="secret = undefined">Done</BaseButton></template>
+  </BaseDialog>
+  <PingLog v-if="logOf" :destination="logOf" @close="logOf = undefined" />
+  <FormDialog
+    v-if="deleting"
+    danger
+    :title="`Delete ${deleting.name}?`"
+    description="Its address and its log are forgotten."
+    verb="Delete"
+    stale="destinations"
+    :save="remove"
+    @close="deleting = undefined"
+  />
+</template>

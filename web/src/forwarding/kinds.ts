@@ -1,0 +1,3 @@
+import type { ForwardKind } from '@agent-center/contracts';
+
+export const KIND_NAMES: Record<ForwardKind, string> = { slack: 'Slack', ntfy: 'ntfy', webhook: 'Webhook' };

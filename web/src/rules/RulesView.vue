@@ -1,0 +1,61 @@
+<script setup lang="ts">
+import type { Rule } from '@agent-center/contracts';
+import { BellOff, Plus, Trash2 } from '@lucide/vue';
+import { shallowRef } from 'vue';
+import { act } from '../api/actions.ts';
+import { api } from '../api/client.ts';
+import { usePages } from '../api/pages.ts';
+import { REFRESH_MS } from '../fleet/queries.ts';
+import { actorOf } from '../format/names.ts';
+import { period, shortTime } from '../format/time.ts';
+import BaseBadge from '../ui/BaseBadge.vue';
+import BaseButton from '../ui/BaseButton.vue';
+import EmptyState from '../ui/EmptyState.vue';
+import PageHeader from '../ui/PageHeader.vue';
+import RecordList from '../ui/RecordList.vue';
+import TimeAgo from '../ui/TimeAgo.vue';
+import { describeMatch } from './match.ts';
+import RuleDialog from './RuleDialog.vue';
+
+const pages = usePages(
+  ['rules'],
+  (cursor) => api.call('GET /api/v1/rules', { query: { cursor } }),
+  REFRESH_MS,
+);
+const isAdding = shallowRef(false);
+
+function effectOf({ action, priority, snooze_for }: Rule): string {
+  const snoozed = snooze_for ? `snoozed for ${period(snooze_for)}` : 'snoozed';
+  return { mute: 'muted', snooze: snoozed, archive: 'archived', set_priority: `set to ${priority}` }[action];
+}
+
+const remove = ({ id }: Rule): Promise<void> =>
+  act('delete the rule', 'rules', () => api.call('DELETE /api/v1/rules/:id', { params: { id } }));
+</script>
+
+<template>
+  <PageHeader title="Rules">
+    <BaseButton variant="primary" :icon="Plus" label="Add a rule" @click="isAdding = true">Add</BaseButton>
+  </PageHeader>
+  <RecordList label="Rules" :pages :key-of="(rule) => rule.id">
+    <template #default="{ item }">
+      <bdi>{{ item.name }}</bdi>
+      <BaseBadge v-if="item.until" tone="accent">Until {{ shortTime(item.until) }}</BaseBadge>
+    </template>
+    <template #detail="{ item }">
+      {{ describeMatch(item.match) }}: {{ effectOf(item) }} · Added by
+      <bdi>{{ actorOf(item.created_by) }}</bdi>,
+      <TimeAgo :time="item.created_at" />
+    </template>
+    <template #end="{ item }">
+      <BaseButton variant="ghost" :icon="Trash2" :label="`Delete ${item.name}`" @click="remove(item)" />
+    </template>
+    <template #empty>
+      <EmptyState :icon="BellOff" title="No rules">
+        A rule mutes, snoozes, archives or sets the priority of cards as they fire. Start one from a card with
+        “Mute like this”.
+      </EmptyState>
+    </template>
+  </RecordList>
+  <RuleDialog v-if="isAdding" @close="isAdding = false" />
+</template>

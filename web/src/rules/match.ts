@@ -1,0 +1,50 @@
+import type { Match, Priority } from '@agent-center/contracts';
+
+/** A match as a form holds it: a blank field matches anything. */
+export type TypedMatch = Record<keyof Match, string>;
+
+const BLANK: TypedMatch = {
+  fleet: '',
+  agent: '',
+  type: '',
+  category: '',
+  priority: '',
+  source_app: '',
+  tag: '',
+};
+
+export const MATCH_FIELDS = ['fleet', 'agent', 'type', 'source_app', 'tag'];
+
+export const typed = (match: Match = {}): TypedMatch => ({ ...BLANK, ...match });
+
+export const matchOf = (form: TypedMatch): Match =>
+  Object.fromEntries(Object.entries(form).filter(([, value]) => value.trim()));
+
+export const PRIORITY_NAMES: Record<Priority, string> = {
+  urgent: 'Urgent',
+  high: 'High',
+  normal: 'Normal',
+  low: 'Low',
+  min: 'Min',
+};
+
+export const THRESHOLDS: Record<Priority, string> = {
+  urgent: 'Urgent only',
+  high: 'High and above',
+  normal: 'Normal and above',
+  low: 'Low and above',
+  min: 'Any priority',
+};
+
+export function describeMatch({ fleet, agent, type, category, priority, source_app, tag }: Match): string {
+  const words = [
+    category ? { attention: 'Asks', activity: 'Activity' }[category] : 'Cards',
+    type && `of type ${type}`,
+    priority && `at ${priority} priority`,
+    agent && `from ${agent}`,
+    source_app && `via ${source_app}`,
+    tag && `tagged ${tag}`,
+    `in ${fleet ?? 'any fleet'}`,
+  ];
+  return words.filter(Boolean).join(' ');
+}
