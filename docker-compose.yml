@@ -43,6 +43,7 @@ x-settings: &settings
   REDIS_PASSWORD: &redis-password ${REDIS_PASSWORD:?Set it in .env. See .env.example}
   # An empty setting is unset: this keeps from a service what .env would give it.
   ADMIN_PASSWORD: ''
+  OIDC_CLIENT_SECRET: ''
 
 services:
   ingest:
@@ -61,6 +62,7 @@ services:
     environment:
       <<: *settings
       ADMIN_PASSWORD: ${ADMIN_PASSWORD:?Set it in .env. See .env.example}
+      OIDC_CLIENT_SECRET: ${OIDC_CLIENT_SECRET:-}
 
   mcp-gateway:
     <<: *service

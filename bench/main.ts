@@ -1,8 +1,9 @@
-// npm run bench [-- posting history live fairness awareness startup] [--seconds N] [--rounds N] [--cards N]
+// npm run bench [-- posting history live fairness attention awareness startup] [--seconds N] [--rounds N] [--cards N]
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { pathOf } from '../test/support/programs.ts';
 import type { Options } from './feed.ts';
+import { measureAttention } from './measures/attention.ts';
 import { measureAwareness } from './measures/awareness.ts';
 import { measureFairness } from './measures/fairness.ts';
 import { measureHistory } from './measures/history.ts';
@@ -15,6 +16,7 @@ const MEASURES = {
   history: measureHistory,
   live: measureLive,
   fairness: measureFairness,
+  attention: measureAttention,
   awareness: measureAwareness,
   startup: measureStartup,
 };

@@ -65,7 +65,7 @@ function request()
     return send("/api/v1/ingest/signals", authorization, '{"items":[' .. table.concat(items, ",") .. "]}")
   end
   local key = ("Idempotency-Key: %s-%d\r\n"):format(run, posts)
-  return send("/api/v1/notifications", authorization .. key, post(""))
+  return send("/api/v1/notifications", authorization .. key, post(shape == "deadlines" and ',"expect_again_in":"25h"' or ""))
 end
 
 local thread

@@ -19,6 +19,9 @@ publicUrl: ''
 auth:
   adminPassword: ''
   adminPasswordFrom: {}
+  # For single sign-on. Its other OIDC_ settings go under `settings`.
+  oidcClientSecret: ''
+  oidcClientSecretFrom: {}
 
 postgres:
   # As postgresql://user@host:5432/database. Without it the chart runs a single Postgres, for a trial.
@@ -179,7 +182,7 @@ networkPolicy:
   # Who may read the metrics.
   metricsFrom:
     - namespaceSelector: {}
-  # Limits the pods to DNS, each other, and the rules in `egress`.
+  # Limits the pods to DNS, each other, and the rules in `egress`. Pings and single sign-on need rules there.
   restrictEgress: false
   egress: []
 

@@ -11,7 +11,7 @@ describe.skipIf(lacks('chromium'))('channels', () => {
     const agent = await admin.addAgent({ name: 'Watcher', listen: 'prod.*', emit: 'prod.*' });
     const emits = (signal) =>
       agent
-        .ingest('/signals')
+        .ingest('/ingest/signal')
         .send({ channel, ...signal })
         .expect(201);
     const surface = async () => (await agent.get('/surface', { new_only: true }).expect(200)).body;

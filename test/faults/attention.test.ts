@@ -14,7 +14,10 @@ describe.skipIf(lacks('redis-server'))('alarms and pings, with two of each servi
   const own: any = {};
   const test = teamOn(own);
   beforeAll(async () => {
-    Object.assign(own, await startCluster({ gateway: false, settings: TO_LOOPBACK }));
+    Object.assign(
+      own,
+      await startCluster({ gateway: false, settings: { ...TO_LOOPBACK, RATE_LIMIT_PER_MINUTE: '0' } }),
+    );
     own.admin = await Admin.signIn(own.site);
   });
   afterAll(() => own.destroy?.());

@@ -136,6 +136,7 @@ test('a bad rule is a 422 that names the field, and changes nothing', async ({ i
   const bad = [
     ['match', { match: undefined }],
     ['match', { match: { agnet: 'typo' } }],
+    ['match.agent', { match: { agent: ' ' } }],
     ['match.type', { match: { type: 'deploy (.*)' } }],
     ['match.priority', { match: { priority: 'highest' } }],
     ['action', { action: 'silence' }],

@@ -6,9 +6,8 @@ export default async function setup(project) {
   const postgres = await startPostgres();
   const bouncer = await startPgBouncer(postgres.url);
   const cluster = await startCluster({
-    settings: TO_LOOPBACK,
     postgres,
-    settings: { DATABASE_URL: bouncer.url },
+    settings: { ...TO_LOOPBACK, DATABASE_URL: bouncer.url },
   });
   project.provide('site', cluster.site);
   return async () => {

@@ -27,7 +27,12 @@ const BODIES = {
   addViewer: () => ({ label: unique('viewer') }),
   signIn: (_card, { password }) => ({ password }),
   setDeadline: () => ({ expect_again_in: '25h' }),
-  addRule: () => ({ match: { tag: 'unused' }, action: 'snooze', snooze_for: '1h', until: inAnHour() }),
+  addRule: () => ({
+    match: { tag: 'unused' },
+    action: 'set_priority',
+    priority: 'normal',
+    until: inAnHour(),
+  }),
   previewRule: () => ({ match: { type: '*' } }),
   triageBlocker: () => ({ action: 'read' }),
   emit: () => ({ channel: 'examples', message: 'Hello' }),

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.ts';
 import { ownServer } from '../support/own-server.ts';
 import { callRoute, declaredRoutes, exampleCall } from '../support/route-calls.ts';
 
@@ -22,14 +23,15 @@ const figures = async () =>
   (await Promise.all(FIGURES.map((path) => reader.get(path).expect(200)))).map(({ text }) =>
     text.replace(/"\d{4}-[^"]+Z"/g, '""'),
   );
-const posted = async (as) => (await as.get('/plots/noisiest')).body.agents.length;
+const plotted = (as, agents) =>
+  eventually(async () => expect((await as.get('/plots/noisiest')).body.agents).toHaveLength(agents));
 
 beforeAll(async () => {
   const { admin } = own;
   const ours = await admin.addAgent({ fleet: 'ours' });
   reader = await admin.addViewer({ fleets: ['ours'] });
   await ours.reports({ ...ASK, group_key: 'shared' });
-  await expect.poll(() => posted(reader)).toBe(1);
+  await plotted(reader, 1);
   [stream, before] = [await reader.stream(), await figures()];
 
   const words = { title: MARK, body: MARK, type: MARK, source_app: MARK, tags: [MARK] };
@@ -47,7 +49,7 @@ beforeAll(async () => {
   ])
     rules.push((await admin.post('/rules', { match, action: 'mute' }).expect(201)).body);
   theirs = { ids: [...cards, ...rules].map(({ id }) => id), cards: await admin.cards({ fleet: MARK }) };
-  await expect.poll(() => posted(admin)).toBe(3);
+  await plotted(admin, 3);
   return () => stream.close();
 });
 

@@ -10,6 +10,7 @@ Only those that the chart's own Secret holds have a value.
 {{- define "agent-center.secrets" -}}
 {{- $places := dict
   "ADMIN_PASSWORD" "auth.adminPassword"
+  "OIDC_CLIENT_SECRET" "auth.oidcClientSecret"
   "DATABASE_URL" "postgres.url"
   "DATABASE_PASSWORD" "postgres.password"
   "DATABASE_CA_FILE" "postgres.ca"
@@ -39,7 +40,7 @@ Only those that the chart's own Secret holds have a value.
 {{- $needs := dict
   "ingest" "^(DATABASE|REDIS)_"
   "worker" "^(DATABASE|REDIS)_"
-  "api" "^(DATABASE|REDIS|ADMIN)_"
+  "api" "^(DATABASE|REDIS|ADMIN|OIDC)_"
   "mcp-gateway" "^$"
   "prune" "^DATABASE_"
   "test" "^ADMIN_" -}}

@@ -58,6 +58,7 @@
 {{- /* Other objects of the release depend on these, and would not follow. */ -}}
 {{- $owners := dict
   "^ADMIN_PASSWORD$" "auth.adminPassword"
+  "^OIDC_CLIENT_SECRET$" "auth.oidcClientSecret"
   "^DATABASE_(URL|PASSWORD|CA_FILE)$" "the values under postgres"
   "^REDIS_(URL|PASSWORD|CA_FILE|SENTINELS|SENTINEL_PASSWORD)$" "the values under redis"
   "^PUBLIC_URL$" "publicUrl"

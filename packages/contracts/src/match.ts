@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { OwnCard } from './card.ts';
 import { tagKey } from './card-state.ts';
 import { filterFields } from './feed.ts';
-import { line, withoutBlanks } from './input.ts';
+import { isRecord, line, withoutBlanks } from './input.ts';
 import { wildcard } from './wildcard.ts';
 
 const { fleet, agent, category, priority, source_app, tag } = filterFields;
@@ -22,14 +22,28 @@ const MatchFields = z.strictObject({
   tag,
 });
 
+/** Blanks alone are more likely a template that came out empty than a wish to match everything. */
+function withoutSomeBlanks(sent: unknown): unknown {
+  const kept = withoutBlanks(sent);
+  return isRecord(kept) && Object.keys(kept).length > 0 ? kept : sent;
+}
+
 /** The cards that a rule or a destination is for: those with every value that it names. */
-export const Match = z.preprocess(withoutBlanks, MatchFields) as z.ZodType<Match, Match>;
+export const Match = z.preprocess(withoutSomeBlanks, MatchFields) as z.ZodType<Match, Match>;
 export type Match = z.output<typeof MatchFields>;
 
 export type Matchable = Pick<
   OwnCard,
   'fleet' | 'agent_slug' | 'type' | 'category' | 'priority' | 'source_app' | 'tags'
 >;
+
+let lastTags = { tags: [] as readonly string[], keys: [] as string[] };
+
+/** One card is tried against many matches in a row, and folding its tags is most of the work. */
+function keysOf(tags: readonly string[]): string[] {
+  if (tags !== lastTags.tags) lastTags = { tags, keys: tags.map(tagKey) };
+  return lastTags.keys;
+}
 
 export function matcherOf(match: Match): (card: Matchable) => boolean {
   const { fleet, agent, category, priority, source_app } = match;
@@ -42,5 +56,5 @@ export function matcherOf(match: Match): (card: Matchable) => boolean {
     (!priority || card.priority === priority) &&
     (!source_app || card.source_app === source_app) &&
     (!isType || isType(card.type)) &&
-    (!tag || card.tags.some((each) => tagKey(each) === tag));
+    (!tag || keysOf(card.tags).includes(tag));
 }

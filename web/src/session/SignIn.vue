@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { useMutation, useQuery } from '@tanstack/vue-query';
+import { useMutation } from '@tanstack/vue-query';
+import { useAsyncState } from '@vueuse/core';
 import { computed, onMounted, ref, useTemplateRef } from 'vue';
 import { useRoute } from 'vue-router';
 import { api, explain } from '../api/client.ts';
@@ -16,10 +17,11 @@ const REFUSALS: Partial<Record<string, string>> = {
 
 const route = useRoute();
 const refusal = computed(() => REFUSALS[String(route.query.sso)]);
-const { data: methods } = useQuery({
-  queryKey: ['sign-in'],
-  queryFn: async () => (await api.call('GET /api/v1/session')).body,
-});
+// Not a query, since signing out clears those just as this page appears.
+const { state: methods } = useAsyncState(
+  async () => (await api.callWithRetries('GET /api/v1/session')).body,
+  undefined,
+);
 
 function signOn(): void {
   location.assign(
