@@ -46,9 +46,10 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     expect(secretsOf('Deployment', 'mcp-gateway')).toEqual([]);
     expect(secretsOf('CronJob', 'prune')).toEqual(['DATABASE_CA_FILE', 'DATABASE_URL']);
     for (const service of ['ingest', 'worker'])
-      expect(secretsOf('Deployment', service)).not.toContain('ADMIN_PASSWORD');
+      expect(secretsOf('Deployment', service).join()).not.toMatch(/ADMIN_PASSWORD|OIDC/);
     expect(envOf(production.one('Deployment', 'api'))).toMatchObject({
       ADMIN_PASSWORD: { name: 'mine', key: 'admin' },
+      OIDC_CLIENT_SECRET: { name: 'mine', key: 'oidc' },
       DATABASE_URL: { name: 'postgres', key: 'uri' },
       REDIS_URL: { name: 'redis', key: 'url' },
       REDIS_PASSWORD: { name: 'redis', key: 'password' },

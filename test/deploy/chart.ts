@@ -18,7 +18,10 @@ export const TRIAL = {
 export const PRODUCTION = {
   image: { repository: 'registry.example.com:5000/agent-center', tag: '7' },
   publicUrl: 'https://agents.example.com/feed/',
-  auth: { adminPasswordFrom: { name: 'mine', key: 'admin' } },
+  auth: {
+    adminPasswordFrom: { name: 'mine', key: 'admin' },
+    oidcClientSecretFrom: { name: 'mine', key: 'oidc' },
+  },
   postgres: { urlFrom: { name: 'postgres', key: 'uri' }, caFrom: { name: 'postgres-ca', key: 'ca.crt' } },
   redis: {
     urlFrom: { name: 'redis', key: 'url' },

@@ -5,7 +5,7 @@ import { Admin } from '../support/actors.ts';
 import { startCluster, TO_LOOPBACK } from '../support/deployments.ts';
 import { restart } from '../support/own-server.ts';
 import { lacks } from '../support/programs.ts';
-import { deviceOf } from '../support/receiver.ts';
+import { deviceOf, startDevice } from '../support/receiver.ts';
 import { teamOn } from '../support/team.ts';
 
 const URGENT = { type: 'input.needed', category: 'attention', priority: 'urgent' };
@@ -105,11 +105,18 @@ describe.skipIf(lacks('redis-server'))('alarms and pings, with two of each servi
     expect((await inbox.get(`/notifications/${alarm.id}`)).body.metadata.card_id).toBe(card.id);
   });
 
-  test('a destination that is no longer allowed is refused when a ping is sent', async ({ inbox }) => {
-    const device = await deviceOf(inbox);
+  test('each attempt checks its address again, and only a host that is allowed by name gets through', async ({
+    inbox,
+  }) => {
+    const [device, named] = [await deviceOf(inbox), await startDevice()];
     await Promise.all(
-      own.workers.map((worker) => restart(worker, { ALLOW_PRIVATE_DESTINATIONS: undefined })),
+      [...own.workers, ...own.apis].map((server) =>
+        restart(server, { ALLOW_PRIVATE_DESTINATIONS: 'localhost' }),
+      ),
     );
+    const endpoint = `http://localhost:${named.port}/push`;
+    const { body: allowed } = await inbox.post('/devices', { ...named.subscription, endpoint }).expect(200);
+    expect((await inbox.post(`/devices/${allowed.id}/test`)).body.status).toBe('sent');
 
     const { body } = await inbox.post(`/devices/${device.record.id}/test`).expect(200);
 

@@ -37,14 +37,12 @@ test('a group that misses its deadline raises one ask, which its next fire clear
 test.for(['resolve', 'archive', 'a plain fire'])(
   '%s ends the deadline, and clears an alarm',
   async (how, { admin, fleet, agent, inbox }) => {
-    const end = (card) =>
-      ({
-        resolve: () => agent.resolves(card.group_key),
-        archive: () => inbox.triages(card, 'archive'),
-        'a plain fire': () => agent.posts({ group_key: card.group_key }),
-      })
-        [how]()
-        .expect(200);
+    const ways = {
+      resolve: (card) => agent.resolves(card.group_key),
+      archive: (card) => inbox.triages(card, 'archive'),
+      'a plain fire': (card) => agent.posts({ group_key: card.group_key }),
+    };
+    const end = (card) => ways[how](card).expect(200);
     const alarms = alarmsOf(inbox, { agent: agent.record.slug });
     const late = await agent.reports({ group_key: 'late', expect_again_in: 1 });
     const early = await agent.reports({ group_key: 'early', expect_again_in: '1h' });

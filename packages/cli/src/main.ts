@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { ProblemError, UnreachableError } from '@agent-center/client';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
@@ -26,6 +27,10 @@ function advice(error: unknown): string | undefined {
     return `${error.message} Start it with \`agent-center serve\`, or set AGENT_CENTER_URL.`;
   return error instanceof UserError || error instanceof ProblemError ? error.message : undefined;
 }
+
+// Node would optimise fetch's WebAssembly parser in the background, and wait for that before it exits.
+// It takes longer than all the rest of a short command.
+if (process.argv[2] !== 'serve') setFlagsFromString('--liftoff-only');
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

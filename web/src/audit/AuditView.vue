@@ -45,8 +45,10 @@ const pages = usePages(['audit'], (cursor) => api.call('GET /api/v1/audit', { qu
   <RecordList label="Audit log" :pages :key-of="(entry) => entry.id">
     <template #default="{ item }">
       <p>
-        <bdi>{{ actorOf(item.by) }}</bdi> <span class="deed">{{ DEEDS[item.action] ?? item.action }}</span>
-        <bdi>{{ item.target }}</bdi>
+        <bdi>{{ actorOf(item.by) }}</bdi><span class="deed">{{
+          ` ${DEEDS[item.action] ?? item.action} `
+        }}</span
+        ><bdi>{{ item.target }}</bdi>
       </p>
     </template>
     <template #detail="{ item }">{{ particulars(item.detail).join(' · ') }}</template>
@@ -61,7 +63,6 @@ const pages = usePages(['audit'], (cursor) => api.call('GET /api/v1/audit', { qu
 
 <style scoped>
 .deed {
-  margin-inline: 0.3em;
   color: var(--text-soft);
   font-weight: 400;
 }

@@ -18,7 +18,7 @@ async function readStatus(target: Target, options: TargetOptions): Promise<Statu
   try {
     // ADMIN_PASSWORD is not for a default profile's server.
     const mayUsePassword = !target.profile || namedProfile(options) !== undefined;
-    return await (mayUsePassword ? asOperator(options, ask) : ask(await clientFor(target, 'viewer')));
+    return await (mayUsePassword ? asOperator(options, ask) : ask(clientFor(target, 'viewer')));
   } catch (error) {
     if (error instanceof ProblemError && error.status === 503) throw error;
     return undefined;
@@ -27,7 +27,7 @@ async function readStatus(target: Target, options: TargetOptions): Promise<Statu
 
 /** A resolve of nothing travels the whole way of a post, and leaves no card. */
 async function isApplied(target: Target): Promise<boolean> {
-  const { status } = await (await clientFor(target, 'agent')).resolve('agent-center doctor');
+  const { status } = await clientFor(target, 'agent').resolve('agent-center doctor');
   return status !== 'queued';
 }
 

@@ -28,7 +28,7 @@ async function handle(
       .call('POST /api/v1/deliveries/:id/defer', { params: { id }, body: { for: seconds } })
       .catch(onError);
   let renewing: Promise<unknown> | undefined;
-  const renewal = setInterval(() => (renewing = defer(leaseSeconds)), (leaseSeconds * 1000) / 3);
+  const renewal = setInterval(() => void (renewing = defer(leaseSeconds)), (leaseSeconds * 1000) / 3);
   let isHandled = false;
   try {
     await handler(event, { attempt });

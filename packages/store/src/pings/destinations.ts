@@ -61,7 +61,11 @@ export async function deleteDestinations(
   db: Transaction,
   where: { id: string } | { owner: string } | { kind: 'push'; url: string },
 ): Promise<void> {
-  await db.destination.deleteMany({ where });
+  await db.$transaction(async (tx) => {
+    // Or it could deadlock with a worker that is writing their notices.
+    await lockClock(tx, 'pings');
+    await tx.destination.deleteMany({ where });
+  });
 }
 
 export async function setGone(db: Transaction, id: string, gone_at: Date | null): Promise<void> {

@@ -8,7 +8,8 @@ import { execute, iso, type Rows, select, selectUnderClock, sql } from '../sql.t
 import { insertInto, table } from '../table.ts';
 import { liveDestinations, type StoredDestination } from './destinations.ts';
 
-const CARD_CHUNK = 1000;
+/** Each card can make a notice for every destination, so the more of those, the fewer cards at a time. */
+const CARD_CHUNK = sql`(SELECT greatest(10, 20000 / greatest(20, count(*))) FROM destinations)`;
 
 /** Open, unread and not muted. */
 const IS_NEWS = sql`

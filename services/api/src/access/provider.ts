@@ -30,7 +30,7 @@ export async function discoverProvider(issuer: string, settings: Settings): Prom
   const { OIDC_CLIENT_ID = '', OIDC_CLIENT_SECRET, OIDC_SCOPES, OIDC_GROUPS_CLAIM } = settings;
   const config = await oidc.discovery(new URL(issuer), OIDC_CLIENT_ID, OIDC_CLIENT_SECRET, undefined, {
     timeout: 10,
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- marked only to stand out; http is for loopback alone
+    // The server starts with an http issuer only if that is on loopback.
     execute: issuer.startsWith('http:') ? [oidc.allowInsecureRequests] : [],
   });
 

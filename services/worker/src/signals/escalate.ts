@@ -37,7 +37,9 @@ function fireFor(
       tags: kind ? [kind] : [],
       source: {
         app: 'channel',
-        link: publicUrl && `${publicUrl}/channels?${new URLSearchParams({ channel, signal: eventId })}`,
+        link:
+          publicUrl &&
+          `${publicUrl}/channels?${new URLSearchParams({ channel, signal: eventId }).toString()}`,
       },
       metadata: {
         channel,

@@ -3,7 +3,7 @@ import type { Database, Transaction } from '../../database.ts';
 import { raw, type Rows, select, sql, type Sql } from '../../sql.ts';
 import { table } from '../../table.ts';
 import { inSnapshot } from '../../time-limit.ts';
-import { countEventsAfter, EVENT_SHELVES } from '../counting.ts';
+import { countEventsAfter, EVENT_SHELVES, firstSignals } from '../counting.ts';
 import { signalColumns, STANDING, statusAt, type StoredSignal, toSignal } from '../stored-signal.ts';
 import { readSpans, type Span, type SurfaceQuery } from './spans.ts';
 import type { FoldedEvent, Section, SurfaceView } from './view.ts';
@@ -30,8 +30,7 @@ function identicalEvents(spans: Span[]): Rows<Counted> {
   return sql`
     SELECT DISTINCT ON (s.channel_id, s.key, s.message) ${signalColumns}, count(*) OVER (PARTITION BY s.channel_id, s.key, s.message)
     FROM ${spansAs(spans)}, ${EVENT_SHELVES}, LATERAL (
-      SELECT * FROM signals WHERE channel_id = span.channel_id AND shelf = shelves.shelf AND id > span.events_shown
-      ORDER BY id LIMIT ${FEW_EVENTS}) s
+      ${firstSignals(sql`span.channel_id`, 'shelf', sql`shelves.shelf`, sql`span.events_shown`, FEW_EVENTS)}) s
     ORDER BY s.channel_id, s.key, s.message, s.id DESC`;
 }
 
@@ -39,7 +38,7 @@ function identicalEvents(spans: Span[]): Rows<Counted> {
 function foldedEvents(spans: Span[], each: number): Rows<Counted> {
   return sql`
     SELECT ${signalColumns}, s.repeat + 1 - (
-      SELECT repeat FROM signals WHERE channel_id = s.channel_id AND key = s.key AND id > span.events_shown ORDER BY id LIMIT 1
+      SELECT repeat FROM (${firstSignals(sql`s.channel_id`, 'key', sql`s.key`, sql`span.events_shown`, 1)}) first
     ) AS count
     FROM ${spansAs(spans)}, LATERAL (
       SELECT fold.last_id FROM ${EVENT_SHELVES}, LATERAL (
