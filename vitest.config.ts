@@ -8,14 +8,17 @@ const limits = {
   expect: { poll: { timeout: 30_000, interval: 25 } },
 };
 
-const project = (name, include, more = {}) => ({ test: { name, include, ...limits, ...more } });
+// Servers are processes of their own, so files can share a worker and what it has imported.
+const project = (name, include, more = {}) => ({
+  test: { name, include, isolate: false, ...limits, ...more },
+});
 
 /** The same scenarios, against one kind of deployment that all of them share. */
 const scenarios = (name) =>
-  project(name, ['test/scenarios/**/*.test.ts'], { globalSetup: `test/setup/${name}.ts`, isolate: false });
+  project(name, ['test/scenarios/**/*.test.ts'], { globalSetup: `test/setup/${name}.ts` });
 
 const everyday = () => [
-  project('unit', ['{packages,services}/*/src/**/*.test.ts', 'web/src/**/*.test.ts']),
+  project('unit', ['{packages,services}/*/src/**/*.test.ts', 'web/src/**/*.test.ts'], { isolate: true }),
   scenarios('embedded'),
   ...(lacks('redis-server')
     ? []
@@ -28,7 +31,7 @@ const everyday = () => [
 
 export default defineConfig(({ mode }) => ({
   test: {
-    maxWorkers: 2,
+    maxWorkers: 3,
     teardownTimeout: 60_000,
     // These download outside programs, so they run only when asked for.
     projects: mode === 'clients' ? [project('clients', ['test/clients/**/*.test.ts'])] : everyday(),

@@ -131,7 +131,7 @@ describe.skipIf(lacks('chromium'))('triage', () => {
   }) => {
     await postMany(agent, 600, (n) => ask(`Ask ${n}`, { tags: [n % 10 ? 'most' : 'few'] }));
     await admin.triages((await admin.cards({ tag: 'most' })).at(-1), 'read').expect(200);
-    const page = await visit('/?tag=most');
+    const page = await visit('/all?tag=most');
     const { press, says, shows, rows, button } = inboxOf(page);
     await rows.first().waitFor();
     await press('j');

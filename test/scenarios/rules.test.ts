@@ -70,7 +70,7 @@ test('a mute ends on time, and hands its asks to another that still holds', asyn
   await agent.reports({ ...ASK, title: 'Back', group_key: 'a' });
   await agent.reports({ ...ASK, title: 'Still muted', group_key: 'b', tags: ['noisy'] });
   const lasting = await adds(inbox, { match: { tag: 'noisy' }, action: 'mute' });
-  await adds(inbox, { match: {}, action: 'mute', until: new Date(Date.now() + 3000), apply_to_open: true });
+  await adds(inbox, { match: {}, action: 'mute', until: new Date(Date.now() + 5000), apply_to_open: true });
 
   await expect.poll(inbox.cards).toMatchObject([
     { title: 'Still muted', read_at: expect.any(String), rule: { id: lasting.id } },

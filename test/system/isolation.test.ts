@@ -18,11 +18,13 @@ const FIGURES = [
   '/plots/waits',
   '/plots/noisiest',
 ];
-/** Times move on by themselves. */
-const figures = async () =>
-  (await Promise.all(FIGURES.map((path) => reader.get(path).expect(200)))).map(({ text }) =>
-    text.replace(/"\d{4}-[^"]+Z"/g, '""'),
-  );
+/** In no order and without times, since a plot's buckets move on by themselves. */
+const wordsOf = ({ text }) =>
+  text
+    .replace(/"\d{4}-[^"]+Z"/g, '')
+    .match(/\w+/g)
+    .sort();
+const figures = () => Promise.all(FIGURES.map(async (path) => wordsOf(await reader.get(path).expect(200))));
 const plotted = (as, agents) =>
   eventually(async () => expect((await as.get('/plots/noisiest')).body.agents).toHaveLength(agents));
 
@@ -58,7 +60,10 @@ test("another fleet's doings move no count, no plot and no stream", async () => 
   expect(stream.events.map(({ event }) => event)).toEqual(['counts', 'states']);
 });
 
-test.for(declaredRoutes)('$operation tells a reader nothing of another fleet', async ({ name, route }) => {
+// Every other route refuses it outright, as the tests of access show.
+const open = declaredRoutes.filter(({ route }) => ['public', 'anyone', 'reader'].includes(route.access));
+
+test.for(open)('$operation tells a reader nothing of another fleet', async ({ name, route }) => {
   const example = await exampleCall(own.admin, 'ours', name, route);
   const call = (change) =>
     callRoute(own.server.url, route, { ...example, headers: reader.headers, ...change });
