@@ -44,7 +44,7 @@ describe.skipIf(lacks('chromium'))('the fleet', () => {
     expect((await viewer.get('/me')).body).toMatchObject({ label: 'Wall', fleets: ['post'] });
     await page.getByRole('button', { name: 'Done' }).click();
     await change(page, 'Wall', 'Revoke token', 'Revoke');
-    await page.getByRole('list', { name: 'Viewers' }).getByText('Revoked').waitFor();
+    await page.getByRole('group', { name: 'Viewers' }).getByText('Revoked').waitFor();
     await viewer.get('/me').expect(401);
   });
 

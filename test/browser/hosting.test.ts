@@ -52,6 +52,28 @@ describe.skipIf(lacks('chromium', 'nginx'))('behind nginx, under a sub-path, on 
     await page.getByText('Live', { exact: true }).waitFor();
   });
 
+  test('the other pages load, and push says why it cannot be had here', async ({
+    visit,
+    deployment: { url },
+  }) => {
+    const page = await visit('/', { url });
+    for (const name of [
+      'Agents',
+      'Plots',
+      'Channels',
+      'Connect an agent',
+      'Rules',
+      'Forwarding',
+      'Audit log',
+      'Push',
+    ]) {
+      await inboxOf(page).nav(name).first().click();
+      await page.getByRole('heading', { name, level: 1 }).waitFor();
+      await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'hidden' });
+    }
+    await page.getByText('Push needs https').waitFor();
+  });
+
   test('ten tabs stay live over HTTP/1.1, also once the first has closed', async ({
     visit,
     agent,

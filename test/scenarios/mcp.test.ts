@@ -46,6 +46,14 @@ test('the tools have annotations, and flat schemas that describe each field', as
   }
 });
 
+test('a tool call can set a deadline, as text or in seconds', async ({ call, inbox }) => {
+  for (const expect_again_in of ['25h', 90_000]) {
+    await call('report_activity', { ...POST, expect_again_in });
+    const [{ expected_by, last_seen_at }] = await inbox.cards();
+    expect(Date.parse(expected_by) - Date.parse(last_seen_at)).toBe(90_000_000);
+  }
+});
+
 test('an agent asks, finds its ask again, and resolves it', async ({ call, inbox }) => {
   const { structuredContent: asked } = await call('request_input', {
     ...ASK,

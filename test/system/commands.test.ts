@@ -31,6 +31,17 @@ test('agent add prints an MCP line, and a curl that runs as pasted', async () =>
   expect(stdout).toContain(`${own.server.url}/mcp`);
 });
 
+test('deadlines are set and ended as a person types them', async () => {
+  const { token, expect_again_in } = await json('agent', 'add', 'Nightly', '--expect-again-in', '25h');
+  expect(expect_again_in).toBe(90_000);
+  expect((await json('agent', 'expect', 'Nightly', '1h 30m')).expect_again_in).toBe(5400);
+  expect((await json('agent', 'expect', 'nightly', 'Never')).expect_again_in).toBeNull();
+  expectOneLine(await run(['agent', 'expect', 'nightly', 'daily']), /expect_again_in.*"25h"/);
+
+  await run(['notify', 'Done', '--expect-again-in', '2 days'], { AGENT_CENTER_TOKEN: token });
+  expect(await own.admin.cards({ agent: 'nightly' })).toMatchObject([{ expected_by: expect.any(String) }]);
+});
+
 test('an agent is rotated, revoked and listed by its name', async () => {
   await own.admin.addAgent({ name: 'Night Shift' });
 
