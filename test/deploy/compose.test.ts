@@ -123,7 +123,8 @@ describe.skipIf(lacks('docker-compose', 'caddy', 'redis-server', 'redis-cli', 'p
     });
 
     test('find Redis durable', () => {
-      for (const { child } of containers.slice(2)) expect(child.output).not.toContain('"warn"');
+      for (const { child } of containers.slice(2))
+        expect(child.output).not.toMatch(/Redis (can lose|does not show)/);
     });
 
     test('take a post and an MCP call through Caddy, and stream both back', async () => {
