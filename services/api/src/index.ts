@@ -9,6 +9,7 @@ import { agentEndpoints } from './agents/endpoints.ts';
 import { localAgentEndpoint } from './agents/local-agent.ts';
 import { awarenessEndpoints } from './awareness/index.ts';
 import { blockerEndpoints } from './blockers/endpoints.ts';
+import { mergingEndpoints } from './blockers/merging.ts';
 import type { ApiContext } from './context.ts';
 import { feedEndpoints } from './feed/endpoints.ts';
 import { fleetEndpoints } from './fleet/endpoints.ts';
@@ -63,6 +64,7 @@ export function startApi(options: ApiOptions): Service {
       ...feedEndpoints(context),
       ...triageEndpoints(context),
       ...blockerEndpoints(context),
+      ...mergingEndpoints(context),
       ...ruleEndpoints(context),
       ...deviceEndpoints(context),
       ...destinationEndpoints(context),

@@ -4,6 +4,8 @@ import { z } from 'zod';
 
 export const NameCursor = z.string().regex(/^\P{C}*$/u);
 
+export const CursorTime = z.iso.datetime({ precision: 3 }).refine((time) => !time.startsWith('0000'));
+
 export function writeCursor(position: unknown): string {
   return Buffer.from(JSON.stringify(position)).toString('base64url');
 }

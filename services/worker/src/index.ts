@@ -9,6 +9,7 @@ import { scheduleRetention } from './retention.ts';
 import { startRollups } from './rollups/rollups.ts';
 import { watchRuleEnds } from './rules/watch.ts';
 import { keepBlocksWritten, keepSearchIndexMerged } from './background/indexes.ts';
+import { keepOlderAsksCounted } from './background/older-asks.ts';
 import { startSignalWork } from './awareness/index.ts';
 import { watchDeadlines } from './deadlines/watch.ts';
 import { watchSnoozes } from './snoozes/watch.ts';
@@ -22,6 +23,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
   const { settings, log, db, transport } = options;
   const reportOutcomes = outcomeReporter(options, transport.wakeups);
   const tasks = [
+    await keepOlderAsksCounted(db, log),
     transport.messageQueue('posts').consumeByLane(async (jobs, isOneLane) => {
       const messages = jobs.flatMap((job) => job.messages);
       if (messages.length === 0) return;

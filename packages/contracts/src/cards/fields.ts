@@ -48,6 +48,7 @@ export const AGENT_FIELDS = {
   agent_slug: field('fromAgent', z.string()),
   fleet: field('text', z.string()),
   group_key: field('text', z.string().nullable()),
+  blocked_on: field('text', z.string().nullable().describe('The obstacle, as its agent named it')),
   category: field('text', z.enum(CATEGORIES)),
   type: field('text', z.string()),
   priority: field('text', z.enum(PRIORITIES)),
@@ -90,6 +91,10 @@ export const READER_FIELDS = {
     'text',
     z.string().describe('The same for titles that differ only in numbers, dates and links'),
   ),
+  cause: field(
+    'text',
+    z.string().nullable().describe('Waiting asks that have the same one are a blocker. Null for activity'),
+  ),
 };
 
 /** What only the code that changes cards needs. */
@@ -100,6 +105,10 @@ const WRITER_FIELDS = {
   expect_again_in: field('int', z.int().nullable()),
   /** The alarm that was raised when its deadline passed. */
   alarm_id: field('cardId', z.string().nullable()),
+  /** The list bucket that it had when it was counted among the waiting asks of its cause. Null if it is not. */
+  counted_bucket: field('int', z.int().nullable()),
+  /** Its occurrences at that time. Version 1.0.0 keeps neither field, so the two show what it has changed. */
+  counted_occurrences: field('bigint', z.int().nullable()),
   /** Writers never load it, since it can be large. It is null unless a change replaces it. */
   metadata: field('json', Metadata.nullable()),
 };

@@ -1,44 +1,30 @@
 import type { Card } from '../cards/card.ts';
 
-// There are no schemas here, so that the dashboard can fold its rows with the same code as the server.
+// There are no schemas here, so that the dashboard can fold its rows by the same rule as the server.
 
-export type Ask = Pick<Card, 'id' | 'fleet' | 'agent_id' | 'group_key' | 'fingerprint'>;
+/** A cause is one of these words, a dot, and a key. Causes are stored. */
+export type CauseKind = 'named' | 'failure' | 'words' | 'merged' | 'detached';
 
-/** A union-find: two asks of a fleet are in one set if a chain of shared group keys or fingerprints joins them. */
-function related<Each extends Ask>(asks: readonly Each[]): Each[][] {
-  const parents = new Map<string, string>();
-  function rootOf(key: string): string {
-    let root = key;
-    for (let next; (next = parents.get(root));) root = next;
-    if (root !== key) parents.set(key, root);
-    return root;
-  }
-  const titleOf = ({ fleet, fingerprint }: Ask): string => rootOf(`${fleet}\0f${fingerprint}`);
+/** How many causes or ids one request may name. */
+export const MAX_CAUSES = 200;
 
-  for (const ask of asks) {
-    if (ask.group_key === null) continue;
-    const [title, group] = [titleOf(ask), rootOf(`${ask.fleet}\0k${ask.group_key}`)];
-    if (title !== group) parents.set(title, group);
-  }
-  const sets = new Map<string, Each[]>();
-  for (const ask of asks) {
-    const root = titleOf(ask);
-    if (!sets.has(root)) sets.set(root, []);
-    sets.get(root)?.push(ask);
-  }
-  return [...sets.values()];
+export function kindOf(cause: string): CauseKind {
+  return cause.slice(0, cause.indexOf('.')) as CauseKind;
 }
 
-export function countAgents(asks: readonly Ask[]): number {
-  return new Set(asks.map(({ agent_id }) => agent_id)).size;
+/** Whether a person chose this cause. If so, a card keeps it whatever its later fires say. */
+export function isChosen(cause: string): boolean {
+  return kindOf(cause) === 'merged' || kindOf(cause) === 'detached';
 }
 
-/** The asks of each blocker: those that two or more agents share. They keep the order that they came in. */
-export function blockersAmong<Each extends Ask>(asks: readonly Each[]): [Each, ...Each[]][] {
-  return related(asks).filter((set): set is [Each, ...Each[]] => countAgents(set) > 1);
+/**
+ * Whether the waiting asks with this cause are a blocker. An agent that asks the same words under two group keys
+ * has said that they are two things, so words alone join only the asks of different agents.
+ */
+export function isBlocker(cause: string, { cards, agents }: { cards: number; agents: number }): boolean {
+  return (kindOf(cause) === 'words' ? agents : cards) > 1;
 }
 
-/** The ask that was opened first, which gives a blocker its id and title. */
-export function firstAskOf<Each extends Ask>(asks: readonly Each[]): Each {
-  return asks.reduce((first, ask) => (Number(ask.id) < Number(first.id) ? ask : first));
+export function countAgents(cards: readonly Pick<Card, 'agent_id'>[]): number {
+  return new Set(cards.map(({ agent_id }) => agent_id)).size;
 }

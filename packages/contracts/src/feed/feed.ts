@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { FleetName } from '../access/credentials.ts';
 import type { Card } from '../cards/card.ts';
 import { CATEGORIES, PRIORITIES } from '../cards/state.ts';
-import { choice, Flag, line } from '../input/input.ts';
+import { choice, Flag, line, text } from '../input/input.ts';
+import { MAX_CAUSES } from './blockers.ts';
 
 export const filterFields = {
   category: choice(CATEGORIES).optional(),
@@ -27,7 +28,16 @@ export const pagingFields = {
   cursor: z.string().optional().describe('The next_cursor of the page before'),
 };
 
-export const feedFields = { ...filterFields, order: choice(ORDERS).default('recent'), ...pagingFields };
+export const Causes = text(MAX_CAUSES * 40)
+  .transform((list) => list.split(',').map((cause) => cause.trim()))
+  .refine((causes) => causes.length <= MAX_CAUSES, `Name ${MAX_CAUSES} causes at most.`);
+
+export const feedFields = {
+  ...filterFields,
+  except_cause: Causes.optional().describe('Leaves out the cards with these causes, joined by commas'),
+  order: choice(ORDERS).default('recent'),
+  ...pagingFields,
+};
 
 export interface Page<Item> {
   items: Item[];
@@ -46,6 +56,9 @@ export const Counts = z
     attention_unread: z.int(),
     activity: z.int(),
     activity_unread: z.int(),
+    attention_rows: z
+      .int()
+      .describe('The rows of Needs you, where a blocker is one however many asks it has'),
   })
   .meta({ id: 'Counts' });
 export type Counts = z.infer<typeof Counts>;

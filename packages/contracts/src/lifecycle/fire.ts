@@ -27,7 +27,7 @@ function copy<Name extends (typeof COPIED)[number]>(
   to[name] = from[name] ?? to[name];
 }
 
-/** A card that has not fired yet. The store gives it its version and its fingerprint. */
+/** A card that has not fired yet. The store gives it its version, its fingerprint and its cause. */
 export function blankCard(
   id: string,
   agent: AgentIdentity,
@@ -71,6 +71,8 @@ export function fired(card: StoredCard, { post, at }: Firing): StoredCard {
     snoozed_until: null,
     regressed_at: card.read_at || card.snoozed_until ? at : card.regressed_at,
     rule: null,
+    // Other words may be another question, which must not stay hidden in the blocker that the last ones named.
+    blocked_on: post.title === card.title && post.body === card.body ? card.blocked_on : null,
     // A deadline is not inherited: each post says for itself whether another is to come.
     expect_again_in: post.expect_again_in ?? null,
     expected_by: post.expect_again_in ? secondsAfter(at, post.expect_again_in) : null,

@@ -21,6 +21,7 @@ export const Post = z
     category: z.enum(CATEGORIES),
     priority: z.enum(PRIORITIES),
     group_key: z.string().optional(),
+    blocked_on: z.string().optional(),
     source: z.object({ app: z.string(), link: z.string().optional() }).optional(),
     actions: z.array(Action).optional(),
     tags: z.array(z.string()).optional(),
@@ -61,6 +62,11 @@ export const postFields = {
   group_key: Key.optional().describe(
     'Names the thing, not the run: "nightly-backup", "shop/pr-12". Posts with the same key fold into one card',
   ),
+  blocked_on: line(200)
+    .optional()
+    .describe(
+      'For an ask: the obstacle, if it would stop other agents too, such as "github.com credentials". Asks that name the same one are shown as one row. Leave it out for a decision of your own',
+    ),
   source: fields({ app: line(60).optional(), link: Link.optional() })
     .optional()
     .describe('The tool where the work lives, and a link into it'),

@@ -1,24 +1,37 @@
 import { z } from 'zod';
 import { Card } from '../cards/card.ts';
+import { MAX_CAUSES } from '../feed/blockers.ts';
 import { BulkResult } from '../feed/bulk-triage.ts';
-import { filterFields, pageOf, pagingFields } from '../feed/feed.ts';
-import { choice, fields, SentTime, Time } from '../input/input.ts';
+import { Causes, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
+import { choice, fields, Flag, Key, SentTime, Time } from '../input/input.ts';
 import { PRIORITIES } from '../cards/state.ts';
 import { TRIAGE_ACTIONS } from '../lifecycle/triage.ts';
+import { cardRouteDefaults } from './feed.ts';
 import { route, Segment } from './route.ts';
 
-const Blocker = z
+/** Every field is drawn from the reader's own fleets alone. */
+export const Blocker = z
   .object({
-    id: z.string().describe("Its first card's. The id of any of its cards names it as well"),
-    fleet: z.string(),
-    title: z.string(),
+    id: z
+      .string()
+      .describe("Its first card's, for as long as it lasts. Its cause names it too, as does any card's id"),
+    cause: z.string().describe('What its cards have in their field of this name'),
+    title: z.string().describe('What its agents are stopped by'),
+    reason: z
+      .enum(['named', 'failure', 'words', 'merged'])
+      .describe(
+        'Its asks name one blocked_on, show one failure, say the same words, or were merged by a person',
+      ),
+    fleet: z.string().describe('That of the ask which has waited longest'),
+    fleets: z.int(),
     agents: z.int(),
     cards: z.int(),
     unread: z.int(),
+    resolved: z.int().describe('How many agents have resolved their asks and no longer wait'),
     priority: z.enum(PRIORITIES).describe('The highest among its cards'),
     waiting_since: Time,
     last_seen_at: Time,
-    version: z.int().describe('The highest among its cards'),
+    version: z.int().describe('None of its cards has a higher one'),
   })
   .meta({ id: 'Blocker' });
 export type Blocker = z.infer<typeof Blocker>;
@@ -26,42 +39,97 @@ export type Blocker = z.infer<typeof Blocker>;
 /** A blocker holds only open cards, so the actions for archived and snoozed cards do not apply. */
 const OPEN_CARD_ACTIONS = TRIAGE_ACTIONS.filter((action) => action !== 'unarchive' && action !== 'wake');
 
+const fleet = filterFields.fleet.describe("Only this fleet's part");
+const oneBlocker = { access: 'reader', params: { id: Segment } } as const;
+const theBlocker = { 200: { description: 'The blocker', schema: Blocker } };
+
 export const blockerRoutes = {
   listBlockers: route({
     method: 'GET',
     path: '/api/v1/blockers',
     access: 'reader',
-    summary: 'List the open asks that agents of a fleet share, largest first',
-    query: { fleet: filterFields.fleet, limit: pagingFields.limit },
+    summary: 'List the obstacles that several asks share, largest first',
+    query: {
+      fleet,
+      cause: Causes.optional().describe('Only these, joined by commas'),
+      limit: pagingFields.limit,
+    },
     responses: {
       200: { description: 'The blockers', schema: z.object({ items: z.array(Blocker), total: z.int() }) },
     },
   }),
+  getBlocker: route({
+    ...oneBlocker,
+    method: 'GET',
+    path: '/api/v1/blockers/:id',
+    summary: 'Get a blocker',
+    query: { fleet },
+    responses: theBlocker,
+  }),
   listBlockedCards: route({
+    ...oneBlocker,
     method: 'GET',
     path: '/api/v1/blockers/:id/notifications',
-    access: 'reader',
-    summary: "List a blocker's cards, oldest first",
-    params: { id: Segment },
-    query: pagingFields,
+    summary: "List a blocker's cards, the longest waiting first",
+    query: { fleet, ...pagingFields },
     responses: { 200: { description: 'A page of cards', schema: pageOf(Card) } },
     problems: { 400: 'The cursor is not from this list' },
   }),
   triageBlocker: route({
+    ...oneBlocker,
     method: 'POST',
     path: '/api/v1/blockers/:id/triage',
-    access: 'reader',
     summary: 'Take one action on every card of a blocker',
-    params: { id: Segment },
     body: fields({
       action: choice(OPEN_CARD_ACTIONS),
       until: SentTime.optional().describe('For snooze'),
       version: z.int().optional().describe('As you saw it. Cards that changed later are skipped'),
+      fleet,
+      undoable: Flag.optional().describe('true adds undo to the reply, for a bulk request'),
     }).refine(({ action, until }) => action !== 'snooze' || until, {
       path: ['until'],
       error: 'Say when the snooze ends.',
     }),
     responses: { 200: { description: 'What changed', schema: BulkResult } },
     problems: { 400: 'The snooze would end in the past' },
+  }),
+  mergeBlockers: route({
+    method: 'POST',
+    path: '/api/v1/blockers/merge',
+    access: 'reader',
+    summary: 'Make one blocker of some asks and blockers',
+    body: fields({
+      ids: z
+        .array(Key)
+        .min(2)
+        .max(MAX_CAUSES)
+        .describe('Of asks or blockers. An ask that is in a blocker brings the whole blocker'),
+      fleet,
+    }),
+    responses: theBlocker,
+    problems: { 404: 'An id names no waiting ask and no blocker', 409: 'The ids name only one ask' },
+  }),
+  splitBlocker: route({
+    ...oneBlocker,
+    method: 'POST',
+    path: '/api/v1/blockers/:id/split',
+    summary: 'Undo the merge that made a blocker',
+    responses: {
+      200: { description: 'How many cards went back', schema: z.object({ changed: z.int() }) },
+    },
+    problems: { 409: 'Nobody merged this blocker' },
+  }),
+  detach: route({
+    ...cardRouteDefaults,
+    method: 'POST',
+    path: '/api/v1/notifications/:id/detach',
+    summary: 'Take an ask out of its blocker, and keep it out',
+    problems: { 409: 'The card is not an ask' },
+  }),
+  attach: route({
+    ...cardRouteDefaults,
+    method: 'POST',
+    path: '/api/v1/notifications/:id/attach',
+    summary: 'Undo a detach, so that the ask joins the blocker of its cause again',
   }),
 };

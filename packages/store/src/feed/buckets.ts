@@ -49,3 +49,11 @@ export const BUCKETS: readonly ListBucket[] = STATES.flatMap((state) =>
 export const OPEN_ASKS: readonly number[] = BUCKETS.filter(
   ({ state, category }) => state === 'open' && category === 'attention',
 ).map(bucketNumber);
+
+const BY_NUMBER = new Map(BUCKETS.map((bucket) => [bucketNumber(bucket), bucket]));
+
+export function bucketWithNumber(number: number): ListBucket {
+  const bucket = BY_NUMBER.get(number);
+  if (!bucket) throw new Error(`No list bucket has the number ${number}`);
+  return bucket;
+}

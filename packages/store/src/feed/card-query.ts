@@ -20,6 +20,8 @@ export interface CardQuery extends Omit<Filter, 'archived' | 'snoozed'> {
   order: Order;
   limit: number;
   after?: Position;
+  /** Cards with these causes are passed over. */
+  except_cause?: readonly string[];
 }
 
 /** What comes before time in the query's order. Higher ranks are listed first. */
@@ -61,11 +63,13 @@ export function bucketsFor({ states, category, priority, unread, order, after }:
 export const IN_BUCKET: Sql = sql`c.shelf = s.shelf AND (c.last_seen_at, c.id) < (s.before_time, s.before_id)`;
 
 /** What the card `c` must meet, apart from its bucket, its tags and its text. */
-export function conditionsFor(grant: Grant, { fleet, agent, type, source_app }: CardQuery): Sql[] {
+export function conditionsFor(grant: Grant, query: CardQuery): Sql[] {
+  const { fleet, agent, type, source_app, except_cause } = query;
   const conditions = [fleet ? sql`c.fleet = ${fleet}` : granted(grant, 'c.fleet')];
   if (agent) conditions.push(sql`c.agent_id = (SELECT id FROM agents WHERE slug = ${agent})`);
   if (type) conditions.push(sql`c.type = ${type}`);
   if (source_app) conditions.push(sql`c.source_app = ${source_app}`);
+  if (except_cause) conditions.push(sql`coalesce(c.cause, '') <> ALL(${arrayText(except_cause)}::text[])`);
   return conditions;
 }
 
@@ -87,7 +91,7 @@ export function firstAmong(chosen: Sql, grant: Grant, query: CardQuery): Sql {
   // OFFSET keeps the planner from reading a filter's whole index in place of the few chosen cards.
   const matching = sql`
     SELECT id, last_seen_at, shelf FROM (
-      SELECT id, last_seen_at, shelf, fleet, agent_id, type, source_app, tag_keys FROM cards ${chosen} OFFSET 0
+      SELECT id, last_seen_at, shelf, fleet, agent_id, type, source_app, tag_keys, cause FROM cards ${chosen} OFFSET 0
     ) c WHERE ${join(conditions, ' AND ')}`;
   return firstOf(sql`(${matching}) c JOIN ${bucketsFor(query)} ON ${IN_BUCKET}`, query.limit);
 }

@@ -2,7 +2,7 @@ import { searchTextOf } from '@agent-center/contracts';
 import { raw, sql, type Sql } from '../sql.ts';
 import { arrayText, insertInto, readerOf, table } from '../table.ts';
 import { WRITTEN_COLUMNS } from './card-columns.ts';
-import type { Change } from './draft.ts';
+import type { Change } from './change.ts';
 
 export function insertCards(changes: readonly Change[]): Sql | undefined {
   const cards = changes.flatMap(({ before, after }) => (!before && after ? [after] : []));

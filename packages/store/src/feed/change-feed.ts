@@ -1,4 +1,6 @@
 import { afterAlarmEnded } from '@agent-center/contracts/lifecycle';
+import { type BlockerWrites, countAsks } from '../blockers/count-asks.ts';
+import { followMerges } from '../blockers/merges.ts';
 import type { Pipeline } from '../connections/pipeline.ts';
 import type { Writer } from '../database.ts';
 import { type Versions, withVersions } from '../epochs/with-versions.ts';
@@ -45,14 +47,21 @@ function saveCards(tx: Pipeline, { draft: { changes }, writes }: FeedChange): vo
  * The little that writers share, which is written under the counter's lock. Versions must rise in the order
  * of commits. So if another writer has committed later versions meanwhile, those of these cards are raised.
  */
-function saveVersions(tx: Pipeline, draft: Draft, versions: Versions): void {
+function saveVersions(
+  tx: Pipeline,
+  draft: Draft,
+  versions: Versions,
+  finishCounting: (version: number) => BlockerWrites,
+): void {
   const { changes } = draft;
   const { after } = draft.reservation;
   const overtakenBy = Math.max(0, versions.after - after);
   draft.raiseVersions(overtakenBy);
+  const blockers = finishCounting(draft.version);
   void execute(tx, [
     ...(overtakenBy > 0 ? raiseVersions(changes, after, overtakenBy) : []),
-    ...moveFacetCounts(changes),
+    ...moveFacetCounts(changes, blockers.totals),
+    ...blockers.writes,
     setFleetVersions(changes, draft.version),
     ...versions.saveUpTo(draft.version),
   ]);
@@ -68,7 +77,7 @@ export function onCardsChanged(db: Writer, listener: () => void): void {
 /**
  * The one way to change cards. It locks the agents in `scope`, and lets `change` load their cards and put the
  * next states in the draft. All that must follow happens here, so that no caller can forget it: ended alarms are
- * archived, the search text and the facet counts are written in the same transaction, and readers are woken
+ * archived, the search text, the facet counts and the blockers are written in the same transaction, and readers are woken
  * after the commit. If a rule changes meanwhile, `change` is called again in a new transaction.
  */
 export async function changeFeed<Result>(
@@ -79,21 +88,24 @@ export async function changeFeed<Result>(
   const { awaitEarlier, leave } = inReservedOrder(db);
   try {
     const { result, hasChanged } = await withVersions(db, 'feed', async (tx, lockCounter) => {
-      const feed = new FeedChange(tx, lockAgents(db, tx, scope));
+      const locking = lockAgents(db, tx, scope);
+      const feed = new FeedChange(tx, locking);
       const result = await change(feed);
       await feed.locked;
       await archiveEndedAlarms(feed);
+      if ((await locking).has_merges) await followMerges(feed);
       saveCards(tx, feed);
       if (feed.draft.changes.length === 0) return { result, hasChanged: false };
 
       await awaitEarlier(feed.draft.changes.length);
-      const [versions, [[revision]]] = await Promise.all([
+      const [versions, [[revision]], finishCounting] = await Promise.all([
         lockCounter(),
         selectWhileLocked(tx, RULES_REVISION),
+        countAsks(tx, feed.draft.changes),
       ]);
       if (feed.rulesRevision !== undefined && feed.rulesRevision !== revision?.epoch)
         throw new RulesChanged();
-      saveVersions(tx, feed.draft, versions);
+      saveVersions(tx, feed.draft, versions, finishCounting);
       leave();
       return { result, hasChanged: true };
     });

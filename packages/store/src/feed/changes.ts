@@ -4,7 +4,7 @@ import { type CounterPosition, currentPosition, epochEnds } from '../epochs/epoc
 import { type Grant, granted } from '../grant.ts';
 import { type Rows, select, sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
-import { scopesOf, talliesOf, type Tally } from './facets.ts';
+import { scopesOf, type Tallies, talliesFor } from './tallies.ts';
 import { cardColumns, cardsWithAgents } from './card-columns.ts';
 
 /** One read lists no more changes than this, however far behind a reader is. */
@@ -31,7 +31,7 @@ export interface FeedChanges {
   fleets: FleetVersions[];
   /** The version of every card of those fleets whose latest change is above `after`, and not above `upTo`. */
   listed: { after: number; upTo: number; changes: FleetChanges[] };
-  tallies: Tally[];
+  tallies: Tallies;
 }
 
 export interface ChangesQuery {
@@ -59,17 +59,17 @@ async function listChanges(
       ORDER BY version LIMIT ${MAX_LISTED}
     ) c GROUP BY fleet`;
 
-  const [[now = { epoch: '', version: 0 }], ends, fleets, changes, tallies] = await select(
+  const [[now = { epoch: '', version: 0 }], ends, fleets, changes, counts, spans] = await select(
     tx,
     currentPosition('feed'),
     epochEnds('feed', epochs),
     changedFleets,
     changed,
-    talliesOf(scopes),
+    ...talliesFor(grants),
   );
   const listed = changes.flatMap(({ versions }) => versions);
   const upTo = listed.length < MAX_LISTED ? now.version : Math.max(...listed);
-  return { now, epochEnds: ends, fleets, listed: { after, upTo, changes }, tallies };
+  return { now, epochEnds: ends, fleets, listed: { after, upTo, changes }, tallies: { counts, spans } };
 }
 
 async function cardsAt(tx: Transaction, versions: readonly number[]): Promise<Card[]> {

@@ -1,11 +1,8 @@
 import type { StoredCard } from '@agent-center/contracts';
 import { type AlarmEnd, alarmEndOf } from '@agent-center/contracts/lifecycle';
+import { countingOf } from '../blockers/waiting-ask.ts';
+import type { Change } from './change.ts';
 import { fingerprintOf } from './fingerprint.ts';
-
-export interface Change {
-  before?: StoredCard;
-  after?: StoredCard;
-}
 
 const groupOf = (agentId: string, groupId: string): string => `${agentId} ${groupId}`;
 
@@ -76,13 +73,14 @@ export class Draft {
   }
 
   /**
-   * Records a card's new state, and returns it with its version and its fingerprint. The version can still
-   * rise, so read it from the returned card only after the commit.
+   * Records a card's new state, and returns it with its version, its fingerprint and its cause. The version
+   * and the cause can still change, so read them from the returned card only after the commit.
    */
   put(card: StoredCard): StoredCard {
     const before = this.#cards.get(card.id);
     this.#changeCount += 1;
     const after = { ...card, version: this.version, fingerprint: fingerprintAfter(before, card) };
+    Object.assign(after, countingOf(before, card));
     const alarmEnd = before && alarmEndOf(before, after);
     if (alarmEnd) this.alarmEnds.push(alarmEnd);
     this.#versioned.push(after);

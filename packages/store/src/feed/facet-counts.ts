@@ -1,7 +1,7 @@
 import { type Card, type State, stateOf, tagKey } from '@agent-center/contracts';
 import { sql, type Sql } from '../sql.ts';
 import { insertInto, table } from '../table.ts';
-import type { Change } from './draft.ts';
+import type { Change } from './change.ts';
 
 /** The scope that counts every fleet, so that a reader of all of them sums nothing. */
 export const ALL_FLEETS = '';
@@ -12,10 +12,13 @@ export type Dimension = (typeof DIMENSIONS)[number];
 /** Not a facet: its values are `attention`, `attention_unread` and so on, from which `counts` is made. */
 export const TALLY = 'tally';
 
-interface FacetCount {
+/** Not a facet either: it holds the `BlockerTotals` of each scope. */
+export const BLOCKER_TOTALS = 'blockers';
+
+export interface FacetCount {
   scope: string;
   state: State;
-  dimension: Dimension | typeof TALLY;
+  dimension: Dimension | typeof TALLY | typeof BLOCKER_TOTALS;
   value: string;
   count: number;
 }
@@ -54,19 +57,21 @@ function countsAlike(a: Card, b: Card): boolean {
   );
 }
 
-function differences(changes: readonly Change[]): FacetCount[] {
+function differences(changes: readonly Change[], others: readonly FacetCount[]): FacetCount[] {
   const counts = new Map<string, FacetCount>();
-  const move = (card: Card, by: number): void => {
-    const state = stateOf(card);
-    for (const [dimension, value] of valuesOf(card)) {
-      for (const scope of [card.fleet, ALL_FLEETS]) {
-        const key = `${scope}\0${state}\0${dimension}\0${value}`;
-        const known = counts.get(key);
-        if (known) known.count += by;
-        else counts.set(key, { scope, state, dimension, value, count: by });
-      }
-    }
+  const add = (difference: FacetCount): void => {
+    const { scope, state, dimension, value, count } = difference;
+    const key = `${scope}\0${state}\0${dimension}\0${value}`;
+    const known = counts.get(key);
+    if (known) known.count += count;
+    else counts.set(key, difference);
   };
+  const move = (card: Card, count: number): void => {
+    const state = stateOf(card);
+    for (const [dimension, value] of valuesOf(card))
+      for (const scope of [card.fleet, ALL_FLEETS]) add({ scope, state, dimension, value, count });
+  };
+  for (const other of others) add({ ...other });
   for (const { before, after } of changes) {
     if (before && after && countsAlike(before, after)) continue;
     if (before) move(before, -1);
@@ -76,8 +81,8 @@ function differences(changes: readonly Change[]): FacetCount[] {
 }
 
 /** Moves each count by its difference, and drops those that reach zero. It is safe only under the version counter's lock. */
-export function moveFacetCounts(changes: readonly Change[]): Sql[] {
-  const moved = differences(changes);
+export function moveFacetCounts(changes: readonly Change[], others: readonly FacetCount[]): Sql[] {
+  const moved = differences(changes, others);
   const [rises, falls] = [moved.filter(({ count }) => count > 0), moved.filter(({ count }) => count < 0)];
   const writes: Sql[] = [];
   if (rises.length > 0) {

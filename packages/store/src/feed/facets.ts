@@ -1,52 +1,9 @@
-import {
-  CATEGORIES,
-  type Counts,
-  FACET_LENGTH,
-  type Facets,
-  type FacetValue,
-  type State,
-  type StateCounts,
-} from '@agent-center/contracts';
+import { FACET_LENGTH, type Facets, type FacetValue, type State } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { type Grant, granted } from '../grant.ts';
 import { type Rows, select, sql } from '../sql.ts';
-import { ALL_FLEETS, type Dimension, DIMENSIONS, TALLY } from './facet-counts.ts';
-
-export interface Tally {
-  scope: string;
-  state: State;
-  value: keyof Counts;
-  count: number;
-}
-
-export function scopesOf(grant: Grant): readonly string[] {
-  return grant === 'all' ? [ALL_FLEETS] : grant;
-}
-
-export function talliesOf(scopes: readonly string[]): Rows<Tally> {
-  return sql`
-    SELECT scope, state, value, count FROM facet_counts
-    WHERE scope = ANY(${scopes}::text[]) AND state = ANY('{open,snoozed,archived}') AND dimension = ${TALLY}`;
-}
-
-export function countsIn(state: State, tallies: readonly Tally[]): Counts {
-  const counts = { total: 0, unread: 0, attention: 0, attention_unread: 0, activity: 0, activity_unread: 0 };
-  for (const tally of tallies) if (tally.state === state) counts[tally.value] += tally.count;
-  for (const category of CATEGORIES) {
-    counts.total += counts[category];
-    counts.unread += counts[`${category}_unread`];
-  }
-  return counts;
-}
-
-export async function readCounts(db: Database, grant: Grant): Promise<Counts> {
-  return countsIn('open', (await select(db, talliesOf(scopesOf(grant))))[0]);
-}
-
-export function stateCountsIn(tallies: readonly Tally[]): StateCounts {
-  const total = (state: State): number => countsIn(state, tallies).total;
-  return { open: total('open'), snoozed: total('snoozed'), archived: total('archived') };
-}
+import { type Dimension, DIMENSIONS } from './facet-counts.ts';
+import { countsIn, scopesOf, stateCountsIn, talliesFor } from './tallies.ts';
 
 /**
  * The candidates are the most used values of each scope, so the cost does not grow with the number of
@@ -81,12 +38,11 @@ function versionOf(grant: Grant): Rows<{ version: number }> {
 }
 
 export async function readFacets(db: Database, grant: Grant, state: State): Promise<Facets> {
-  const scopes = scopesOf(grant);
-  const [values, tallies, [latest]] = await select(
+  const [values, [latest], counts, spans] = await select(
     db,
-    mostUsed(scopes, state),
-    talliesOf(scopes),
+    mostUsed(scopesOf(grant), state),
     versionOf(grant),
+    ...talliesFor([grant]),
   );
   const facet = (wanted: Dimension): FacetValue[] =>
     values
@@ -99,8 +55,8 @@ export async function readFacets(db: Database, grant: Grant, state: State): Prom
     source_apps: facet('source_apps'),
     tags: facet('tags'),
     fleets: facet('fleets'),
-    counts: countsIn(state, tallies),
-    states: stateCountsIn(tallies),
+    counts: countsIn({ counts, spans }, grant, state),
+    states: stateCountsIn({ counts, spans }, grant),
     version: latest?.version ?? 0,
   };
 }

@@ -16,7 +16,8 @@ export async function findInBlocks(
   grant: Grant,
   query: CardQuery,
 ): Promise<number[] | undefined> {
-  return fitsOneIndex(grant, query) ? undefined : firstInBlocks(tx, grant, query);
+  // Blocks know nothing of causes, so a page that they chose could come out short.
+  return fitsOneIndex(grant, query) || query.except_cause ? undefined : firstInBlocks(tx, grant, query);
 }
 
 /**

@@ -16,6 +16,11 @@ export interface FeedScope {
   hasTimeLimit?: boolean;
 }
 
+export interface Locked extends Reservation {
+  /** Whether any blocker is merged. While none is, no ask needs looking up among the merges. */
+  has_merges: boolean;
+}
+
 /** The wait for a lock ends first, so that it is never mistaken for a slow message. */
 const TIME_LIMITS = { lock_timeout: '4s', statement_timeout: '5s' };
 
@@ -25,17 +30,18 @@ const TIME_LIMITS = { lock_timeout: '4s', statement_timeout: '5s' };
  * A replica of version 1.0.0 locks the feed's counter alone, and then writes any card. The weak lock that is
  * taken on the counter here makes such a replica and this transaction wait for each other, and stops nobody else.
  */
-export async function lockAgents(db: Writer, tx: Pipeline, scope: FeedScope): Promise<Reservation> {
+export async function lockAgents(db: Writer, tx: Pipeline, scope: FeedScope): Promise<Locked> {
   const { agentIds, versions: count = 0, hasTimeLimit } = scope;
   const settings = setLocally({ ...WHILE_LOCKED, ...(hasTimeLimit && TIME_LIMITS) });
-  const reserved: Rows<{ after: number }> = sql`
+  const reserved: Rows<Omit<Locked, 'count'>> = sql`
     WITH counter AS MATERIALIZED (
       SELECT ${versionFloor(db, 'feed')} AS floor, ${raw(settings)} FROM clocks WHERE name = 'feed' FOR KEY SHARE
     ), locked AS MATERIALIZED (
       SELECT count(*) FROM unnest(${arrayText([...new Set(agentIds)].sort())}::uuid[]) wanted(id),
       LATERAL (SELECT FROM agents WHERE id = wanted.id AND EXISTS (SELECT FROM counter) FOR NO KEY UPDATE) agent
     )
-    SELECT reserve_versions(${count}::int, floor) AS after FROM counter, locked`;
+    SELECT reserve_versions(${count}::int, floor) AS after, EXISTS (SELECT FROM merges) AS has_merges
+    FROM counter, locked`;
   const [[row]] = await selectWhileLocked(tx, reserved);
-  return { after: row?.after ?? 0, count };
+  return { after: row?.after ?? 0, count, has_merges: row?.has_merges ?? false };
 }

@@ -2,6 +2,7 @@ import type { Database, Transaction } from '../database.ts';
 import { execute, type Rows, selectWhileLocked, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
 import { withCounterLock } from '../version-counters.ts';
+import { type BlockerKey, type PingedBlocker, savePingedBlockers } from './pinged-blockers.ts';
 import { IS_PINGABLE, PINGABLE_COLUMNS, type PingableCard } from './pingable-card.ts';
 
 export interface NoticeKey {
@@ -47,27 +48,43 @@ export async function loadNoticePages(
 }
 
 export interface Settlement {
-  covered: (NoticeKey & { ping_id: string })[];
+  /** `cause` is set if the ping is about the card's blocker. */
+  covered: (NoticeKey & { ping_id: string; cause?: string })[];
   /** No ping covers these. They are deleted, so that their cards can still cause a ping later. */
   dropped: NoticeKey[];
+  blockers: PingedBlocker[];
+  /** The causes of the asks that pinged by themselves. */
+  lone: BlockerKey[];
 }
 
 /** The LIMIT forces one lookup of the whole key for each notice, however wrong the table's statistics are. */
 const FIND_NOTICE = sql`
   LATERAL (SELECT ctid FROM notices WHERE destination_id = given.destination_id AND card_id = given.card_id LIMIT 1) found`;
 
-/** Settles notices, and makes the `others` writes in the same statement. */
+/** Settles notices, and makes the write to their `drafts` in the same statement. */
 export function settleNotices(
   tx: Transaction,
-  { covered, dropped }: Settlement,
-  others: readonly Sql[],
+  settlements: readonly Settlement[],
+  drafts: Sql,
 ): Promise<unknown> {
   const key = { destination_id: 'uuid', card_id: 'bigint' };
+  const covered = table(
+    settlements.flatMap(({ covered }) => covered),
+    { ...key, ping_id: 'uuid', cause: 'text' },
+  );
+  const dropped = table(
+    settlements.flatMap(({ dropped }) => dropped),
+    key,
+  );
   return execute(tx, [
-    sql`UPDATE notices n SET pending_since = NULL, ping_id = given.ping_id
-      FROM ${table(covered, { ...key, ping_id: 'uuid' })} given, ${FIND_NOTICE} WHERE n.ctid = found.ctid`,
-    sql`DELETE FROM notices n USING ${table(dropped, key)} given, ${FIND_NOTICE} WHERE n.ctid = found.ctid`,
-    ...others,
+    sql`UPDATE notices n SET pending_since = NULL, ping_id = given.ping_id, cause = given.cause
+      FROM ${covered} given, ${FIND_NOTICE} WHERE n.ctid = found.ctid`,
+    sql`DELETE FROM notices n USING ${dropped} given, ${FIND_NOTICE} WHERE n.ctid = found.ctid`,
+    ...savePingedBlockers(
+      settlements.flatMap(({ blockers }) => blockers),
+      settlements.flatMap(({ lone }) => lone),
+    ),
+    drafts,
   ]);
 }
 

@@ -12,4 +12,6 @@ export async function prunePings(db: Database, now: Date, signal?: AbortSignal):
   // A card that was read can ping again only in a later episode, which does not need the earlier notice.
   const isObsolete = sql`NOT EXISTS (SELECT FROM cards WHERE id = card_id AND read_at IS NULL)`;
   await inChunks(ROW_CHUNK, () => deleteRows(db, 'notices', 'destination_id', isObsolete), signal);
+  const hasCleared = sql`NOT EXISTS (SELECT FROM blockers b WHERE b.cause = pinged_blockers.cause)`;
+  await inChunks(ROW_CHUNK, () => deleteRows(db, 'pinged_blockers', 'destination_id', hasCleared), signal);
 }

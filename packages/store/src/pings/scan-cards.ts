@@ -2,6 +2,7 @@
 // front. A fleet with more changes than fit in its turn drops behind the front, and goes on from a position of
 // its own until it has caught up. The counter 'pings' is kept at the lowest position. A worker that knows only
 // the counter therefore misses nothing, and scanning a card twice makes no second notice.
+import { isChosen, PRIORITIES } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { execute, iso, raw, type Rows, select, selectWhileLocked, sql, type Sql } from '../sql.ts';
 import { arrayText, insertInto, table } from '../table.ts';
@@ -117,16 +118,26 @@ async function readTurns(tx: Transaction, { front, behind, passed }: Progress): 
   ];
 }
 
+/**
+ * A card that has a notice gets another in a new episode, when it becomes an ask or a more urgent one, and when its words
+ * take it out of the blocker that it was last pinged under. A person's merge or detach is no news to anyone.
+ */
 function addNotices(notices: readonly NewNotice[], now: string): Sql {
   const insert = insertInto('notices', notices, {
     destination_id: 'uuid',
-    card_id: 'bigint',
-    episode: 'timestamp',
+    card_id: ['bigint', ({ card }) => card.id],
+    episode: ['timestamp', ({ card }) => card.episode],
+    priority: [
+      'smallint',
+      ({ card }) => (card.category === 'attention' ? PRIORITIES.indexOf(card.priority) : -1),
+    ],
+    cause: ['text', ({ card: { cause } }) => (cause && !isChosen(cause) ? cause : null)],
     pending_since: ['timestamp', () => now],
   });
   return sql`${insert} ON CONFLICT (destination_id, card_id) DO UPDATE
-    SET episode = excluded.episode, pending_since = excluded.pending_since, ping_id = NULL
-    WHERE notices.episode < excluded.episode`;
+    SET episode = excluded.episode, priority = excluded.priority, cause = excluded.cause, ping_id = NULL,
+      pending_since = coalesce(notices.pending_since, excluded.pending_since)
+    WHERE notices.episode < excluded.episode OR notices.priority < excluded.priority OR notices.cause <> excluded.cause`;
 }
 
 function savePositions(positions: readonly Position[]): Sql[] {

@@ -17,8 +17,7 @@ export interface Turn {
 
 export interface NewNotice {
   destination_id: string;
-  card_id: string;
-  episode: string;
+  card: PingableCard;
 }
 
 export interface ScanResult {
@@ -38,7 +37,7 @@ export function takeTurns(turns: readonly Turn[], wantedBy: (card: PingableCard)
       if (taken >= MIN_CARDS_PER_TURN && result.notices.length >= limit) break;
       taken++;
       for (const destination_id of card.is_pingable ? wantedBy(card) : [])
-        result.notices.push({ destination_id, card_id: card.id, episode: card.episode });
+        result.notices.push({ destination_id, card });
     }
     const reached = taken < cards.length ? cards[taken - 1]?.version : resumesAfter;
     if (reached !== undefined) result.behind.set(fleet, reached);

@@ -2,10 +2,21 @@ import { sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
 import type { PingableCard } from './pingable-card.ts';
 
+export type PlannedCard = Pick<PingableCard, 'id' | 'agent_id' | 'cause' | 'category' | 'priority'>;
+
+/** What one row of the dashboard shows: a single card, or a blocker's new asks. */
+export interface Topic {
+  /** Set for a blocker. */
+  cause?: string;
+  /** The most urgent first. A draft keeps only the first few. */
+  cards: PlannedCard[];
+  count: number;
+}
+
 /**
- * What is known so far of a ping that covers more than one page of notices. Each page is settled in the
- * transaction that adds it here, so every card is counted once, whichever worker goes on. It is stored, so new
- * fields start optional.
+ * What is known so far of a ping. It is stored if the ping covers more than one page of notices. Each page is settled in the
+ * transaction that adds it here, so every card is counted once, whichever worker goes on. New fields
+ * start optional.
  */
 export interface SummaryDraft {
   /** The id that the ping will have, which the settled notices already name. */
@@ -15,10 +26,10 @@ export interface SummaryDraft {
   asks: number;
   /** How many of the cards are not asks. */
   others: number;
-  /** The fleets of the asks. */
-  fleets: string[];
-  /** The few most urgent asks, and the few most urgent of the others. */
-  most_urgent: PingableCard[];
+  /** How many topics those cards make. */
+  topics: number;
+  /** The first few of the topics. */
+  most_urgent: Topic[];
 }
 
 export function saveDraft(destinationId: string, draft: SummaryDraft): Sql {

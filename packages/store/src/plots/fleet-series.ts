@@ -1,5 +1,5 @@
 import type { Database } from '../database.ts';
-import { scopesOf } from '../feed/facets.ts';
+import { scopesOf } from '../feed/tallies.ts';
 import { selectWithTimeLimit } from '../time-limit.ts';
 import type { Grant } from '../grant.ts';
 import type { FleetRollup } from '../rollups/count-cards.ts';

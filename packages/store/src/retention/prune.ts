@@ -1,5 +1,6 @@
 import { firstMessageId } from '@agent-center/contracts';
 import { pruneSignals } from '../awareness/prune-signals.ts';
+import { pruneBlockers } from '../blockers/prune-blockers.ts';
 import type { Database } from '../database.ts';
 import { changeCardsWhere } from '../feed/change-cards.ts';
 import { bucketNumber, BUCKETS } from '../feed/buckets.ts';
@@ -70,6 +71,7 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
   }
   await db.session.deleteMany({ where: { expires_at: { lt: now } } });
   await db.signInFailure.deleteMany({ where: { expires_at: { lt: now } } });
+  await pruneBlockers(db, now, signal);
   await prunePings(db, now, signal);
   if (signalDays > 0) await pruneSignals(db, daysAgo(signalDays), signal);
   if (cardDays === 0) return 0;

@@ -2,7 +2,7 @@ import { type Card, type Page, PRIORITIES } from '@agent-center/contracts';
 import { Problem } from '@agent-center/runtime';
 import { type CardQuery, type Database, type Grant, isCardId, listCards } from '@agent-center/store';
 import { z } from 'zod';
-import { readCursor, toPage } from '../paging.ts';
+import { CursorTime, readCursor, toPage } from '../paging.ts';
 
 /** A card in a fleet that the reader may not see gets the same answer as one that does not exist. */
 export function noSuchCard(): Problem {
@@ -11,7 +11,7 @@ export function noSuchCard(): Problem {
 
 const Position = z.object({
   priority: z.enum(PRIORITIES),
-  last_seen_at: z.iso.datetime({ precision: 3 }).refine((time) => !time.startsWith('0000')),
+  last_seen_at: CursorTime,
   id: z.string().refine(isCardId),
 });
 

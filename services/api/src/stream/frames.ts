@@ -1,5 +1,5 @@
 import type { Card, StreamEvents } from '@agent-center/contracts';
-import { allows, countsIn, type FeedChanges, type Grant, scopesOf, stateCountsIn } from '@agent-center/store';
+import { allows, countsIn, type FeedChanges, type Grant, stateCountsIn } from '@agent-center/store';
 import type { Cursor, Step } from './steps.ts';
 
 /** A malformed id gives a cursor with an empty epoch, which no database knows, so its stream gets a reset. */
@@ -71,8 +71,9 @@ export class Frames {
   }
 
   #counts(grant: Grant, at: Cursor | undefined): string {
-    const scopes = scopesOf(grant);
-    const tallies = this.changes.tallies.filter(({ scope }) => scopes.includes(scope));
-    return frame('counts', countsIn('open', tallies), at) + frame('states', stateCountsIn(tallies));
+    const { tallies } = this.changes;
+    return (
+      frame('counts', countsIn(tallies, grant, 'open'), at) + frame('states', stateCountsIn(tallies, grant))
+    );
   }
 }

@@ -11,15 +11,7 @@ import {
 } from '@agent-center/contracts';
 import { marksOf, type Refusal, type Triage, triaged, undone } from '@agent-center/contracts/lifecycle';
 import { Problem } from '@agent-center/runtime';
-import {
-  allows,
-  changeCards,
-  type Database,
-  type Draft,
-  type Grant,
-  listCards,
-  type Position,
-} from '@agent-center/store';
+import { allows, changeCards, type Database, type Draft, type Grant, listCards } from '@agent-center/store';
 import type { Reader } from '../access/identity.ts';
 
 /** Cards in one transaction. Their agents' posts wait for it, so it must be short. */
@@ -129,23 +121,15 @@ export function summarise(results: readonly Triaged[], asked: number): BulkResul
   return { changed: undo.length, skipped: asked - results.filter(({ refusal }) => !refusal).length, undo };
 }
 
-/** Walks from newest to oldest, so a card that fires meanwhile moves behind the walk and is left alone. */
-export async function triageMatching(
+/** Triages a list of any length. `readPage` gives the cards that come after the last one of the page before. */
+export async function triagePages(
   scope: TriageScope,
-  filter: Filter,
   triage: Triage,
+  readPage: (limit: number, after: Card | undefined) => Promise<Card[]>,
 ): Promise<BulkResult> {
-  const unread = filter.unread || triage.action === 'read';
   const total: BulkResult = { changed: 0, skipped: 0, undo: [] };
-  for (let after: Position | undefined; ;) {
-    const cards = await listCards(scope.db, scope.grant, {
-      ...filter,
-      unread,
-      states: [stateIn(filter)],
-      order: 'recent',
-      limit: CHUNK,
-      after,
-    });
+  for (let after: Card | undefined; ;) {
+    const cards = await readPage(CHUNK, after);
     if (cards.length === 0) return total;
     const targets = cards.map(({ id, occurrences }) => ({ id, seen: occurrences }));
     const { changed, skipped, undo } = summarise(await triageCards(scope, targets, triage), targets.length);
@@ -156,4 +140,13 @@ export async function triageMatching(
     if (cards.length < CHUNK) return total;
     after = cards.at(-1);
   }
+}
+
+/** Walks from newest to oldest, so a card that fires meanwhile moves behind the walk and is left alone. */
+export function triageMatching(scope: TriageScope, filter: Filter, triage: Triage): Promise<BulkResult> {
+  const unread = filter.unread || triage.action === 'read';
+  const query = { ...filter, unread, states: [stateIn(filter)], order: 'recent' } as const;
+  return triagePages(scope, triage, (limit, after) =>
+    listCards(scope.db, scope.grant, { ...query, limit, after }),
+  );
 }

@@ -1,62 +1,60 @@
 import type { Card } from '@agent-center/contracts';
-import type { PingContent } from '@agent-center/store/pings';
-import { isAsk, type Topic } from './plan.ts';
-
-export const MAX_QUOTED_CARDS = 5;
-
-/** Cards of a large summary that were only counted. Each stands as a topic of its own. */
-export interface Unlisted {
-  cards: number;
-  asks: number;
-}
+import { titleOfCause } from '@agent-center/store';
+import type { PingContent, SummaryDraft, Topic } from '@agent-center/store/pings';
 
 const countWithNoun = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}`;
 
-/**
- * The ids of the cards that a ping quotes: those of its only topic, or the first of each topic in a summary.
- */
-export function quotedIds(topics: readonly Topic[]): string[] {
-  const cards =
-    topics.length > 1 ? topics.flatMap(({ cards }) => cards.slice(0, 1)) : (topics[0]?.cards ?? []);
-  return cards.slice(0, MAX_QUOTED_CARDS).map(({ id }) => id);
+/** The ids of the cards that a ping quotes: those of its only topic, or the first of each topic in a summary. */
+export function quotedIds({ topics, most_urgent }: SummaryDraft): string[] {
+  return most_urgent.flatMap(({ cards }) => cards.slice(0, topics > 1 ? 1 : undefined)).map(({ id }) => id);
 }
 
-function headline(card: Card, agents = 1): string {
-  return `${agents > 1 ? countWithNoun(agents, 'agents') : card.agent_name}: ${card.title.replace(/\s+/g, ' ')}`;
+type AgentsIn = (cause: string) => number;
+
+/** It is undefined if none of the topic's cards is quoted. */
+function headlineOf(
+  { cause, cards }: Topic,
+  quoted: readonly Card[],
+  agentsIn: AgentsIn,
+): string | undefined {
+  const [first, ...rest] = quoted.filter(({ id }) => cards.some((card) => card.id === id));
+  if (!first) return undefined;
+  const agents = cause ? agentsIn(cause) : 1;
+  const title = cause
+    ? titleOfCause(
+        first,
+        rest.map((card) => card.title),
+      )
+    : first.title;
+  return `${agents > 1 ? countWithNoun(agents, 'agents') : first.agent_name}: ${title.replace(/\s+/g, ' ')}`;
 }
 
-/** `cards` must be the cards that `quotedIds` chose, in the same order. */
-export function contentOf(
-  topics: readonly Topic[],
-  cards: [Card, ...Card[]],
-  unlisted: Unlisted = { cards: 0, asks: 0 },
-): PingContent {
+/** `cards` are those that `quotedIds` chose and that still exist, in the same order. */
+export function contentOf(ping: SummaryDraft, cards: Card[], agentsIn: AgentsIn): PingContent | undefined {
   const [first] = cards;
-  const all = topics.flatMap((topic) => topic.cards);
-  const count = all.length + unlisted.cards;
-  const sharedFields = { priority: first.priority, count, cards };
-  if (topics.length === 1 && unlisted.cards === 0) {
-    const agents = topics[0]?.agents ?? 1;
-    const path = `${first.category === 'attention' ? '/' : '/activity'}?card=${first.id}`;
+  if (!first) return undefined;
+  const { asks, others, topics, most_urgent } = ping;
+  const lines = most_urgent.flatMap((topic) => headlineOf(topic, cards, agentsIn) ?? []);
+  const sharedFields = { priority: first.priority, count: asks + others, cards };
+  const list = asks > 0 ? '/' : '/activity';
+  if (topics === 1) {
+    const cause = most_urgent[0]?.cause;
     return {
       ...sharedFields,
-      kind: agents > 1 ? 'blocker' : 'card',
-      title: headline(first, agents),
+      kind: cause ? 'blocker' : 'card',
+      title: lines.join(),
       text: first.body,
-      path,
+      path: `${list}?card=${cause ? `blocker-${cause}` : first.id}`,
     };
   }
 
-  const asks = all.filter(isAsk).length + unlisted.asks;
-  const lines = cards.slice(0, topics.length).map((card, index) => headline(card, topics[index]?.agents));
-  const more = topics.length + unlisted.cards - lines.length;
-  if (more > 0) lines.push(`and ${countWithNoun(more, 'more')}`);
+  if (topics > lines.length) lines.push(`and ${countWithNoun(topics - lines.length, 'more')}`);
+  const waiting = asks > 0 ? `, ${countWithNoun(asks, 'waiting on a person')}` : '';
   return {
     ...sharedFields,
     kind: 'summary',
-    title:
-      countWithNoun(count, 'new cards') + (asks > 0 ? `, ${countWithNoun(asks, 'waiting on a person')}` : ''),
+    title: countWithNoun(asks + others, 'new cards') + waiting,
     text: lines.join('\n'),
-    path: asks > 0 ? '/' : '/activity',
+    path: list,
   };
 }

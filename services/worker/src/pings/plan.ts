@@ -1,14 +1,13 @@
-import { type Ask, blockersAmong, type Card, countAgents, PRIORITIES } from '@agent-center/contracts';
-import type { DestinationBacklog, PingedAsk } from '@agent-center/store/pings';
+import type { DestinationBacklog, SummaryDraft } from '@agent-center/store/pings';
 import { isQuiet } from './quiet-hours.ts';
+import { byImportance, emptyDraft, withPage } from './summary-draft.ts';
+import type { PageTopics } from './topics.ts';
 
 const MAX_AT_ONCE = 3;
 const MAX_PER_MINUTE = 5;
 /** A burst of cards is over when none has joined it for this long. */
 const DEBOUNCE_MS = 2000;
 const MAX_HOLD_MS = 30_000;
-/** A blocker pings once when it starts, and once more when it has spread to other agents. */
-const MAX_PINGS_PER_BLOCKER = 2;
 
 /**
  * A few cards are sent at once. A burst is held until it is over, so that it goes as one summary.
@@ -26,50 +25,27 @@ export function isDue(backlog: DestinationBacklog, now: number): boolean {
   );
 }
 
-export type PlannedCard = Ask & Pick<Card, 'category' | 'priority'>;
-
-/** What one row of the dashboard shows: a single card, or a blocker's new cards. */
-export interface Topic {
-  /** The most urgent first. */
-  cards: PlannedCard[];
-  agents: number;
-}
-
-export interface PingPlan {
-  /** The topics of each ping, the most urgent first. A ping with several topics is a summary. */
-  pings: Topic[][];
-  /** Cards that joined a blocker which has had all its pings. They are recorded under its last ping. */
-  suppressed: { card_id: string; ping_id: string }[];
-}
-
-const urgencyOf = (card?: PlannedCard): number => (card ? PRIORITIES.indexOf(card.priority) : 0);
-
-export const byUrgency = (a: PlannedCard, b: PlannedCard): number =>
-  urgencyOf(b) - urgencyOf(a) || Number(a.id) - Number(b.id);
-
-export const isAsk = ({ category }: PlannedCard): boolean => category === 'attention';
-
+/**
+ * The pings for a draft and its last page, the most urgent first. A few topics get a ping each, and more share a
+ * summary. The first ping has the draft's id.
+ */
 export function planPings(
-  pending: readonly PlannedCard[],
-  alreadyPinged: readonly PingedAsk[],
+  draft: SummaryDraft,
+  lastPage: PageTopics,
   pingsInLastMinute: number,
-): PingPlan {
-  const ranked = pending.toSorted(byUrgency);
-  const outsideBlockers = new Set(ranked);
-  const topics: Topic[] = [];
-  const suppressed: PingPlan['suppressed'] = [];
-
-  for (const asks of blockersAmong([...ranked.filter(isAsk), ...alreadyPinged])) {
-    const cards = asks.filter((ask): ask is PlannedCard => !('ping_id' in ask));
-    const earlierPingIds = [...new Set(asks.flatMap((ask) => ('ping_id' in ask ? [ask.ping_id] : [])))];
-    const finalPingId = earlierPingIds[MAX_PINGS_PER_BLOCKER - 1];
-    for (const card of cards) outsideBlockers.delete(card);
-    if (finalPingId) for (const { id } of cards) suppressed.push({ card_id: id, ping_id: finalPingId });
-    else if (cards.length > 0) topics.push({ cards, agents: countAgents(asks) });
-  }
-  for (const card of outsideBlockers) topics.push({ cards: [card], agents: 1 });
-  topics.sort((a, b) => urgencyOf(b.cards[0]) - urgencyOf(a.cards[0]) || b.agents - a.agents);
-
-  const maxPings = Math.max(1, Math.min(MAX_AT_ONCE, MAX_PER_MINUTE - pingsInLastMinute));
-  return { pings: topics.length > maxPings ? [topics] : topics.map((topic) => [topic]), suppressed };
+  newId: () => string,
+): SummaryDraft[] {
+  const whole = withPage(draft, lastPage);
+  if (whole.topics === 0) return [];
+  const maxPings = Math.min(MAX_AT_ONCE, MAX_PER_MINUTE - pingsInLastMinute);
+  // The notices of earlier pages already name the draft's ping.
+  if (whole.topics > maxPings || draft.topics > 0) return [whole];
+  return lastPage.topics
+    .toSorted(byImportance)
+    .map((topic, index) =>
+      withPage(emptyDraft(index === 0 ? draft.ping_id : newId(), draft.until), {
+        topics: [topic],
+        continued: 0,
+      }),
+    );
 }

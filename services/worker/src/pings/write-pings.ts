@@ -1,29 +1,40 @@
-import { type Card, newMessageId } from '@agent-center/contracts';
-import { allows, type Database, readCards, type Transaction } from '@agent-center/store';
+import { countAgents, isBlocker, newMessageId } from '@agent-center/contracts';
+import {
+  allows,
+  type Database,
+  type Grant,
+  narrowed,
+  readCards,
+  type Transaction,
+} from '@agent-center/store';
 import {
   addPings,
+  blockerKeyOf,
+  causesWithManyAsks,
+  countNoticedAgents,
   deleteDrafts,
   type DestinationBacklog,
-  fleetsWithManyAsks,
+  type HistoryQuery,
   listBacklogs,
+  loadBlockerHistories,
   loadNoticePages,
-  loadPingedAsks,
   MAX_COUNTED_NOTICES,
   type NewPing,
   type NoticePage,
   saveDraft,
-  type Settlement,
   settleNotices,
   type SummaryDraft,
   withPingsLock,
 } from '@agent-center/store/pings';
 import { cardFilterOf } from './card-filter.ts';
 import { contentOf, quotedIds } from './content.ts';
-import { isAsk, isDue } from './plan.ts';
-import { emptyDraft, planDraft, withPage } from './summary-draft.ts';
+import { isDue, planPings } from './plan.ts';
+import { settlementOf } from './settlement.ts';
+import { emptyDraft, withPage } from './summary-draft.ts';
+import { asksByCause, type PageTopics, rankOf, topicsOf } from './topics.ts';
 
 const NOTICES_PER_PAGE = 1000;
-/** How many unread asks are read, at most, for the destinations that are written together. */
+/** How many asks of blockers are read, at most, for the destinations that are written together. */
 const MAX_ASKS_TOGETHER = 5000;
 
 /** A destination that is due, with its next page of notices. `cards` holds only those that it still wants. */
@@ -31,8 +42,6 @@ interface Work extends NoticePage {
   backlog: DestinationBacklog;
   draft: SummaryDraft;
 }
-
-type Plan = ReturnType<typeof planDraft>;
 
 async function loadWork(tx: Transaction, ids: readonly string[], now: Date, limit: number): Promise<Work[]> {
   // Another worker may have got here first.
@@ -51,72 +60,85 @@ async function loadWork(tx: Transaction, ids: readonly string[], now: Date, limi
   });
 }
 
-function fleetsAsking({ draft, cards }: Work): string[] {
-  return [...new Set([...draft.fleets, ...cards.filter(isAsk).map(({ fleet }) => fleet)])];
+const causesIn = ({ cards }: Work): string[] => [...asksByCause(cards).keys()];
+
+const fleetsOf = ({ fleets, match }: DestinationBacklog): Grant => narrowed(fleets, match.fleet);
+
+function historyQueriesOf({ backlog, draft, cards }: Work): HistoryQuery[] {
+  return [...asksByCause(cards)].map(([cause, asks]) => ({
+    destination_id: backlog.id,
+    cause,
+    fleets: fleetsOf(backlog),
+    rank: rankOf(asks[0]),
+    sole_agent_id: isBlocker(cause, { cards: Infinity, agents: countAgents(asks) })
+      ? undefined
+      : asks[0]?.agent_id,
+    ping_id: draft.ping_id,
+  }));
 }
 
-/** `pingIds` gives the ping that covers each card. */
-function settlementOf({ backlog, draft, cardIds }: Work, pingIds: ReadonlyMap<string, string>): Settlement {
-  const destination_id = backlog.id;
-  const inPage = new Set(cardIds);
-  return {
-    // The notices of the earlier pages already name the draft's ping.
-    covered: [...pingIds]
-      .filter(([card_id, ping_id]) => inPage.has(card_id) || ping_id !== draft.ping_id)
-      .map(([card_id, ping_id]) => ({ destination_id, card_id, ping_id })),
-    dropped: cardIds.filter((id) => !pingIds.has(id)).map((card_id) => ({ destination_id, card_id })),
-  };
+async function withTopics(tx: Transaction, works: readonly Work[]): Promise<(Work & { page: PageTopics })[]> {
+  const histories = await loadBlockerHistories(tx, works.flatMap(historyQueriesOf));
+  return works.map((work) => {
+    const destination_id = work.backlog.id;
+    const page = topicsOf(
+      work.cards,
+      (cause) => histories.get(blockerKeyOf({ destination_id, cause })),
+      work.draft.ping_id,
+    );
+    return { ...work, page };
+  });
 }
 
-function pingsOf(
-  work: Work,
-  plan: Plan,
-  quoted: ReadonlyMap<string, Card>,
+/** Puts planned pings into words. One whose cards have all been deleted is left out. */
+async function pingsOf(
+  tx: Transaction,
+  planned: readonly { backlog: DestinationBacklog; ping: SummaryDraft }[],
   now: Date,
-): Settlement & { pings: NewPing[] } {
-  const { backlog, draft } = work;
-  const pings: NewPing[] = [];
-  const pingIds = new Map(plan.suppressed.map(({ card_id, ping_id }) => [card_id, ping_id]));
-  for (const topics of plan.pings) {
-    const [first, ...rest] = quotedIds(topics)
+): Promise<NewPing[]> {
+  const ids = new Set(planned.flatMap(({ ping }) => quotedIds(ping)));
+  const quoted = new Map((await readCards(tx, 'all', [...ids])).map((card) => [card.id, card]));
+  const agents = await countNoticedAgents(
+    tx,
+    planned.flatMap(({ backlog, ping }) =>
+      ping.most_urgent.flatMap(({ cause }) =>
+        cause ? { destination_id: backlog.id, cause, fleets: fleetsOf(backlog) } : [],
+      ),
+    ),
+  );
+  return planned.flatMap(({ backlog: { id: destination_id, fleets }, ping }) => {
+    const cards = quotedIds(ping)
       .flatMap((id) => quoted.get(id) ?? [])
-      .filter(({ fleet }) => allows(backlog.fleets, fleet));
-    if (!first) continue;
-    const id = pings.length === 0 ? draft.ping_id : newMessageId(now.getTime());
-    const content = contentOf(topics, [first, ...rest], plan.unlisted);
-    pings.push({ id, destination_id: backlog.id, content, created_at: now.toISOString() });
-    for (const { cards } of topics) for (const card of cards) pingIds.set(card.id, id);
-  }
-  return { pings, ...settlementOf(work, pingIds) };
+      .filter(({ fleet }) => allows(fleets, fleet));
+    const content = contentOf(
+      ping,
+      cards,
+      (cause) => agents.get(blockerKeyOf({ destination_id, cause })) ?? 1,
+    );
+    return content ? { id: ping.ping_id, destination_id, content, created_at: now.toISOString() } : [];
+  });
 }
 
 /** Writes the pings of destinations that are on their last page. */
 async function finish(tx: Transaction, works: readonly Work[], now: Date): Promise<NewPing[]> {
   if (works.length === 0) return [];
-  const pinged = await loadPingedAsks(
-    tx,
-    works.flatMap((work) => fleetsAsking(work).map((fleet) => ({ destination_id: work.backlog.id, fleet }))),
-  );
-  const planned = works.map((work) => {
-    const { backlog, draft, cards } = work;
+  const planned = (await withTopics(tx, works)).map((work) => {
+    const { backlog, draft, page } = work;
     return {
-      work,
-      plan: planDraft(draft, cards, pinged.get(backlog.id) ?? [], backlog.pings_in_last_minute),
+      ...work,
+      pings: planPings(draft, page, backlog.pings_in_last_minute, () => newMessageId(now.getTime())),
     };
   });
-  const ids = new Set(planned.flatMap(({ plan }) => plan.pings.flatMap(quotedIds)));
-  const quoted = new Map((await readCards(tx, 'all', [...ids])).map((card) => [card.id, card]));
-
-  const results = planned.map(({ work, plan }) => pingsOf(work, plan, quoted, now));
-  const pings = results.flatMap((result) => result.pings);
+  const pings = await pingsOf(
+    tx,
+    planned.flatMap(({ backlog, pings }) => pings.map((ping) => ({ backlog, ping }))),
+    now,
+  );
   await addPings(tx, pings);
   await settleNotices(
     tx,
-    {
-      covered: results.flatMap(({ covered }) => covered),
-      dropped: results.flatMap(({ dropped }) => dropped),
-    },
-    [deleteDrafts(works.map(({ backlog }) => backlog.id))],
+    planned.map((work) => settlementOf(work.backlog.id, work.cardIds, work.page, work.pings)),
+    deleteDrafts(works.map(({ backlog }) => backlog.id)),
   );
   return pings;
 }
@@ -129,9 +151,14 @@ export function writePingsAlone(db: Database, destinationId: string): Promise<Ne
     if (!work) return [];
     if (work.cardIds.length < NOTICES_PER_PAGE) return finish(tx, [work], now);
 
-    const { draft, cards } = work;
-    const settlement = settlementOf(work, new Map(cards.map(({ id }) => [id, draft.ping_id])));
-    await settleNotices(tx, settlement, [saveDraft(destinationId, withPage(draft, cards))]);
+    for (const { page } of await withTopics(tx, [work])) {
+      const draft = withPage(work.draft, page);
+      await settleNotices(
+        tx,
+        [settlementOf(destinationId, work.cardIds, page, [draft])],
+        saveDraft(destinationId, draft),
+      );
+    }
     return [];
   });
 }
@@ -150,9 +177,9 @@ export function writePingsTogether(
     const short = works.filter(
       ({ backlog, cardIds }) => !backlog.draft && cardIds.length < MAX_COUNTED_NOTICES,
     );
-    const fleets = short.flatMap(fleetsAsking);
-    const crowded = await fleetsWithManyAsks(tx, fleets, Math.floor(MAX_ASKS_TOGETHER / fleets.length));
-    const small = short.filter((work) => !fleetsAsking(work).some((fleet) => crowded.has(fleet)));
+    const causes = short.flatMap(causesIn);
+    const large = await causesWithManyAsks(tx, causes, Math.floor(MAX_ASKS_TOGETHER / causes.length));
+    const small = short.filter((work) => !causesIn(work).some((cause) => large.has(cause)));
     return {
       pings: await finish(tx, small, now),
       leftOut: works.filter((work) => !small.includes(work)).map(({ backlog }) => backlog.id),

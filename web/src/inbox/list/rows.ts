@@ -1,5 +1,5 @@
 import type { Card } from '@agent-center/contracts';
-import { blockersAmong, countAgents, firstAskOf } from '@agent-center/contracts/blockers';
+import { countAgents, isBlocker } from '@agent-center/contracts/blockers';
 import { pluralize } from '../../format/numbers.ts';
 import { isWaiting } from '../rows/status.ts';
 
@@ -23,7 +23,7 @@ export const cardsOf = (rows: Iterable<Row>): Card[] =>
 function rowOf(members: [Card, ...Card[]]): Row {
   const waiting = members.filter(isWaiting);
   const [top = members[0]] = waiting;
-  const { id, title } = firstAskOf(members);
+  const { id, title } = members.reduce((first, ask) => (Number(ask.id) < Number(first.id) ? ask : first));
   return {
     ...top,
     id: BLOCKER_PREFIX + id,
@@ -34,6 +34,16 @@ function rowOf(members: [Card, ...Card[]]): Row {
     read_at: waiting.some(({ read_at }) => !read_at) ? null : top.read_at,
     members,
   };
+}
+
+function blockersAmong(cards: Card[]): [Card, ...Card[]][] {
+  const byCause = new Map<string, [Card, ...Card[]]>();
+  for (const card of cards) {
+    if (card.cause && !byCause.get(card.cause)?.push(card)) byCause.set(card.cause, [card]);
+  }
+  return [...byCause].flatMap(([cause, asks]) =>
+    isBlocker(cause, { cards: asks.length, agents: countAgents(asks) }) ? [asks] : [],
+  );
 }
 
 /** Each blocker takes the place of its first card. */

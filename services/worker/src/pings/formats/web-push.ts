@@ -10,7 +10,7 @@ const TTL_SECONDS = 86_400;
 
 /** The JSON that the dashboard's service worker shows. A later push with the same tag replaces it. */
 export function pushPayload({ kind, title, text, path, cards }: PingContent, badge: number): string {
-  const tag = `${kind}-${(kind === 'blocker' ? cards[0]?.fingerprint : cards[0]?.id) ?? ''}`;
+  const tag = `${kind}-${(kind === 'blocker' ? (cards[0]?.cause ?? cards[0]?.fingerprint) : cards[0]?.id) ?? ''}`;
   const toJson = (body: string): string =>
     JSON.stringify({ title: truncateToBytes(title, 400), body, path, tag, badge });
   let bytes = MAX_PAYLOAD_BYTES - Buffer.byteLength(toJson(''));
@@ -31,10 +31,10 @@ export async function webPushRequest(
   { content, destination }: PendingPing,
 ): Promise<PingRequest> {
   const { generateRequestDetails, generateVAPIDKeys } = await import('web-push');
-  const { attention } = await readCounts(db, destination.fleets);
+  const { attention_rows } = await readCounts(db, destination.fleets);
   const { headers, body } = generateRequestDetails(
     { endpoint: destination.url, keys: PushKeys.parse(JSON.parse(destination.secret ?? '')) },
-    pushPayload(content, attention),
+    pushPayload(content, attention_rows),
     {
       vapidDetails: { subject: contactOf(settings), ...(await loadVapidKeys(db, generateVAPIDKeys)) },
       TTL: TTL_SECONDS,

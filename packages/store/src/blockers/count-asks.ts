@@ -1,0 +1,137 @@
+import type { Change } from '../feed/change.ts';
+import type { FacetCount } from '../feed/facet-counts.ts';
+import { execute, type Queryable, raw, type Rows, selectWhileLocked, sql, type Sql } from '../sql.ts';
+import { arrayText, table } from '../table.ts';
+import { causesTable, partsOf, WAITING_COLUMNS, waitsOn } from './blocker-queries.ts';
+import { forgetCauses, saveCounts, saveRepeats } from './blocker-writes.ts';
+import { CauseDraft, causesOf, type CountedCause, type StoredCause } from './cause-draft.ts';
+import type { AgentShare } from './parts.ts';
+import { totalsOf } from './totals.ts';
+import { asWaiting, joinerOf, type WaitingAsk } from './waiting-ask.ts';
+
+/** What is left to write once the asks are counted. */
+export interface BlockerWrites {
+  writes: Sql[];
+  totals: FacetCount[];
+}
+
+function changesCounts({ before, after }: Change): boolean {
+  const [was, is] = [asWaiting(before), asWaiting(after)];
+  return was?.cause !== is?.cause || was?.counted_bucket !== is?.counted_bucket;
+}
+
+function changesByCause(changes: readonly Change[]): Map<string, Change[]> {
+  const byCause = new Map(
+    changes
+      .filter(changesCounts)
+      .flatMap(causesOf)
+      .map((cause) => [cause, [] as Change[]]),
+  );
+  if (byCause.size > 0)
+    for (const change of changes) for (const cause of causesOf(change)) byCause.get(cause)?.push(change);
+  return byCause;
+}
+
+/** Whether the card with the id in `column` gave it to a blocker that still has asks. */
+function isTaken(column: string): Sql {
+  return sql`EXISTS (
+    SELECT FROM blocker_parts p, LATERAL (SELECT FROM cards c WHERE ${waitsOn('p.cause')} LIMIT 1) waiting
+    WHERE p.id = ${raw(column)} OFFSET 0)`;
+}
+
+function takenAmong(
+  ids: readonly string[],
+): Rows<{ /** @neverNull It is one of the given ids. */ id: string }> {
+  return sql`SELECT given.id::text FROM unnest(${arrayText(ids)}::bigint[]) given (id) WHERE ${isTaken('given.id')}`;
+}
+
+function sharesOf(byCause: ReadonlyMap<string, Change[]>): Rows<AgentShare> {
+  const wanted = [...byCause].flatMap(([cause, changes]) =>
+    [...new Set(changes.map(({ before, after }) => (after ?? before)?.agent_id))].map((agent_id) => ({
+      cause,
+      agent_id,
+    })),
+  );
+  return sql`
+    SELECT s.cause, s.agent_id, s.cards, s.has_resolved FROM ${table(wanted, { cause: 'text', agent_id: 'uuid' })} wanted,
+    LATERAL (SELECT * FROM blocker_agents WHERE cause = wanted.cause AND agent_id = wanted.agent_id LIMIT 1) s`;
+}
+
+/** A cause with no parts had one waiting ask at most, before this transaction. */
+function loneAsksOf(
+  causes: Iterable<string>,
+  changedIds: readonly string[],
+): Rows<WaitingAsk & { is_taken: boolean }> {
+  return sql`
+    SELECT ${WAITING_COLUMNS}, ${isTaken('lone.id')} AS is_taken FROM ${causesTable(causes)}, LATERAL (
+      SELECT id FROM cards c WHERE ${waitsOn('wanted.cause')}
+        AND id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[]))
+        AND NOT EXISTS (SELECT FROM blocker_parts WHERE cause = wanted.cause) OFFSET 0
+    ) lone, LATERAL (SELECT * FROM cards WHERE id = lone.id LIMIT 1) c`;
+}
+
+interface Loaded {
+  stored: Map<string, StoredCause>;
+  takenIds: Set<string>;
+}
+
+const nothingStored = (): StoredCause => ({ parts: [], shares: [], others: [] });
+
+async function load(
+  tx: Queryable,
+  changes: readonly Change[],
+  byCause: ReadonlyMap<string, Change[]>,
+): Promise<Loaded> {
+  const stored = new Map([...byCause.keys()].map((cause) => [cause, nothingStored()]));
+  if (byCause.size === 0) return { stored, takenIds: new Set() };
+  const [parts, shares, others, taken] = await selectWhileLocked(
+    tx,
+    partsOf(byCause.keys()),
+    sharesOf(byCause),
+    loneAsksOf(
+      byCause.keys(),
+      changes.flatMap(({ after }) => asWaiting(after)?.id ?? []),
+    ),
+    takenAmong(changes.flatMap((change) => (change.before && joinerOf(change)?.id) ?? [])),
+  );
+  for (const part of parts) stored.get(part.cause)?.parts.push(part);
+  for (const share of shares) stored.get(share.cause)?.shares.push(share);
+  for (const other of others) stored.get(other.cause)?.others.push(other);
+  return {
+    stored,
+    takenIds: new Set([...taken, ...others.filter(({ is_taken }) => is_taken)].map(({ id }) => id)),
+  };
+}
+
+/** Sends the deletions that must come first, and returns the other writes. */
+export function beginSaving(tx: Queryable, counted: readonly CountedCause[]): BlockerWrites {
+  const stored = counted.filter(({ before, after }) => before.length + after.length > 0);
+  void execute(tx, forgetCauses(stored.filter(({ isRestarted }) => isRestarted).map(({ cause }) => cause)));
+  return {
+    writes: saveCounts(counted),
+    totals: stored.flatMap(({ before, after }) => [...totalsOf(before, -1), ...totalsOf(after, 1)]),
+  };
+}
+
+/**
+ * Keeps the stored blockers in step with changed cards, which must already be written. Call it right behind the
+ * statement that locks the feed's counter, so that its read shares that round trip. Call what it returns once the
+ * cards have their final versions.
+ */
+export async function countAsks(
+  tx: Queryable,
+  changes: readonly Change[],
+): Promise<(version: number) => BlockerWrites> {
+  const byCause = changesByCause(changes);
+  const { stored, takenIds } = await load(tx, changes, byCause);
+  return (version) => {
+    const counted = [...byCause].map(([cause, own]) =>
+      new CauseDraft(cause, stored.get(cause) ?? nothingStored(), { version, takenIds }).apply(own),
+    );
+    const repeats = changes
+      .flatMap(({ after }) => asWaiting(after) ?? [])
+      .filter(({ cause }) => !byCause.has(cause));
+    const { writes, totals } = beginSaving(tx, counted);
+    return { writes: [...writes, ...saveRepeats(repeats)], totals };
+  };
+}

@@ -1,0 +1,122 @@
+import type { Blocker } from '@agent-center/contracts';
+import type { Database, Transaction } from '../database.ts';
+import { isCardId } from '../feed/card-columns.ts';
+import { blockerTotalsIn, talliesFor } from '../feed/tallies.ts';
+import { type Grant, granted } from '../grant.ts';
+import { iso, raw, type Rows, select, sql, type Sql } from '../sql.ts';
+import { arrayText } from '../table.ts';
+import { inSnapshot } from '../time-limit.ts';
+import { causesTable, partsOf, waitsOn } from './blocker-queries.ts';
+import type { Part, Span } from './parts.ts';
+import { type OldestAsk, summaryOf } from './summary.ts';
+
+interface Cause {
+  /** @neverNull Rows without one are left out. */
+  cause: string;
+}
+
+function oldestAsksOf(causes: readonly string[], grant: Grant): Rows<OldestAsk> {
+  const first = (direction: 'ASC' | 'DESC'): Sql => {
+    const inOrder = raw(`ORDER BY c.waiting_since ${direction}, c.id ${direction} LIMIT 1`);
+    return sql`
+      SELECT c.* FROM blocker_parts p, LATERAL (
+        SELECT c.fleet, c.id, c.waiting_since, c.type, c.title, c.body, c.blocked_on, c.actions FROM cards c
+        WHERE ${waitsOn('p.cause')} AND c.fleet = p.fleet ${inOrder}
+      ) c WHERE p.cause = wanted.cause AND p.cards > 0 AND ${granted(grant, 'p.fleet')} ${inOrder}`;
+  };
+  return sql`
+    SELECT wanted.cause, oldest.fleet, oldest.type, oldest.title, oldest.body, oldest.blocked_on, oldest.actions,
+      ${iso('oldest.waiting_since')} AS waiting_since, newest.title AS newest_title
+    FROM ${causesTable(causes)}, LATERAL (${first('ASC')}) oldest, LATERAL (${first('DESC')}) newest`;
+}
+
+/** Those of the causes that are blockers to this reader, in the order given. */
+async function summariesOf(tx: Transaction, grant: Grant, causes: readonly string[]): Promise<Blocker[]> {
+  const [parts, oldest] = await select(
+    tx,
+    partsOf(causes, granted(grant, 'p.fleet')),
+    oldestAsksOf(causes, grant),
+  );
+  const partsByCause = new Map(causes.map((cause) => [cause, [] as Part[]]));
+  for (const part of parts) partsByCause.get(part.cause)?.push(part);
+  const oldestByCause = new Map(oldest.map((ask) => [ask.cause, ask]));
+  return [...partsByCause].flatMap(([cause, own]) => {
+    const ask = oldestByCause.get(cause);
+    return (ask && summaryOf(own, ask)) ?? [];
+  });
+}
+
+/** For a reader of some fleets, they are chosen from the largest in each fleet and in each span of those fleets. */
+function largestCauses(grant: Grant, spans: readonly Span[], limit: number): Rows<Cause> {
+  const largestFirst = sql`ORDER BY agents DESC, id LIMIT ${limit}`;
+  if (grant === 'all') return sql`SELECT cause FROM blockers ${largestFirst}`;
+  const shared = spans.filter(({ fleets }) => fleets.filter((fleet) => grant.includes(fleet)).length > 1);
+  const candidates = sql`
+    SELECT cause FROM unnest(${grant}::text[]) f (fleet),
+      LATERAL (SELECT cause FROM blocker_parts WHERE fleet = f.fleet AND is_blocker ${largestFirst}) largest
+    UNION
+    SELECT cause FROM unnest(${arrayText(shared.map(({ key }) => key))}::text[]) s (key),
+      LATERAL (SELECT cause FROM blockers WHERE span = s.key ${largestFirst}) largest`;
+  return sql`
+    SELECT candidate.cause FROM (${candidates}) candidate, LATERAL (
+      SELECT sum(agents) AS agents, min(id) AS id FROM blocker_parts
+      WHERE cause = candidate.cause AND ${granted(grant, 'fleet')}
+    ) own ${largestFirst}`;
+}
+
+const bySize = (a: Blocker, b: Blocker): number => b.agents - a.agents || Number(a.id) - Number(b.id) || 0;
+
+/** The largest blockers, or those among `causes`. */
+export function listBlockers(
+  db: Database,
+  grant: Grant,
+  { limit, causes }: { limit: number; causes?: readonly string[] },
+): Promise<{ items: Blocker[]; total: number }> {
+  return inSnapshot(db, async (tx) => {
+    if (causes) {
+      const found = (await summariesOf(tx, grant, causes)).sort(bySize);
+      return { items: found.slice(0, limit), total: found.length };
+    }
+    const [counts, spans] = await select(tx, ...talliesFor([grant]));
+    const [largest] = await select(tx, largestCauses(grant, spans, limit));
+    const items = await summariesOf(
+      tx,
+      grant,
+      largest.map(({ cause }) => cause),
+    );
+    return { items: items.sort(bySize), total: blockerTotalsIn({ counts, spans }, grant).blockers };
+  });
+}
+
+/** The causes that an id can stand for, the likeliest first: a blocker's, a card's, and what those were merged into. */
+function causesNamedBy(grant: Grant, name: string): Rows<Cause> {
+  const id = sql`${isCardId(name) ? name : null}::bigint`;
+  return sql`
+    WITH named (rank, cause) AS (
+      SELECT 1, ${name}::text COLLATE "C"
+      UNION ALL
+      SELECT 2, p.cause FROM blocker_parts p WHERE p.id = ${id}
+        AND (${granted(grant, 'p.fleet')} OR EXISTS (SELECT FROM blockers b WHERE b.cause = p.cause AND b.id = p.id))
+      UNION ALL
+      SELECT 3, cause FROM cards WHERE id = ${id} AND cause IS NOT NULL AND ${granted(grant, 'fleet')}
+    )
+    SELECT cause FROM (
+      SELECT rank, cause FROM named
+      UNION
+      SELECT rank + 3, merged_into FROM named JOIN merges USING (cause) WHERE ${granted(grant, 'fleet')}
+    ) candidate ORDER BY rank`;
+}
+
+/** `name` is a blocker's id or cause, or the id of a card that is or was in it. */
+export function findBlocker(db: Database, grant: Grant, name: string): Promise<Blocker | undefined> {
+  return inSnapshot(db, async (tx) => {
+    const [candidates] = await select(tx, causesNamedBy(grant, name));
+    return (
+      await summariesOf(
+        tx,
+        grant,
+        candidates.map(({ cause }) => cause),
+      )
+    )[0];
+  });
+}

@@ -1,0 +1,1 @@
+export const askWordsOf = (text: string): string => text;

@@ -1,0 +1,124 @@
+import { PRIORITIES } from '@agent-center/contracts';
+import { causesTable, waitsOn } from '../blockers/blocker-queries.ts';
+import type { Transaction } from '../database.ts';
+import type { Grant } from '../grant.ts';
+import { type Rows, selectWhileLocked, sql, type Sql } from '../sql.ts';
+import { arrayText, type Column, insertInto, table } from '../table.ts';
+
+// A destination knows a blocker only by the asks that it has notices for, so its match and its fleets hold here too.
+
+export interface BlockerKey {
+  destination_id: string;
+  cause: string;
+}
+
+/** What a destination has been told of a blocker. */
+export interface PingedBlocker extends BlockerKey {
+  /** The last ping. */
+  ping_id: string;
+  /** Not counting those for a rise in priority. */
+  pings: number;
+  /** How many of its asks the destination had notices for at the last ping, and has now. */
+  pinged_cards: number;
+  cards: number;
+}
+
+export interface BlockerQuery extends BlockerKey {
+  /** The only fleets in which the destination can have notices. */
+  fleets: Grant;
+}
+
+export interface HistoryQuery extends BlockerQuery {
+  /** The highest priority among the pending asks, as its place in `PRIORITIES`. */
+  rank: number;
+  /** An agent whose own asks do not make a blocker with the pending ones. */
+  sole_agent_id: string | undefined;
+  /** The ping that is being written. */
+  ping_id: string;
+}
+
+/** A peer is a waiting ask of the blocker whose notice is no longer pending. */
+export interface BlockerHistory {
+  pinged: PingedBlocker | null;
+  has_peer: boolean;
+  has_unread_peer: boolean;
+  has_peer_as_urgent: boolean;
+}
+
+const KEY_COLUMNS = { destination_id: 'uuid', cause: 'text' };
+const QUERY_COLUMNS: Record<string, Column<BlockerQuery>> = {
+  ...KEY_COLUMNS,
+  fleets: ['text[]', ({ fleets }) => (fleets === 'all' ? null : arrayText(fleets))],
+};
+
+/** The waiting asks `c` of the blocker `q`, with their notices `n`. */
+const NOTICED_ASKS = sql`
+  blocker_parts p,
+  LATERAL (SELECT * FROM cards c WHERE ${waitsOn('p.cause')} AND c.fleet = p.fleet OFFSET 0) c,
+  LATERAL (SELECT * FROM notices WHERE destination_id = q.destination_id AND card_id = c.id LIMIT 1) n
+  WHERE p.cause = q.cause AND (q.fleets IS NULL OR p.fleet = ANY(q.fleets))`;
+
+export const blockerKeyOf = ({ destination_id, cause }: BlockerKey): string => `${destination_id} ${cause}`;
+
+/** By `blockerKeyOf`. A cause that is no blocker to anyone is left out. */
+export async function loadBlockerHistories(
+  tx: Transaction,
+  queries: readonly HistoryQuery[],
+): Promise<Map<string, BlockerHistory>> {
+  if (queries.length === 0) return new Map();
+  const hasPeer = (condition: Sql): Sql => sql`(s.ping_id IS NOT DISTINCT FROM q.ping_id OR EXISTS (
+    SELECT FROM ${NOTICED_ASKS} AND n.pending_since IS NULL AND ${condition} OFFSET 0))`;
+  const rank = sql`least(n.priority, array_position(${arrayText(PRIORITIES)}::text[], c.priority COLLATE "default") - 1)`;
+  const columns = { ...QUERY_COLUMNS, rank: 'int', sole_agent_id: 'uuid', ping_id: 'uuid' };
+  const histories: Rows<BlockerKey & BlockerHistory> = sql`
+    SELECT q.destination_id, q.cause, CASE WHEN s.cause IS NOT NULL THEN to_json(s) END AS pinged,
+      ${hasPeer(sql`c.agent_id IS DISTINCT FROM q.sole_agent_id`)} AS has_peer,
+      (s.pings IS DISTINCT FROM 1 OR ${hasPeer(sql`c.read_at IS NULL`)}) AS has_unread_peer,
+      (s.pings IS NULL OR ${hasPeer(sql`${rank} >= q.rank`)}) AS has_peer_as_urgent
+    FROM ${table(queries, columns)} q
+    JOIN LATERAL (SELECT FROM blockers WHERE cause = q.cause LIMIT 1) b ON true
+    LEFT JOIN LATERAL (
+      SELECT * FROM pinged_blockers WHERE destination_id = q.destination_id AND cause = q.cause LIMIT 1
+    ) s ON true`;
+  const [found] = await selectWhileLocked(tx, histories);
+  return new Map(found.map((history) => [blockerKeyOf(history), history]));
+}
+
+/** How many agents wait in each blocker, as far as its destination knows. It is by `blockerKeyOf`. */
+export async function countNoticedAgents(
+  tx: Transaction,
+  queries: readonly BlockerQuery[],
+): Promise<Map<string, number>> {
+  if (queries.length === 0) return new Map();
+  const counts: Rows<BlockerKey & { agents: number }> = sql`
+    SELECT q.destination_id, q.cause, noticed.agents FROM ${table(queries, QUERY_COLUMNS)} q,
+    LATERAL (SELECT count(DISTINCT c.agent_id) AS agents FROM ${NOTICED_ASKS}) noticed`;
+  return new Map(
+    (await selectWhileLocked(tx, counts))[0].map((count) => [blockerKeyOf(count), count.agents]),
+  );
+}
+
+/** Those of the causes on which more than `limit` asks wait. */
+export async function causesWithManyAsks(
+  tx: Transaction,
+  causes: readonly string[],
+  limit: number,
+): Promise<Set<string>> {
+  if (causes.length === 0) return new Set();
+  const large: Rows<{ /** @neverNull It is one of the given causes. */ cause: string }> = sql`
+    SELECT wanted.cause FROM ${causesTable(causes)}
+    WHERE (SELECT sum(cards) FROM blocker_parts WHERE cause = wanted.cause) > ${limit}::int`;
+  return new Set((await selectWhileLocked(tx, large))[0].map(({ cause }) => cause));
+}
+
+/** `ended` are causes whose asks stand alone for the destination, so that the next blocker of each starts afresh. */
+export function savePingedBlockers(pinged: readonly PingedBlocker[], ended: readonly BlockerKey[]): Sql[] {
+  const columns = { ...KEY_COLUMNS, ping_id: 'uuid', pings: 'int', pinged_cards: 'int', cards: 'int' };
+  return [
+    sql`${insertInto('pinged_blockers', pinged, columns)} ON CONFLICT (destination_id, cause) DO UPDATE
+      SET ping_id = excluded.ping_id, pings = excluded.pings, pinged_cards = excluded.pinged_cards, cards = excluded.cards`,
+    sql`DELETE FROM pinged_blockers s USING ${table(ended, KEY_COLUMNS)} ended, LATERAL (
+        SELECT ctid FROM pinged_blockers WHERE destination_id = ended.destination_id AND cause = ended.cause LIMIT 1
+      ) found WHERE s.ctid = found.ctid`,
+  ];
+}
