@@ -99,7 +99,7 @@ export const READER_FIELDS = {
 
 /** What only the code that changes cards needs. */
 const WRITER_FIELDS = {
-  /** Names the group that the card is the open one of: see `groupIdOf`. */
+  /** Names the group that the card is the open one of: see `groupsOfPost`. */
   group_id: field('text', z.string()),
   /** The length of its deadline, in seconds. */
   expect_again_in: field('int', z.int().nullable()),

@@ -11,12 +11,12 @@ export function waitsOn(column: string): Sql {
   return raw(`c.cause = ${column} AND c.counted_bucket IS NOT NULL`);
 }
 
-export function causesTable(causes: Iterable<string>): Sql {
+export function causesTable(causes: readonly string[]): Sql {
   return sql`unnest(${arrayText([...new Set(causes)])}::text[]) wanted (cause)`;
 }
 
 /** `condition` is on the part `p`. */
-export function partsOf(causes: Iterable<string>, condition: Sql = sql`true`): Rows<Part> {
+export function partsOf(causes: readonly string[], condition: Sql = sql`true`): Rows<Part> {
   return sql`
     SELECT p.cause, p.fleet, p.id, p.first_version, p.version, ${iso('p.last_seen_at')} AS last_seen_at, p.cards,
       p.agents, p.unread, p.resolved, p.priorities

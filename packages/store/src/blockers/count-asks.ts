@@ -45,13 +45,7 @@ function takenAmong(
   return sql`SELECT given.id::text FROM unnest(${arrayText(ids)}::bigint[]) given (id) WHERE ${isTaken('given.id')}`;
 }
 
-function sharesOf(byCause: ReadonlyMap<string, Change[]>): Rows<AgentShare> {
-  const wanted = [...byCause].flatMap(([cause, changes]) =>
-    [...new Set(changes.map(({ before, after }) => (after ?? before)?.agent_id))].map((agent_id) => ({
-      cause,
-      agent_id,
-    })),
-  );
+function sharesOf(wanted: readonly Pick<AgentShare, 'cause' | 'agent_id'>[]): Rows<AgentShare> {
   return sql`
     SELECT s.cause, s.agent_id, s.cards, s.has_resolved FROM ${table(wanted, { cause: 'text', agent_id: 'uuid' })} wanted,
     LATERAL (SELECT * FROM blocker_agents WHERE cause = wanted.cause AND agent_id = wanted.agent_id LIMIT 1) s`;
@@ -59,7 +53,7 @@ function sharesOf(byCause: ReadonlyMap<string, Change[]>): Rows<AgentShare> {
 
 /** A cause with no parts had one waiting ask at most, before this transaction. */
 function loneAsksOf(
-  causes: Iterable<string>,
+  causes: readonly string[],
   changedIds: readonly string[],
 ): Rows<WaitingAsk & { is_taken: boolean }> {
   return sql`
@@ -84,12 +78,19 @@ async function load(
 ): Promise<Loaded> {
   const stored = new Map([...byCause.keys()].map((cause) => [cause, nothingStored()]));
   if (byCause.size === 0) return { stored, takenIds: new Set() };
+  const causes = [...byCause.keys()];
+  const agents = [...byCause].flatMap(([cause, own]) =>
+    [...new Set(own.flatMap(({ before, after }) => (after ?? before)?.agent_id ?? []))].map((agent_id) => ({
+      cause,
+      agent_id,
+    })),
+  );
   const [parts, shares, others, taken] = await selectWhileLocked(
     tx,
-    partsOf(byCause.keys()),
-    sharesOf(byCause),
+    partsOf(causes),
+    sharesOf(agents),
     loneAsksOf(
-      byCause.keys(),
+      causes,
       changes.flatMap(({ after }) => asWaiting(after)?.id ?? []),
     ),
     takenAmong(changes.flatMap((change) => (change.before && joinerOf(change)?.id) ?? [])),

@@ -16,7 +16,7 @@ test('a flood stops at its share, and the fleet after it is scanned whole', () =
   const { notices, behind } = takeTurns([turn('loud', 500), turn('quiet', 1)], destinations(10));
 
   expect(behind).toEqual(new Map([['loud', 100]]));
-  expect([notices.length, notices.at(-1).card_id]).toEqual([1010, 'quiet-0']);
+  expect([notices.length, notices.at(-1).card.id]).toEqual([1010, 'quiet-0']);
 });
 
 test('a burst is seen as one, however many destinations each card has', () => {

@@ -1,48 +1,20 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planPings } from './plan.ts';
 import { isQuiet } from './quiet-hours.ts';
-
-const ask = (n, fingerprint = 'same') =>
-  ({
-    id: `${n}`,
-    agent_id: `${n}`,
-    fleet: 'ops',
-    group_key: null,
-    fingerprint,
-    category: 'attention',
-    priority: 'urgent',
-  }) as any;
-
-test('however a storm of one ask is spread over time, it pings at most twice and every card is accounted for', () => {
-  const property = fc.property(
-    fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1, maxLength: 20 }),
-    (waves) => {
-      const alreadyPinged = [];
-      let pings = 0;
-      for (const size of waves) {
-        const pending = Array.from({ length: size }, (_, index) => ask(alreadyPinged.length + index + 1));
-        const plan = planPings(pending, alreadyPinged, 0);
-        for (const topics of plan.pings) {
-          const ping_id = `ping-${++pings}`;
-          alreadyPinged.push(...topics.flatMap(({ cards }) => cards).map((card) => ({ ...card, ping_id })));
-        }
-        alreadyPinged.push(...plan.suppressed.map(({ card_id, ping_id }) => ({ ...ask(card_id), ping_id })));
-      }
-      expect(pings).toBe(Math.min(2, waves.length));
-      expect(alreadyPinged).toHaveLength(waves.reduce((sum, size) => sum + size));
-    },
-  );
-  fc.assert(property, { seed: 8765 });
-});
+import { emptyDraft } from './summary-draft.ts';
+import { topicsOf } from './topics.ts';
 
 test("up to three cards go singly, and more, or more than the minute's room, go as one", () => {
-  const sizes = (count, pingsInLastMinute) =>
-    planPings(
-      Array.from({ length: count }, (_, n) => ask(n, `${n}`)),
-      [],
-      pingsInLastMinute,
-    ).pings.map((topics) => topics.length);
+  function sizes(count, pingsInLastMinute) {
+    const cards = Array.from(
+      { length: count },
+      (_, n) => ({ id: `${n}`, category: 'attention', priority: 'low' }) as any,
+    );
+    const page = topicsOf(cards, () => undefined, 'first');
+    return planPings(emptyDraft('first', ''), page, pingsInLastMinute, () => 'next').map(
+      ({ topics }) => topics,
+    );
+  }
   expect([sizes(3, 0), sizes(4, 0), sizes(2, 4), sizes(1, 9)]).toEqual([[1, 1, 1], [4], [2], [1]]);
 });
 

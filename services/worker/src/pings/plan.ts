@@ -40,12 +40,10 @@ export function planPings(
   const maxPings = Math.min(MAX_AT_ONCE, MAX_PER_MINUTE - pingsInLastMinute);
   // The notices of earlier pages already name the draft's ping.
   if (whole.topics > maxPings || draft.topics > 0) return [whole];
-  return lastPage.topics
-    .toSorted(byImportance)
-    .map((topic, index) =>
-      withPage(emptyDraft(index === 0 ? draft.ping_id : newId(), draft.until), {
-        topics: [topic],
-        continued: 0,
-      }),
-    );
+  return lastPage.topics.toSorted(byImportance).map((topic, index) =>
+    withPage(emptyDraft(index === 0 ? draft.ping_id : newId(), draft.until), {
+      topics: [topic],
+      continued: 0,
+    }),
+  );
 }

@@ -1,0 +1,108 @@
+import { countAgents, isBlocker, PRIORITIES } from '@agent-center/contracts';
+import { beforeAll, expect, test } from 'vitest';
+import { seeded } from '../faults/storm/random.ts';
+import { ask, blockersOf, hire, rowsOf } from '../support/blockers.ts';
+import { inAnHour } from '../support/cards.ts';
+import { eventually } from '../support/eventually.ts';
+import { ownServer } from '../support/own-server.ts';
+import { query } from '../support/postgres.ts';
+
+const own = ownServer({ RATE_LIMIT_PER_MINUTE: '0' });
+const FLEETS = ['a', 'b', 'c'];
+let agents, readers;
+
+beforeAll(async () => {
+  const { admin } = own;
+  agents = (await Promise.all(FLEETS.map((fleet) => hire(admin, fleet, 3)))).flat();
+  readers = [admin, await admin.addViewer({ fleets: ['a'] }), await admin.addViewer({ fleets: ['a', 'b'] })];
+});
+
+/** What the stored blockers must say, worked out from the cards that a reader can list. */
+function blockersAmong(cards) {
+  const causes = [...new Set<string>(cards.map(({ cause }) => cause))].sort();
+  return causes.flatMap((cause) => {
+    const asks = cards.filter((card) => card.cause === cause);
+    const counts = { cards: asks.length, agents: countAgents(asks) };
+    if (!isBlocker(cause, counts)) return [];
+    return {
+      cause,
+      ...counts,
+      fleets: new Set(asks.map(({ fleet }) => fleet)).size,
+      unread: asks.filter(({ read_at }) => !read_at).length,
+      priority: PRIORITIES.findLast((priority) => asks.some((card) => card.priority === priority)),
+      waiting_since: asks.map(({ waiting_since }) => waiting_since).sort()[0],
+    };
+  });
+}
+
+async function expectAgreement() {
+  for (const reader of readers) {
+    const cards = await reader.cards({ category: 'attention' });
+    const expected = blockersAmong(cards);
+    const { items, total } = (await reader.get('/blockers', { limit: 200 }).expect(200)).body;
+    expect(items.toSorted((a, b) => (a.cause < b.cause ? -1 : 1))).toMatchObject(expected);
+    expect([total, new Set(items.map(({ id }) => id)).size]).toEqual([expected.length, expected.length]);
+    expect(await rowsOf(reader)).toBe(
+      expected.reduce((rows, blocker) => rows - blocker.cards + 1, cards.length),
+    );
+    for (const { cause, version } of items)
+      expect(cards.filter((card) => card.cause === cause && card.version > version)).toEqual([]);
+  }
+}
+
+test('whatever agents and readers do at once, blockers and rows agree with the cards', async () => {
+  const { pick, below } = seeded('blockers');
+  const key = () => pick(['one', 'two', 'three']);
+  const post = () => ({
+    ...ask(pick(['Go?', 'Stop?', 'Wait?']), { group_key: key(), priority: pick(PRIORITIES) }),
+    blocked_on: pick([undefined, undefined, 'vpn', 'legal', 'budget']),
+    category: below(10) > 0 ? 'attention' : 'activity',
+  });
+  const actions = [
+    () => pick(agents).posts(post()),
+    () => pick(agents).posts(post()),
+    () => pick(agents).postsBatch([post(), post(), post(), post()]),
+    () => pick(agents).resolves(key()),
+    (id) =>
+      pick(readers).post(
+        `/notifications/${id()}/${pick(['read', 'archive', 'unarchive', 'detach', 'attach'])}`,
+      ),
+    (id) => pick(readers).post(`/notifications/${id()}/snooze`, { until: inAnHour() }),
+    (id) => pick(readers).post('/blockers/merge', { ids: [id(), id()] }),
+    (id) => pick(readers).post(`/blockers/${id()}/split`),
+    (id) => pick(readers).post(`/blockers/${id()}/triage`, { action: pick(['read', 'unread', 'archive']) }),
+  ];
+
+  const seen = ['1'];
+  for (let round = 0; round < 30; round++) {
+    const replies = await Promise.all(
+      Array.from({ length: 12 }, () => pick(actions)(() => pick(seen.slice(-25)))),
+    );
+    expect(replies.filter(({ status }) => status >= 500 || status === 202 || status === 429)).toEqual([]);
+    await expectAgreement();
+    seen.push(...(await own.admin.cards()).map(({ id }) => id));
+  }
+});
+
+test('asks that version 1.0.0 opens, rewords, archives or prunes during an upgrade are counted', async () => {
+  const { admin, site } = own;
+  await admin.post('/notifications/bulk', { action: 'archive', filter: {} }).expect(200);
+  const cards = [];
+  for (const agent of agents)
+    cards.push(await agent.reports(ask('Stuck', { group_key: 'old', blocked_on: 'the vault' })));
+  const update = (changes, ...indexes) =>
+    query(site.databaseUrl, `UPDATE cards SET ${changes} WHERE id = ANY($1)`, [
+      indexes.map((n) => cards[n].id),
+    ]);
+  const sizes = async () => (await blockersOf(admin)).map(({ title, cards }) => `${cards} ${title}`);
+
+  await update("title = 'Drop the table?', occurrences = 2", 0, 3);
+  await update('read_at = now(), shelf = shelf - 1', 1);
+  await eventually(async () => expect(await sizes()).toEqual(['7 the vault', '2 Drop the table?']));
+  await eventually(expectAgreement);
+  expect((await admin.get(`/notifications/${cards[1].id}`)).body.version).toBe(cards[1].version);
+
+  await query(site.databaseUrl, 'DELETE FROM cards WHERE id = $1', [cards[8].id]);
+  await admin.post('/prune').expect(200);
+  expect(await sizes()).toEqual(['6 the vault', '2 Drop the table?']);
+});
