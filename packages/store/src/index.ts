@@ -11,6 +11,7 @@ export { type Database, openDatabase, type Transaction, type Writer } from './da
 export * from './deadlines/deadlines.ts';
 export { type CounterPosition, isInHistory } from './epochs/epochs.ts';
 export * from './failures.ts';
+export { askWordsOf } from './feed/ask-words.ts';
 export { type BlockProgress, updateBlocks } from './feed/blocks/update-blocks.ts';
 export * from './feed/card-detail.ts';
 export { changeCards } from './feed/change-cards.ts';
