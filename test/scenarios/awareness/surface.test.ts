@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { lettered, listens, times } from '../../support/awareness.ts';
 import { expectProblem } from '../../support/problem.ts';
+import { proxyLog } from '../../support/proxy-log.ts';
 import { test } from '../../support/scenario.ts';
 
 test('a surface shows states, tasks and events, with the guidance in their scope', async ({
@@ -55,6 +56,14 @@ test('a flood buries neither a severe event, an older one, nor another channel',
   ]);
   expect(events.at(-1).text).toBe('Quiet corner');
   expect(events.reduce((sum, { count }) => sum + count, omitted.events)).toBe(902);
+});
+
+test('log lines fold when only their hosts, addresses and sizes differ', async ({ member }) => {
+  await member.emitsAll(proxyLog(12).map((message) => ({ message })));
+
+  const { events } = await member.listens();
+
+  expect(events.map(({ count }) => count)).toEqual(Array(8).fill(12));
 });
 
 test('reading moves nothing; ack moves one reader, and only forward', async ({ member }) => {

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Severity } from '@agent-center/contracts';
+import { maskVaryingParts } from '../varying-parts.ts';
 
 // Keys are stored, so they must not change. All but those of events have a prefix, so that types cannot
 // collide.
@@ -8,9 +9,12 @@ const digest = (text: string): string => hash('sha1', text, 'base64url').slice(0
 
 /** Counts, times and ids differ between repeats of one log line, so they are left out of an event's key. */
 const WORD_WITH_DIGIT = /\b[a-z_]*\d\w*/gi;
+/** So that `7`, `-1.5`, `<1` and `10.0.0.1:80` are all alike, as are lists of different lengths. */
+const RUN_OF_NUMBERS = /(?:(?<!\w)[-+<>~])?0(?:[^\p{L}0]{0,4}0)*/gu;
 
 export function eventKey(event: { kind: string; severity: Severity; message: string }): string {
-  return digest(`${event.severity} ${event.kind} ${event.message.replace(WORD_WITH_DIGIT, '0')}`);
+  const lasting = maskVaryingParts(event.message).replace(WORD_WITH_DIGIT, '0').replace(RUN_OF_NUMBERS, '0');
+  return digest(`${event.severity} ${event.kind} ${lasting}`);
 }
 
 export function stateKey(kind: string): string {

@@ -32,12 +32,13 @@ export function eventTotals(ranges: ChannelRange[]): Rows<EventTotal> {
     FROM ${rangesTable(ranges)} JOIN channels c ON c.id = range.channel_id`;
 }
 
+/** Compares the events and not their keys, since releases can give one message different keys. */
 export function identicalEvents(ranges: ChannelRange[]): Rows<CountedSignal> {
   return sql`
-    SELECT DISTINCT ON (s.channel_id, s.key, s.message) ${signalColumns}, count(*) OVER (PARTITION BY s.channel_id, s.key, s.message)
+    SELECT DISTINCT ON (s.channel_id, s.shelf, s.kind, s.message) ${signalColumns}, count(*) OVER (PARTITION BY s.channel_id, s.shelf, s.kind, s.message)
     FROM ${rangesTable(ranges)}, ${EVENT_BUCKETS}, LATERAL (
       ${firstSignals(sql`range.channel_id`, 'shelf', sql`buckets.shelf`, sql`range.events_shown_after`, MAX_EVENTS_FOR_EXACT_FOLDING)}) s
-    ORDER BY s.channel_id, s.key, s.message, s.id DESC`;
+    ORDER BY s.channel_id, s.shelf, s.kind, s.message, s.id DESC`;
 }
 
 /**
