@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { query } from '../support/postgres.ts';
+import { proxyLog } from '../support/proxy-log.ts';
 import { test } from '../support/scenario.ts';
 
 test("a fire joins its group's open card, and the latest words win", async ({ agent, inbox }) => {
@@ -77,6 +78,110 @@ test.for([
     expect(await inbox.cards()).toHaveLength(cards);
   },
 );
+
+const ask = (title: string) => ({ title, category: 'attention', group_key: null });
+const activity = (title: string) => ({ title, category: 'activity', group_key: null });
+const EAST = ask('Approve deploy to us-east-1?');
+const WEST = ask('Approve deploy to eu-west-1?');
+
+const countsIn = async (inbox) =>
+  Object.fromEntries((await inbox.cards()).map(({ title, occurrences }) => [title, occurrences]));
+
+test('asks with no key that name different things each keep their card', async ({ agent, inbox }) => {
+  for (const post of [EAST, WEST, EAST]) await agent.reports(post);
+
+  expect(await countsIn(inbox)).toEqual({ [EAST.title]: 2, [WEST.title]: 1 });
+});
+
+test("a proxy's log of 8 messages makes 8 cards", async ({ agent, inbox }) => {
+  await agent.postsBatch(proxyLog(12).map((title) => ({ type: 'log', title }))).expect(200);
+
+  await expect.poll(async () => Object.values(await countsIn(inbox))).toEqual(Array(8).fill(12));
+});
+
+test('a card with no key turns from activity into an ask and back', async ({ agent, inbox }) => {
+  for (const post of [activity, ask, activity]) await agent.reports(post('Re-index is paused'));
+
+  expect(await inbox.cards()).toMatchObject([{ category: 'activity', occurrences: 3 }]);
+});
+
+test('activity leaves an ask about something else alone, and goes on folding', async ({ agent, inbox }) => {
+  const question = await agent.reports(ask('Cannot connect'));
+  await agent.reports(activity('Cannot connect: a.example.com'));
+  await agent.reports(activity('Cannot connect: b.example.com'));
+  expect(await countsIn(inbox)).toEqual({ 'Cannot connect': 1, 'Cannot connect: b.example.com': 2 });
+
+  await inbox.triages(question, 'archive').expect(200);
+  await agent.reports(activity('Cannot connect: 10.0.0.7'));
+  expect(await countsIn(inbox)).toEqual({ 'Cannot connect: 10.0.0.7': 3 });
+});
+
+test('an ask that takes a group over in the middle of a batch is left alone too', async ({
+  agent,
+  inbox,
+}) => {
+  const question = await agent.reports(ask('Cannot connect'));
+  await agent.reports(activity('Cannot connect: a.example.com'));
+  await agent.reports(activity(question.title));
+
+  const posts = [ask(question.title), activity('Cannot connect: b.example.com')];
+  await agent.postsBatch(posts.map((post) => ({ type: 'log', ...post }))).expect(200);
+
+  await expect
+    .poll(() => countsIn(inbox))
+    .toEqual({ 'Cannot connect': 3, 'Cannot connect: b.example.com': 2 });
+});
+
+/** Makes the card what version 1.0.0 would have stored. */
+const storeByFingerprint = (site, { id }) =>
+  query(site.databaseUrl, `UPDATE cards SET group_id = 'f:' || fingerprint WHERE id = $1`, [id]);
+
+test('an ask that is stored by its fingerprint takes its repeats, and nothing else', async ({
+  agent,
+  inbox,
+  site,
+}) => {
+  const withKey = (post) => agent.posts(post).set('idempotency-key', 'east');
+  await storeByFingerprint(site, (await withKey(EAST).expect(201)).body);
+
+  const others = [WEST, ask('Approve deploy to'), activity('Approve deploy to ap-south-1?')];
+  for (const post of [...others, EAST, ...others]) await agent.reports(post);
+  await withKey(EAST).expect(200).expect('idempotent-replayed', 'true');
+
+  expect(await countsIn(inbox)).toEqual(Object.fromEntries([EAST, ...others].map(({ title }) => [title, 2])));
+});
+
+test('activity that is stored by its fingerprint takes its repeats', async ({ agent, site }) => {
+  const card = await agent.reports(activity('Fetched 3 MB from a.example.com'));
+  await storeByFingerprint(site, card);
+
+  expect(await agent.reports(activity('Fetched 9 MB from a.example.com'))).toMatchObject({ id: card.id });
+});
+
+test('a card that is stored by its fingerprint cannot be restored while a newer one has its repeats', async ({
+  agent,
+  inbox,
+  site,
+}) => {
+  const card = await agent.reports(EAST);
+  await storeByFingerprint(site, card);
+  await inbox.triages(card, 'archive').expect(200);
+  await agent.reports(WEST);
+  const newer = await agent.reports(EAST);
+
+  await inbox.triages(card, 'unarchive').expect(409);
+  await inbox.triages(newer, 'archive').expect(200);
+  await inbox.triages(card, 'unarchive').expect(200);
+});
+
+test('cards that were open side by side can both be restored', async ({ agent, inbox, site }) => {
+  const older = await agent.reports(activity('Fetched a.example.com'));
+  await storeByFingerprint(site, older);
+  const cards = [await agent.reports(activity('Fetched b.example.com')), older];
+
+  for (const action of ['archive', 'unarchive'])
+    for (const card of cards) await inbox.triages(card, action).expect(200);
+});
 
 test('200 racing fires make one card that counts them all', async ({ agent, inbox }) => {
   const counts = [];

@@ -1,9 +1,9 @@
 import type { StoredCard } from '@agent-center/contracts';
 import type { Pipeline } from '../connections/pipeline.ts';
 import { type Results, type Rows, selectWhileLocked, type Sql } from '../sql.ts';
-import { cardsWhere, hasIdIn, openCardsIn } from './card-queries.ts';
+import { cardsWhere, hasIdIn, openCardsFor } from './card-queries.ts';
 import { Draft, type Reservation } from './draft.ts';
-import type { Group } from './groups.ts';
+import type { PostGroups } from './groups.ts';
 
 /** One transaction on the feed. It reads cards into a draft, which `changeFeed` then saves. */
 export class FeedChange {
@@ -39,7 +39,7 @@ export class FeedChange {
     return this.load(cardsWhere(hasIdIn(ids)));
   }
 
-  loadOpenCards(groups: readonly Group[]): Promise<StoredCard[]> {
-    return this.load(openCardsIn(groups));
+  loadOpenCards(groups: readonly PostGroups[]): Promise<StoredCard[]> {
+    return this.load(openCardsFor(groups));
   }
 }

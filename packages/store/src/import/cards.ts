@@ -1,7 +1,7 @@
 import { type AgentIdentity, newMessageId } from '@agent-center/contracts';
-import { openCardsIn } from '../feed/card-queries.ts';
+import { openCardsFor } from '../feed/card-queries.ts';
 import type { FeedChange } from '../feed/feed-change.ts';
-import type { Group } from '../feed/groups.ts';
+import type { PostGroups } from '../feed/groups.ts';
 import { insertOccurrences, type NewOccurrence } from '../receipts/receipts.ts';
 import { type Rows, sql } from '../sql.ts';
 import { arrayText, insertInto } from '../table.ts';
@@ -34,14 +34,14 @@ export interface ImportRecords {
 /** Loads into the draft every card that these old ones can touch. */
 export async function loadImport(
   feed: FeedChange,
-  old: readonly (Group & { id: string })[],
+  old: readonly (PostGroups & { id: string })[],
 ): Promise<ImportContext> {
   const owners: Rows<AgentIdentity> = sql`
     SELECT id, name, slug, fleet FROM agents WHERE id = ANY(${arrayText(old.map(({ agent_id }) => agent_id))}::uuid[])`;
   const earlier: Rows<ImportProgress> = sql`
     SELECT id, card_id::text, occurrences, version FROM imported_cards
     WHERE id = ANY(${arrayText(old.map(({ id }) => id))}::uuid[])`;
-  const [agents, progress, open] = await feed.read(owners, earlier, openCardsIn(old));
+  const [agents, progress, open] = await feed.read(owners, earlier, openCardsFor(old));
   feed.draft.load(open);
   if (progress.length > 0) await feed.loadCards(progress.map(({ card_id }) => card_id));
   return { agents, progress };

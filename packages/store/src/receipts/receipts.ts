@@ -1,9 +1,9 @@
 import type { AgentIdentity, Card, Fire, Message, Post, Result, SetAside } from '@agent-center/contracts';
 import type { Rulebook } from '@agent-center/contracts/lifecycle';
 import type { Database } from '../database.ts';
-import { openCardsIn } from '../feed/card-queries.ts';
+import { openCardsFor } from '../feed/card-queries.ts';
 import type { FeedChange } from '../feed/feed-change.ts';
-import type { Group } from '../feed/groups.ts';
+import type { PostGroups } from '../feed/groups.ts';
 import { RULES_REVISION } from '../rules/revision.ts';
 import { loadRulebook } from '../rules/rules.ts';
 import { type Rows, sql, type Sql } from '../sql.ts';
@@ -82,13 +82,13 @@ function markSendersSeen(messages: readonly Message[]): Sql {
 export async function loadBatch(
   feed: FeedChange,
   messages: readonly Message[],
-  groups: readonly Group[],
+  groups: readonly PostGroups[],
 ): Promise<BatchContext> {
   const [agents, receipts, setAside, cards, [revision]] = await feed.read(
     sendersOf(messages),
     receiptsOf(messages),
     setAsideAmong(messages),
-    openCardsIn(groups),
+    openCardsFor(groups),
     RULES_REVISION,
   );
   feed.draft.load(cards);

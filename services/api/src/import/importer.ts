@@ -1,6 +1,6 @@
 import type { AgentIdentity, ImportedCard, StoredCard } from '@agent-center/contracts';
 import { archived } from '@agent-center/contracts/lifecycle';
-import { type Draft } from '@agent-center/store';
+import { chooseGroupId, type Draft } from '@agent-center/store';
 import type {
   ImportContext,
   ImportedOccurrence,
@@ -85,13 +85,14 @@ export class Importer {
   }
 
   #place(old: ParsedCard, agent: AgentIdentity, known: StoredCard | undefined): Placed {
-    const card = toStoredCard(this.draft.nextId, agent, old, this.#now);
+    const group_id = chooseGroupId(this.draft, old);
+    const card = toStoredCard(this.draft.nextId, agent, { ...old, group_id }, this.#now);
     if (known) {
       if (old.last_seen_at <= known.last_seen_at) return { result: 'updated', card: known };
       if (!known.archived_at || old.archived_at) return { result: 'updated', card: reworded(known, card) };
     }
 
-    const open = card.archived_at ? undefined : this.draft.openIn(agent.id, old.group_id);
+    const open = card.archived_at ? undefined : this.draft.openIn(agent.id, group_id);
     if (!open) return { result: 'added', card };
     if (old.last_seen_at >= open.last_seen_at) return { result: 'folded', card: reworded(open, card) };
     const at = old.last_seen_at > open.first_seen_at ? old.last_seen_at : open.first_seen_at;

@@ -8,7 +8,7 @@ import {
   type Post,
   SentPost,
 } from '@agent-center/contracts';
-import { groupIdOf } from '@agent-center/store';
+import { groupsOfPost, type PostGroups } from '@agent-center/store';
 
 interface OldOccurrence {
   seen_at: string;
@@ -18,9 +18,8 @@ interface OldOccurrence {
 }
 
 /** An old card in this server's terms. */
-export interface ParsedCard extends Omit<OldCard, 'post' | 'history'> {
+export interface ParsedCard extends Omit<OldCard, 'post' | 'history'>, PostGroups {
   post: Post;
-  group_id: string;
   history: OldOccurrence[];
 }
 
@@ -60,7 +59,7 @@ export function parseOldCard(sent: unknown): ParsedCard | ImportedCard {
   return {
     ...card.value,
     post: post.value,
-    group_id: groupIdOf(post.value),
+    ...groupsOfPost(card.value.agent_id, post.value),
     history: history.map((fired) => {
       const read = readPost(fired.post);
       return { ...fired, post: read.errors ? undefined : read.value };

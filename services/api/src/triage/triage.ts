@@ -11,7 +11,16 @@ import {
 } from '@agent-center/contracts';
 import { marksOf, type Refusal, type Triage, triaged, undone } from '@agent-center/contracts/lifecycle';
 import { Problem } from '@agent-center/runtime';
-import { allows, changeCards, type Database, type Draft, type Grant, listCards } from '@agent-center/store';
+import {
+  allows,
+  changeCards,
+  chooseGroupId,
+  type Database,
+  type Draft,
+  type Grant,
+  groupsOfCard,
+  listCards,
+} from '@agent-center/store';
 import type { Reader } from '../access/identity.ts';
 
 /** Cards in one transaction. Their agents' posts wait for it, so it must be short. */
@@ -53,7 +62,12 @@ export function triageBy(reader: Reader, action: TriageAction, until?: string): 
 
 /** An agent has one open card in a group, so an archived card cannot come back while a newer one is open. */
 function reopensTakenGroup(draft: Draft, card: StoredCard, next: StoredCard): boolean {
-  return Boolean(card.archived_at && !next.archived_at && draft.openIn(card.agent_id, card.group_id));
+  if (!card.archived_at || next.archived_at) return false;
+  if (draft.openIn(card.agent_id, card.group_id)) return true;
+  // The repeats of a card with no key can have gone to another group. A card there that has not fired since
+  // was open beside this one, and must not stop an undo.
+  const successor = draft.openIn(card.agent_id, chooseGroupId(draft, groupsOfCard(card)));
+  return successor !== undefined && successor.last_seen_at > card.archived_at;
 }
 
 /** What an action did to a card. `after` is the same object as `before` if it changed nothing. */
@@ -83,7 +97,7 @@ async function changeEach<Each extends Target>(
   const ids = targets.map(({ id }) => id);
   const applied = await changeCards(db, ids, async (loaded, feed) => {
     const archived = loaded.filter(({ archived_at }) => archived_at);
-    if (archived.length > 0) await feed.loadOpenCards(archived);
+    if (archived.length > 0) await feed.loadOpenCards([...archived, ...archived.map(groupsOfCard)]);
     return targets.flatMap((target) => {
       const card = feed.draft.get(target.id);
       return card && allows(grant, card.fleet) ? apply(feed.draft, card, change(card, target)) : [];

@@ -10,25 +10,29 @@ import { byAgent, resolved, type Rulebook } from '@agent-center/contracts/lifecy
 import {
   type BatchContext,
   type BatchRecords,
+  chooseGroupId,
   type Draft,
-  type Group,
-  groupIdOf,
   groupIdOfKey,
+  groupIdsOf,
+  groupsOfPost,
   occurrenceOf,
+  type PostGroups,
   type StoredReceipt,
 } from '@agent-center/store';
 import { CannotApply } from '../consume/set-aside.ts';
 import { fireGroup } from './fire.ts';
 import type { Watermarks } from './watermarks.ts';
 
-/** A message, and the group that it is about. */
-export interface Grouped extends Group {
+/** A message, and the groups that it can be about. */
+export interface Grouped extends PostGroups {
   message: Message;
 }
 
 export function grouped(message: Message): Grouped {
-  const group_id = message.kind === 'fire' ? groupIdOf(message.post) : groupIdOfKey(message.group_key);
-  return { message, agent_id: message.agent_id, group_id };
+  const { agent_id } = message;
+  return message.kind === 'fire'
+    ? { message, ...groupsOfPost(agent_id, message.post) }
+    : { message, agent_id, group_id: groupIdOfKey(message.group_key) };
 }
 
 export interface Effect {
@@ -81,16 +85,15 @@ export class Reducer {
     return earlier ? { result: earlier.result, card: this.#cardOf(earlier) } : this.#applyNew(entry);
   }
 
-  #applyNew({ message, group_id }: Grouped): Effect {
+  #applyNew(entry: Grouped): Effect {
+    const { message, group_id } = entry;
     const { id, agent_id } = message;
     if (this.#setAside.has(id)) throw new CannotApply(this.#setAside.get(id));
     const agent = this.#agents.get(agent_id);
     if (!agent) throw new CannotApply(`This database has no agent ${agent_id}.`);
 
     const effect =
-      message.kind === 'fire'
-        ? this.#fire(message, agent, group_id)
-        : this.#resolve(message, agent, group_id);
+      message.kind === 'fire' ? this.#fire(message, agent, entry) : this.#resolve(message, agent, group_id);
     const receipt = {
       id,
       agent_id,
@@ -103,19 +106,19 @@ export class Reducer {
     return effect;
   }
 
-  #fire(fire: Fire, agent: AgentIdentity, groupId: string): Effect {
+  #fire(fire: Fire, agent: AgentIdentity, groups: PostGroups): Effect {
     const first = this.#firstWithKeyOf(fire);
     const firstCard = first && this.#cardOf(first);
     if (firstCard)
-      return firstCard.group_id === groupId
+      return groupIdsOf(groups).includes(firstCard.group_id)
         ? { result: 'replayed', card: firstCard }
         : { result: 'key_reused' };
-    if (!this.watermarks.admit(fire, groupId)) return { result: 'outdated' };
+    if (!this.watermarks.admit(fire, groups.group_id)) return { result: 'outdated' };
 
     const card = fireGroup(
       { draft: this.draft, rulebook: this.#rulebook, now: this.now },
       agent,
-      groupId,
+      chooseGroupId(this.draft, groups),
       fire,
     );
     this.records.occurrences.push(occurrenceOf(card, fire));
