@@ -70,6 +70,7 @@ export class CauseDraft {
     if (stored.parts.length === 0 || !goesOn) return this.restart([...stored.others, ...waiting]);
 
     for (const part of stored.parts) this.#parts.set(part.fleet, structuredClone(part));
+    if (sumOf(stored.parts, 'cards') === 0) this.#giveUpTakenIds();
     for (const share of stored.shares) this.#shares.set(share.agent_id, { ...share });
     for (const { before, after } of changes)
       for (const ask of ofCause(before)) this.#count(ask, -1, isEndedByAgent(after));
@@ -83,8 +84,17 @@ export class CauseDraft {
     return this.#result(this.stored.parts.length > 0, asks.length > 0);
   }
 
+  /** While it had cleared, its first card may have started another blocker. */
+  #giveUpTakenIds(): void {
+    for (const part of this.#parts.values()) {
+      if (!this.feed.takenIds.has(String(part.id))) continue;
+      part.id = null;
+      this.#changedParts.add(part);
+    }
+  }
+
   #add(asks: readonly WaitingAsk[]): void {
-    const known = new Set(this.#parts.keys());
+    const known = new Set([...this.#parts.values()].flatMap(({ id, fleet }) => (id === null ? [] : fleet)));
     for (const ask of asks) {
       const part = this.#count(ask, 1);
       if (!known.has(ask.fleet) && !this.feed.takenIds.has(ask.id))

@@ -7,7 +7,7 @@ import { forgetCauses, saveCounts, saveRepeats } from './blocker-writes.ts';
 import { CauseDraft, causesOf, type CountedCause, type StoredCause } from './cause-draft.ts';
 import type { AgentShare } from './parts.ts';
 import { totalsOf } from './totals.ts';
-import { asWaiting, joinerOf, type WaitingAsk } from './waiting-ask.ts';
+import { asWaiting, type WaitingAsk } from './waiting-ask.ts';
 
 /** What is left to write once the asks are counted. */
 export interface BlockerWrites {
@@ -32,17 +32,30 @@ function changesByCause(changes: readonly Change[]): Map<string, Change[]> {
   return byCause;
 }
 
-/** Whether the card with the id in `column` gave it to a blocker that still has asks. */
-function isTaken(column: string): Sql {
+/** Whether the id in `column` is that of a blocker which still has asks, and whose cause is not the one in `own`. */
+function isTaken(column: string, own: string): Sql {
   return sql`EXISTS (
     SELECT FROM blocker_parts p, LATERAL (SELECT FROM cards c WHERE ${waitsOn('p.cause')} LIMIT 1) waiting
-    WHERE p.id = ${raw(column)} OFFSET 0)`;
+    WHERE p.id = ${raw(column)} AND p.cause <> ${raw(own)} OFFSET 0)`;
 }
 
+interface TakenId {
+  /** @neverNull A null id is never taken. */
+  id: string;
+}
+
+/** The ids that other blockers have, among those of older asks and of their causes' empty parts. */
 function takenAmong(
-  ids: readonly string[],
-): Rows<{ /** @neverNull It is one of the given ids. */ id: string }> {
-  return sql`SELECT given.id::text FROM unnest(${arrayText(ids)}::bigint[]) given (id) WHERE ${isTaken('given.id')}`;
+  causes: readonly string[],
+  asks: readonly Pick<WaitingAsk, 'id' | 'cause'>[],
+): Rows<TakenId> {
+  return sql`
+    SELECT candidate.id::text FROM (
+      SELECT id, cause FROM ${table(asks, { id: 'bigint', cause: 'text' })} ask
+      UNION ALL
+      SELECT empty.* FROM ${causesTable(causes)},
+        LATERAL (SELECT id, cause FROM blocker_parts WHERE cause = wanted.cause AND cards = 0 OFFSET 0) empty
+    ) candidate WHERE ${isTaken('candidate.id', 'candidate.cause')}`;
 }
 
 function sharesOf(wanted: readonly Pick<AgentShare, 'cause' | 'agent_id'>[]): Rows<AgentShare> {
@@ -57,7 +70,7 @@ function loneAsksOf(
   changedIds: readonly string[],
 ): Rows<WaitingAsk & { is_taken: boolean }> {
   return sql`
-    SELECT ${WAITING_COLUMNS}, ${isTaken('lone.id')} AS is_taken FROM ${causesTable(causes)}, LATERAL (
+    SELECT ${WAITING_COLUMNS}, ${isTaken('lone.id', 'wanted.cause')} AS is_taken FROM ${causesTable(causes)}, LATERAL (
       SELECT id FROM cards c WHERE ${waitsOn('wanted.cause')}
         AND id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[]))
         AND NOT EXISTS (SELECT FROM blocker_parts WHERE cause = wanted.cause) OFFSET 0
@@ -93,7 +106,10 @@ async function load(
       causes,
       changes.flatMap(({ after }) => asWaiting(after)?.id ?? []),
     ),
-    takenAmong(changes.flatMap((change) => (change.before && joinerOf(change)?.id) ?? [])),
+    takenAmong(
+      causes,
+      [...byCause.values()].flat().flatMap(({ before, after }) => (before && asWaiting(after)) ?? []),
+    ),
   );
   for (const part of parts) stored.get(part.cause)?.parts.push(part);
   for (const share of shares) stored.get(share.cause)?.shares.push(share);

@@ -66,7 +66,7 @@ export function areBlocker(parts: readonly Part[]): boolean {
 /** A blocker has the id of its oldest part, so the id lasts however many fleets join or leave. */
 export function idOf(parts: readonly Part[]): number | null {
   const byAge = parts.toSorted((a, b) => a.first_version - b.first_version || (a.id ?? 0) - (b.id ?? 0));
-  return byAge[0]?.id ?? null;
+  return byAge.find(({ id }) => id !== null)?.id ?? null;
 }
 
 /** The fleets that a blocker spans. Blockers with the same span are counted together. */

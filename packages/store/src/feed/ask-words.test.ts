@@ -55,6 +55,9 @@ test.for([
   ['Port it to _?', 'C++', 'C#'],
   ['Approve PR _', '#12', '#99'],
   ['Approve build _', '#12', '#99'],
+  ['Build _ needs approval', '41', '42'],
+  ['Approve build _?', '41', '42'],
+  ['Restore the backup of _?', '2031-05-04', '2031-05-05'],
   ['Review _', 'PROJ-182', 'PROJ-183'],
   [`${TWELVE_WORDS} _`, 'apples', 'pears'],
   ['批准退款_元', '40', '95000'],
@@ -68,8 +71,6 @@ test.for([
 test.for([
   ['_', 'Can’t log in!', "can't LOG-IN"],
   ['The credential expired in run _', '7', '8'],
-  ['Build _ needs approval', '41', '42'],
-  ['Approve build _?', '41', '42'],
   ['Build _ failed on two checks', '41', '42'],
   ['Login needed (attempt _)', '3', '4 of 5'],
   ['Login needed, _ attempt', '2nd', '3rd'],

@@ -82,13 +82,17 @@ const AFTER_NOUN = anyOf(`${VERB_ENDING_IN_S} on in at for with after since beca
 const COUNTED_THINGS = String.raw`more|(?:(?!${AFTER_NOUN} )\p{L}{1,30} ){0,3}${PLURAL}`;
 const ATTEMPT = anyOf('attempt retry try reminder iteration попытка versuch tentative tentativa intento');
 const RUN = anyOf('run build сборка запуск');
+const DURING = anyOf('in on at during after since');
+const WENT_WRONG = anyOf('failed failing broke crashed timed завершилась завершился упала упал');
 const OUTCOME = anyOf(`${WAITING} failed queued left remaining done completed? full used free`);
 const GAUGE = anyOf('usage disk cpu memory load progress');
 const PART_OF_WHOLE = `${COUNT}(?: (?:out )?of |/)${COUNT}`;
 
 const RUNNING_COUNT = [
   // These words are verbs too, and in "Retry 300 failed payments?" the number is the decision.
-  `(?<= (?:${ATTEMPT}|${RUN}) )(?!(?<= , (?:retry|try|run) )${COUNT} [?])(?:${PART_OF_WHOLE}|${COUNT})(?! (?:${COUNTED_THINGS}) )`,
+  `(?<= (?:${ATTEMPT}|${DURING} ${RUN}) )(?!(?<= , (?:retry|try) )${COUNT} [?])(?:${PART_OF_WHOLE}|${COUNT})(?! (?:${COUNTED_THINGS}) )`,
+  // In "Approve build 41?", the number says which build would be shipped.
+  `(?<= ${RUN} )${COUNT}(?= (?:has )?${WENT_WRONG} )`,
   `(?<= attempt )#${COUNT}`,
   String.raw`\d{1,9}(?:st|nd|rd|th)(?= (?:${ATTEMPT}|time) )`,
   `${COUNT}(?= (?:${anyOf('times раза? mal fois veces vezes')}${NOT_ASKED} |次|回(?!線)|번(?! ?(?:째|서버))|ครั้ง))`,
@@ -100,8 +104,11 @@ const RUNNING_COUNT = [
   `${DECIMAL}%(?= ${OUTCOME} )|(?<= ${GAUGE} (?:is |at |is at ))${DECIMAL}%`,
 ].join('|');
 
+/** In "Restore the backup of 2031-05-04?", the date is the backup's name. */
+const NOT_A_NAME = '(?<! of )';
+
 const TIME_OR_COUNT = new RegExp(
-  ` (?:(?:${SHORT_WEEKDAY} (?:, )?)?(?:${DATE_OR_TIME})|(?=[\\p{Nd}#])(?:${ELAPSED_TIME}|${RUNNING_COUNT}))(?= )`,
+  ` (?:${NOT_A_NAME}(?:${SHORT_WEEKDAY} (?:, )?)?(?:${DATE_OR_TIME})|(?=[\\p{Nd}#])(?:${ELAPSED_TIME}|${RUNNING_COUNT}))(?= )`,
   'gu',
 );
 const WEEKDAY_OR_CLAUSE_END = new RegExp(` (?:${WEEKDAY}|[,?])(?= )`, 'g');
