@@ -1,0 +1,43 @@
+import { wordSet } from '../patterns.ts';
+
+/**
+ * The other names of well-known services: their commands, libraries and domains. A service belongs here only if
+ * those names cannot be derived from its own. Any other is recognised by how it is written.
+ */
+const ALIASES = {
+  anthropic: 'claude',
+  aws: 'boto boto3 botocore awscli',
+  azure: 'az',
+  datadog: 'dd datadoghq',
+  dockerhub: 'docker.io docker.com',
+  gcp: 'gcloud googlecloud',
+  github: 'gh pygithub octokit githubusercontent',
+  gitlab: 'glab',
+  huggingface: 'hf huggingfacehub',
+  kubernetes: 'k8s kubectl kube',
+  npm: 'npmjs npmregistry',
+  openai: 'chatgpt',
+  pypi: 'twine pythonhosted',
+  slack: '',
+};
+
+const SERVICES = new Map(
+  Object.entries(ALIASES).flatMap(([service, aliases]) =>
+    [service, ...aliases.split(' ').filter(Boolean)].map((alias) => [alias, service] as const),
+  ),
+);
+
+/** The service that goes by this name, whatever separates its parts. */
+export function wellKnown(name: string): string | undefined {
+  return SERVICES.get(name.replace(/[ _-]/g, ''));
+}
+
+export function isWellKnown(name: string): boolean {
+  return wellKnown(name) !== undefined;
+}
+
+/** Kinds of server, of which a fleet may use several. Any name of one instance says more than these do. */
+export const ENGINES = wordSet(`
+  postgres postgresql pg mysql mariadb mongo mongodb redis memcached kafka rabbitmq elasticsearch opensearch
+  clickhouse cassandra nginx docker registry smtp ldap sftp vpn s3 kubernetes terraform helm
+`);
