@@ -7,14 +7,21 @@ export interface Clause {
   inTitle: boolean;
 }
 
+export interface WeighedClause extends Clause {
+  /** Whether the clause states a failure, which makes the names in it the likelier subjects. */
+  failing: boolean;
+}
+
 const CLAUSE_END = /\n|(?<=[.!?;]) |,? (?:but|although|though|whereas) /i;
 
 /** A stack frame names the agent's own code and its libraries, and never what failed. */
 const STACK_FRAME = /^(?:at \S+ \(|at \S+[:(]\S*\d\)?$|File ".{1,300}", line \d|Traceback \()/;
 
-/** Straight quotes and single spaces, without Markdown's emphasis. A backtick counts as a quote. */
+/** Straight quotes and single spaces, without Markdown's emphasis or a URL's user and password. A backtick counts as a quote. */
 export function plain(text: string): string {
+  if (!/[^\n -~]|[`*@]| {2}/.test(text)) return text;
   return text
+    .replace(/:\/\/[^\s/@]{1,200}@/g, '://')
     .replace(/[‘’]/g, "'")
     .replace(/```|\*\*/g, ' ')
     .replace(/[“”`]/g, '"')

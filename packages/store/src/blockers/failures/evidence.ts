@@ -1,12 +1,8 @@
-import { type Clause, clausesOf, plain } from './clauses.ts';
-import { isAboutWhatWorks, isDecision, isOver, isStated } from './no-failure.ts';
-import { ANY_SIGN, SIGNS } from './signs.ts';
+import { clausesOf, plain, type WeighedClause } from './clauses.ts';
+import { isDecision } from './decisions.ts';
+import { ANY_SIGN, type Rule, RULES } from './signs/index.ts';
 import type { FailureSort } from './sorts.ts';
-
-export interface WeighedClause extends Clause {
-  /** Whether the clause states a failure, which makes the names in it the likelier subjects. */
-  failing: boolean;
-}
+import { isAboutWhatWorks, isOver, isStated } from './tense.ts';
 
 /** The sort of failure that an ask shows, and the clauses in which to look for its subject. */
 export interface Evidence {
@@ -16,26 +12,29 @@ export interface Evidence {
 
 export function evidenceIn(title: string, body: string): Evidence | undefined {
   const [plainTitle, plainBody] = [plain(title), plain(body)];
-  if (!ANY_SIGN.test(plainTitle.toLowerCase()) && !ANY_SIGN.test(plainBody.toLowerCase())) return undefined;
+  const whole = `${plainTitle}\n${plainBody}`.toLowerCase();
+  if (!ANY_SIGN.test(whole)) return undefined;
 
-  const [inTitle, inBody] = [clausesOf(plainTitle, true), clausesOf(plainBody, false)];
-  const all = [...inTitle, ...inBody];
-  const ranks = all.map(({ lower }) => rankOfSign(lower));
-  const sort = SIGNS[Math.min(...ranks)]?.sort;
+  const rules = RULES.filter(({ topic }) => !topic || topic.test(whole));
+  const all = [...clausesOf(plainTitle, true), ...clausesOf(plainBody, false)];
+  const stated = all.map(({ lower }) => firstStated(rules, lower));
+  const { sort, sure = false } = rules.find((rule) => stated.includes(rule)) ?? {};
   if (!sort) return undefined;
 
-  const clauses = all.map((clause, at) => ({ ...clause, failing: ranks[at] !== Infinity }));
-  const titleShowsFailure = clauses.some((clause) => clause.inTitle && clause.failing);
-  if (isDecision(inTitle, inBody, titleShowsFailure) || isOver(all)) return undefined;
+  const clauses = all.map(({ text, lower, inTitle }, at) => ({
+    text,
+    lower,
+    inTitle,
+    failing: !!stated[at],
+  }));
+  if (isDecision(clauses, sure) || isOver(clauses)) return undefined;
   return { sort, clauses: clauses.filter(({ failing, lower }) => failing || !isAboutWhatWorks(lower)) };
 }
 
-/** The place in `SIGNS` of the most telling sign that a clause states, or Infinity if it states none. */
-function rankOfSign(clause: string): number {
-  if (!ANY_SIGN.test(clause)) return Infinity;
-  const rank = SIGNS.findIndex(({ sign }) => {
+function firstStated(rules: Rule[], clause: string): Rule | undefined {
+  if (!ANY_SIGN.test(clause)) return undefined;
+  return rules.find(({ sign }) => {
     const found = sign.exec(clause);
     return found && isStated(clause, found);
   });
-  return rank < 0 ? Infinity : rank;
 }

@@ -1,6 +1,6 @@
 import type { FailureSort } from './sorts.ts';
 import { isWellKnown } from './subjects/aliases.ts';
-import { hostName, isHost } from './subjects/hosts.ts';
+import { type Host, hostName, isHost } from './subjects/hosts.ts';
 import { volumeOf } from './subjects/machine.ts';
 import { canonicalName, subjectOf, type Thing } from './subjects/names.ts';
 import { isOrdinary } from './subjects/ordinary-words.ts';
@@ -43,8 +43,9 @@ export function parseName(name: string): { sort: FailureSort; subject: string } 
 }
 
 function subjectNamed(written: string): string | undefined {
-  const thing = isHost(written) ? hostName(written) : thingNamed(written);
-  return thing && subjectOf(thing);
+  const thing: Host | undefined = isHost(written) ? hostName(written) : thingNamed(written);
+  // Whoever wrote `vault.acme.com` may have meant to tell it from another company's, which "vault" would not.
+  return thing && !thing.owner ? subjectOf(thing) : undefined;
 }
 
 function thingNamed(written: string): Thing | undefined {

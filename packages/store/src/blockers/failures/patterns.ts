@@ -30,8 +30,12 @@ export const CREDENTIAL =
 
 /** What agents say of something that does not answer. */
 export const DOWN =
-  '(?:down|offline|unreachable|unavailable|unresponsive|not (?:responding|reachable|answering))';
+  '(?:down|dead|offline|switched off|unreachable|unavailable|unresponsive|not (?:responding|reachable|answering|accepting connections))';
 
 /** The words between a thing and what is said of it: "is", "seems to be", "has just been", or none. */
 export const IS =
   '(?:(?:is|are|was|were|has|have|had|been|got|gets|went|seems?|appears?|looks?|to|be|being|keeps?|getting|now|still|just|already|apparently|probably|completely|currently|temporarily|also|again|almost|all) ){0,4}';
+
+/** What agents say of a credential or a certificate that is no good. */
+export const REFUSED =
+  "(?:expired|invalid|revoked|rejected|refused|denied|disabled|deactivated|suspended|lapsed|ran out|stale|dead|wrong|incorrect|bad|(?:not|isn't) (?:valid|accepted|working|recogni[sz]ed)|no longer (?:valid|works?|working|accepted|authenticates)|stopped working|(?:does not|doesn't|do not|don't) work)";

@@ -6,7 +6,7 @@ import { wordSet } from '../patterns.ts';
  */
 const ALIASES = {
   anthropic: 'claude',
-  aws: 'boto boto3 botocore awscli',
+  aws: 'boto boto3 botocore awscli amazonaws sts',
   azure: 'az',
   datadog: 'dd datadoghq',
   dockerhub: 'docker.io docker.com',
@@ -35,6 +35,9 @@ export function wellKnown(name: string): string | undefined {
 export function isWellKnown(name: string): boolean {
   return wellKnown(name) !== undefined;
 }
+
+/** One credential opens all of their products, each of which has limits and outages of its own. */
+export const PROVIDERS = wordSet('amazon aws azure gcp google microsoft');
 
 /** Kinds of server, of which a fleet may use several. Any name of one instance says more than these do. */
 export const ENGINES = wordSet(`

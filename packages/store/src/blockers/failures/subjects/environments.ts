@@ -1,4 +1,4 @@
-import type { WeighedClause } from '../evidence.ts';
+import type { WeighedClause } from '../clauses.ts';
 
 const ENVIRONMENTS = new Map(
   Object.entries({
@@ -35,4 +35,15 @@ export function environmentsIn(clauses: WeighedClause[]): string[] {
       if (!THE_WORK.test(before) && !A_PIECE_OF_WORK.test(after)) found.add(environmentCalled(word) ?? word);
     }
   return [...found];
+}
+
+const REGION = /\b(?:us|eu|ap|sa|ca|me|af|europe|asia)-(?:north|south|east|west|central)[a-z]{0,4}-?\d\b/;
+
+/** The first cloud region that a text names, such as "us-east-1". */
+export function regionIn(text: string): string | undefined {
+  return REGION.exec(text)?.[0];
+}
+
+export function isRegion(name: string): boolean {
+  return regionIn(name) === name;
 }

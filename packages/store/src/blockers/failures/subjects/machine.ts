@@ -1,7 +1,10 @@
-import type { Evidence, WeighedClause } from '../evidence.ts';
+import type { WeighedClause } from '../clauses.ts';
+import type { Evidence } from '../evidence.ts';
+import { environmentCalled, isRegion } from './environments.ts';
 import { hostName, isHost } from './hosts.ts';
 import { subjectOf } from './names.ts';
 import { isOrdinary } from './ordinary-words.ts';
+import { serviceIn } from './service.ts';
 import { around, type Word, wordsOf } from './words.ts';
 
 /** Folders that every machine has. Without the machine's name, two of them need not be on one disk. */
@@ -10,10 +13,14 @@ const ON_EVERY_MACHINE = /^\/(?:tmp|var\/tmp|home|root|users|usr|app|workspace|d
 /** Folders in which each entry is a volume of its own. */
 const HOLDS_VOLUMES = /^\/(?:mnt|media|volumes|srv|nfs|net|exports?|var|opt)$/;
 
-const MACHINE_FOLLOWS = /\b(?:on|of|host|node|machine|server|runner|volume|pvc|disk|instance) (?:the )?$/;
+const KIND_OF_MACHINE = /^(?:runner|node|worker|host|machine|server|vm)$/;
+const IDENTIFIER = /^[a-z]+(?:-[a-z0-9]+|\d+)(?:-[a-z0-9]+)*$/;
+
+const MACHINE_FOLLOWS =
+  /\b(?:on|of|host|node|machine|server|runner|volume|pvc|disk|instance)(?::| is)? (?:the )?$|\bprocess \d+ \($/;
 const MACHINE_PRECEDES = /^(?::| (?:is|has|ran|keeps|disk|volume|root|out of|reports)\b)/;
 
-/** The machine or the volume that ran out of room: "runner-1", "/mnt/build" or "runner-1:/mnt/build". */
+/** The machine, volume or server that ran out of room: "runner-1", "/mnt/build" or "runner-1:/mnt/build". */
 export function machineIn({ sort, clauses }: Evidence): string | undefined {
   const [machines, volumes] = [new Set<string>(), new Set<string>()];
   for (const clause of clauses) {
@@ -28,7 +35,7 @@ export function machineIn({ sort, clauses }: Evidence): string | undefined {
   }
   if (machines.size > 1) return undefined;
   const [machine] = machines;
-  if (sort === 'memory') return machine;
+  if (sort === 'memory') return machine ?? serviceIn({ sort, clauses }, ['host', 'server', 'identifier']);
 
   const [volume = '', ...others] = [...volumes].sort();
   if (others.some((other) => !other.startsWith(`${volume}/`))) return machine;
@@ -48,17 +55,16 @@ export function volumeOf(path: string): string | undefined {
 }
 
 function machineCalled(word: Word, next: Word | undefined, clause: WeighedClause): string | undefined {
-  if (
-    /^(?:runner|node|worker|host|machine|server|vm)$/.test(word.lower) &&
-    next?.start === word.end + 1 &&
-    /^#?\d{1,4}$/.test(next.lower)
-  )
-    return `${word.lower}-${next.lower.replace('#', '')}`;
-  const host = isHost(word.lower) && hostName(word.lower);
-  if (!host && (!/^[a-z]+(?:-[a-z0-9]+|\d+)(?:-[a-z0-9]+)*$/.test(word.lower) || isOrdinary(word.lower)))
-    return undefined;
+  const name = word.lower;
+  const number = next?.start === word.end + 1 ? /^#?(\d{1,4})$/.exec(next.lower)?.[1] : undefined;
+  if (number && KIND_OF_MACHINE.test(name)) return `${name}-${number}`;
+  if (isOrdinary(name) || isRegion(name) || environmentCalled(name)) return undefined;
+
   const { before, after } = around(clause, word.start, word.end);
-  if (!MACHINE_FOLLOWS.test(before) && !MACHINE_PRECEDES.test(after)) return undefined;
-  const thing = host || hostName(word.lower);
+  const isMachine =
+    isHost(name) || IDENTIFIER.test(name)
+      ? MACHINE_FOLLOWS.test(before) || MACHINE_PRECEDES.test(after)
+      : /^[a-z]+$/.test(name) && /\b(?:full|space|left|memory) on $/.test(before);
+  const thing = isMachine ? hostName(name) : undefined;
   return thing && subjectOf(thing);
 }

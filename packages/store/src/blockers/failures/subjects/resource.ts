@@ -1,34 +1,39 @@
-import type { Evidence, WeighedClause } from '../evidence.ts';
-import { isWellKnown } from './aliases.ts';
+import type { WeighedClause } from '../clauses.ts';
+import type { Evidence } from '../evidence.ts';
+import { pattern } from '../patterns.ts';
+import { ENGINES, isWellKnown } from './aliases.ts';
 import { environmentCalled, environmentsIn } from './environments.ts';
 import { isHost } from './hosts.ts';
 import { subjectOf } from './names.ts';
-import { isOrdinary } from './ordinary-words.ts';
+import { canQualify } from './ordinary-words.ts';
 import { around, type Word, wordsOf } from './words.ts';
 
 const KINDS =
-  'bucket|folder|directory|drive|repo|repository|table|relation|view|schema|dataset|database|namespace|project|channel|secret|queue|topic|spreadsheet|sheet|document|page|board|calendar|mailbox|space|workspace|vault|share|index|branch|state';
-const KIND_BEFORE = new RegExp(`\\b(${KINDS}):? $`);
-const KIND_AFTER = new RegExp(`^ (?:s3 |gcs |shared )?(${KINDS})\\b`);
-const QUOTED = new RegExp(
-  `\\b(?:${KINDS}) ["']([^"']{1,80} [^"']{1,40})["']|["']([^"']{1,80} [^"']{1,40})["'] (?:${KINDS})\\b`,
-  'g',
-);
-const OBJECT_OF_ACCESS = /\b(?:to|on|for|from|in|into|read|write|list|open|access|query) (?:the )?$/;
+  'bucket|folder|directory|drive|repo|repository|table|relation|view|schema|dataset|database|collection|namespace|project|channel|secret|queue|topic|spreadsheet|sheet|document|page|board|calendar|mailbox|space|workspace|vault|index|branch|model|lease|lock';
+const KIND = pattern`^(?:${KINDS})$`;
+const KIND_BEFORE = pattern`\b(${KINDS}):? $`;
+const KIND_AFTER = pattern`^ (?:s3 |gcs |shared )?(${KINDS})\b`;
+const IN_QUOTES = `["']([^"' ]{1,40} [^"']{1,80})["']`;
+const QUOTED = new RegExp(`\\b(?:${KINDS}) ${IN_QUOTES}|${IN_QUOTES} (?:${KINDS})\\b`, 'g');
+const OBJECT_OF_ACCESS =
+  /\b(?:to|on|of|for|from|in|into|read|write|list|open|access|query|acquire) (?:the )?$/;
 
 /** Ways of writing a resource that leave no doubt. The first group is its name. */
 const ADDRESSES = [
   /^(?:s3a?:\/\/|gs:\/\/|arn:aws:s3:::)([^/]+)/,
+  /^https:\/\/storage\.googleapis\.com\/(?:(?:\w+\/)?storage\/v1\/b\/)?([^/]+)/,
+  /^https:\/\/([^/]+?)\.s3[\w.-]{0,30}\.amazonaws\.com/,
   /^(arn:aws:(?!iam|sts)[^*]+)/,
-  /(?:github|gitlab|bitbucket)\.[a-z.]{2,40}[/:](?:repos\/)?([\w.-]+\/[\w.-]+)/,
+  /(?:github|gitlab|bitbucket|huggingface)\.[a-z.]{2,40}[/:](?:repos\/)?([\w.-]+\/[\w.-]+)/,
   /^(#[a-z][\w-]*)$/,
+  /(?:^|\/)([\w-]+\/[\w-]+\.tfstate)$/,
 ];
 
 /** Who was refused, as opposed to what they were refused. */
-const PRINCIPAL = /\b(?:user|role|account|as|principal|identity|denied to|bot):? $/;
+const PRINCIPAL = /\b(?:user|role|account|as|principal|identity|denied to|bot|by):? $/;
 
 /** A name that is found in a surer way makes those found in the other ways irrelevant. */
-const [ADDRESSED, CALLED_BY_KIND, GUESSED_BY_SHAPE] = [3, 2, 1];
+const CERTAINTY = { address: 4, nameOfItsKind: 3, wordOfItsKind: 2, shape: 1 };
 
 interface Resource {
   name: string;
@@ -53,39 +58,50 @@ export function resourceIn({ clauses }: Evidence): string | undefined {
 }
 
 function resourcesIn(clause: WeighedClause): Resource[] {
-  const quoted = [...clause.lower.matchAll(QUOTED)].map((found) => ({
-    name: found[1] ?? found[2] ?? '',
-    certainty: ADDRESSED,
+  const quoted = [...clause.lower.matchAll(QUOTED)].map(([, after, before]) => ({
+    name: after ?? before ?? '',
+    certainty: CERTAINTY.nameOfItsKind,
   }));
-  return [...quoted, ...wordsOf(clause).flatMap((word) => resourceCalled(word, clause) ?? [])];
+  return [
+    ...quoted,
+    ...wordsOf(clause).flatMap((word) => addressIn(word.lower) ?? nameIn(word, clause) ?? []),
+  ];
 }
 
-function resourceCalled({ lower, start, end }: Word, clause: WeighedClause): Resource | undefined {
-  if (isOrdinary(lower) || isWellKnown(lower)) return undefined;
-  if (/^\/[\w.-]+\/./.test(lower)) return { name: folderOf(lower), certainty: CALLED_BY_KIND };
-  for (const address of ADDRESSES) {
-    const name = address.exec(lower)?.[1];
-    if (name) return { name: name.replace(/\.git$/, ''), certainty: ADDRESSED };
-  }
-  if (!/^[a-z][\w./-]*$/.test(lower) || isHost(lower)) return undefined;
+function addressIn(word: string): Resource | undefined {
+  if (!/[/:#]/.test(word)) return undefined;
+  const name = ADDRESSES.map((address) => address.exec(word)?.[1]).find(Boolean);
+  if (name) return { name: name.replace(/\.git$/, ''), certainty: CERTAINTY.address };
+  // A route of an API is the same for every resource that it serves.
+  if (!/^\/[\w.-]+\/./.test(word) || /\/(?:api|rest|v\d)(?:\/|$)/.test(word)) return undefined;
+  // Permissions are nearly always set on a folder, and each agent names another file in it.
+  return { name: word.replace(/\/(?:[^/]+\.\w{1,8})?$/, ''), certainty: CERTAINTY.nameOfItsKind };
+}
 
+function nameIn(word: Word, clause: WeighedClause): Resource | undefined {
+  const { lower, start, end } = word;
+  if (!/^[a-z][\w./-]*$/.test(lower) || !canQualify(lower) || isWellKnown(lower) || isHost(lower))
+    return undefined;
   const { before, after } = around(clause, start, end);
   if (PRINCIPAL.test(before) || /^(?:runner|worker|agent)-\d/.test(lower)) return undefined;
-  const kind = (KIND_BEFORE.exec(before) ?? KIND_AFTER.exec(after))?.[1];
-  const distinctive = /[_./-]/.test(lower);
-  if (distinctive && kind) return { name: lower, certainty: ADDRESSED };
-  if (distinctive)
-    return OBJECT_OF_ACCESS.test(before) ? { name: lower, certainty: GUESSED_BY_SHAPE } : undefined;
-  // One word could be the name of a table and of a folder, so it keeps its kind.
-  if (!kind || environmentCalled(lower) || new RegExp(`^(?:${KINDS}|google|s3)$`).test(lower))
-    return undefined;
-  return {
-    name: `${lower} ${kind.replace('relation', 'table').replace('repository', 'repo')}`,
-    certainty: CALLED_BY_KIND,
-  };
-}
 
-/** Permissions are nearly always set on a folder, and each agent names another file in it. */
-function folderOf(path: string): string {
-  return path.replace(/\/(?:[^/]+\.\w{1,8})?$/, '');
+  const [kindBefore, kindAfter] = [KIND_BEFORE.exec(before)?.[1], KIND_AFTER.exec(after)?.[1]];
+  if (/[_./-]/.test(lower)) {
+    const name = lower.replace(/\.git$/, '');
+    if (kindBefore ?? kindAfter) return { name, certainty: CERTAINTY.nameOfItsKind };
+    return OBJECT_OF_ACCESS.test(before) && name.split('-').some(canQualify)
+      ? { name, certainty: CERTAINTY.shape }
+      : undefined;
+  }
+
+  // "Table salaries" and "the salaries table" name a table, while "the schema migration" and "Jira project" do not.
+  const isMarked = /["']/.test(clause.text.charAt(start - 1)) || word.text !== lower;
+  const kind =
+    kindBefore && (isMarked || /\b(?:for|on|in|to) \w+ $/.test(before))
+      ? kindBefore
+      : /\bthe $/.test(before) && kindAfter;
+  if (!kind || environmentCalled(lower) || KIND.test(lower) || ENGINES.has(lower)) return undefined;
+  // One word could be the name of a table and of a folder, so it keeps its kind.
+  const name = `${lower} ${kind.replace('relation', 'table').replace('repository', 'repo')}`;
+  return kind === kindAfter && word.text !== lower ? undefined : { name, certainty: CERTAINTY.wordOfItsKind };
 }

@@ -1,87 +1,105 @@
-import type { Evidence, WeighedClause } from '../evidence.ts';
+import type { WeighedClause } from '../clauses.ts';
+import type { Evidence } from '../evidence.ts';
 import type { FailureSort } from '../sorts.ts';
-import { environmentsIn } from './environments.ts';
-import { type Form, type Mention, mentionsIn } from './mentions.ts';
+import { PROVIDERS } from './aliases.ts';
+import { environmentsIn, isRegion, regionIn } from './environments.ts';
+import { type Mention, mentionsIn } from './mentions.ts';
 import { subjectOf } from './names.ts';
+import type { Form } from './reading.ts';
 import { type Role, roleBetween } from './roles.ts';
 import { around } from './words.ts';
 
-/** What one mention counts for. It counts for one more in a clause that states the failure. */
+/** What a mention counts for. It counts for more in the title, and in a clause that states the failure. */
 const WEIGHTS: Record<Form, Record<Role, number>> = {
-  host: { blamed: 9, involved: 6, mentioned: 6 },
+  host: { blamed: 9, involved: 7, mentioned: 7 },
   code: { blamed: 6, involved: 5, mentioned: 5 },
-  identifier: { blamed: 6, involved: 1, mentioned: 0 },
-  name: { blamed: 5, involved: 2, mentioned: 1 },
-  address: { blamed: 4, involved: 3, mentioned: 3 },
-  word: { blamed: 2, involved: 0, mentioned: 0 },
+  server: { blamed: 6, involved: 4, mentioned: 3 },
+  identifier: { blamed: 6, involved: 2, mentioned: 1.5 },
+  name: { blamed: 5, involved: 3.25, mentioned: 1.5 },
+  address: { blamed: 4.5, involved: 4.5, mentioned: 4.5 },
+  opening: { blamed: 3, involved: 1.25, mentioned: 1 },
+  word: { blamed: 2, involved: 0.25, mentioned: 0 },
 };
 
-/** A lone capitalised word somewhere in the text is not enough. */
+/** What a subject needs. A capitalised word that only stands somewhere in the text has less. */
 const ENOUGH = 2;
 
-/** Where an agent ran. It is the subject only if it is the thing that cannot be reached. */
+/** Where an agent ran. It is the subject only of what can happen to a machine. */
 const WORKPLACE =
-  /^(?:[a-z]+-)?(?:runner|worker|agent|node|pod|job|run|build|task|shard|batch|bot)s?-?[a-z]?\d/;
-const OF_THE_NETWORK: FailureSort[] = ['unreachable', 'dns', 'certificate'];
+  /^(?:[a-z]+-)?(?:runner|worker|agent|node|pod|job|run|build|task|shard|batch|bot|ci)s?-?[a-z]?\d/;
+const OF_A_MACHINE: FailureSort[] = ['unreachable', 'dns', 'certificate'];
 
-/** Credentials that a service issues apart from its usual token, and that fail apart from it. */
-const SEPARATE_CREDENTIALS = [
-  ['webhook', /webhook[ _](?:signing[ _])?secret|signing[ _]secret/],
-  ['ssh', /publickey|(?:ssh|deploy)[ _]key/],
-] as const;
-
-interface Candidate {
-  name: string;
+interface WeighedMention {
+  mention: Mention;
+  clause: WeighedClause;
   weight: number;
-  /** The weight of its best mention. */
-  best: number;
-  environments: Set<string>;
-  clauses: Set<WeighedClause>;
 }
 
-/** The host or service that failed, if one stands out from the others that the ask names. */
-export function serviceIn({ sort, clauses }: Evidence): string | undefined {
-  const [first, second] = candidatesIn(clauses, sort).sort((a, b) => b.weight - a.weight);
-  if (!first || first.weight < ENOUGH || first.weight === second?.weight) return undefined;
+/** The host or service that failed, if one stands out from the others that the ask names, in any of `forms`. */
+export function serviceIn({ sort, clauses }: Evidence, forms?: Form[]): string | undefined {
+  const all = clauses.flatMap((clause) =>
+    mentionsIn(clause).map((mention) => ({ mention, clause, weight: weigh(mention, clause, sort) })),
+  );
+  const mentions = heaviest(
+    all.filter(({ mention, weight }) => weight && (!forms || forms.includes(mention.form))),
+  );
+  const name = mentions && nameOf(mentions, all);
+  if (!name) return undefined;
 
-  const about = clauses.filter((clause) => clause.failing || clause.inTitle || first.clauses.has(clause));
-  const [environment, another] = first.environments.size ? first.environments : environmentsIn(clauses);
+  const [environment, another] = environmentsOf(mentions, clauses);
   if (another) return undefined;
 
-  const credential =
-    sort === 'credential' &&
-    SEPARATE_CREDENTIALS.find(([, sign]) => about.some(({ lower }) => sign.test(lower)));
-  return subjectOf({ name: credential ? `${first.name} ${credential[0]}` : first.name, environment });
+  const part = partOf(sort, clauses);
+  return subjectOf({ name: part && !name.includes(part) ? `${name} ${part}` : name, environment });
 }
 
-function candidatesIn(clauses: WeighedClause[], sort: FailureSort): Candidate[] {
-  const candidates = new Map<string, Candidate>();
-  for (const clause of clauses)
-    for (const mention of mentionsIn(clause)) {
-      const weight = weigh(mention, clause, sort);
-      if (!weight) continue;
-      const key = mention.name.replaceAll('-', '');
-      const candidate = candidates.get(key) ?? {
-        name: mention.name,
-        weight: 0,
-        best: 0,
-        environments: new Set(),
-        clauses: new Set(),
-      };
-      candidates.set(key, candidate);
-      candidate.best = Math.max(candidate.best, weight);
-      candidate.clauses.add(clause);
-      // Repeating a name adds little, so that a name in every line of a log does not outweigh the host that failed.
-      candidate.weight = candidate.best + Math.min(candidate.clauses.size - 1, 2) / 2;
-      if (mention.environment) candidate.environments.add(mention.environment);
-    }
-  return [...candidates.values()];
+/** The part of a service that fails apart from the rest: one of its credentials, or one of its regions. */
+function partOf(sort: FailureSort, clauses: WeighedClause[]): string | undefined {
+  const text = clauses.map(({ lower }) => lower).join('\n');
+  if (!sort.endsWith('credential')) return regionIn(text);
+  if (/webhook[ _](?:signing[ _])?secret|signing[ _]secret/.test(text)) return 'webhook';
+  return /publickey|(?:ssh|deploy)[ _]key/.test(text) ? 'ssh' : undefined;
 }
 
 function weigh(mention: Mention, clause: WeighedClause, sort: FailureSort): number {
   const { before, after } = around(clause, mention.start, mention.end);
   const role = roleBetween(before, after);
-  if (WORKPLACE.test(mention.name) && !(role === 'blamed' && OF_THE_NETWORK.includes(sort))) return 0;
+  // In `'agent'@'10.1.2.9'`, the address is the caller's.
+  if (isRegion(mention.name) || before.endsWith("'@")) return 0;
+  if (PROVIDERS.has(mention.name) && !sort.endsWith('credential')) return 0;
+  if (WORKPLACE.test(mention.name) && !(role === 'blamed' && OF_A_MACHINE.includes(sort))) return 0;
   const weight = WEIGHTS[mention.form][role];
-  return weight && weight + (clause.failing ? 1 : 0);
+  // In "Cannot finish the Salesforce export", the name describes the work, and anything may have failed.
+  const isTopic = clause.inTitle && !before.endsWith('the ');
+  return weight && weight + (clause.failing ? 1 : 0) + (isTopic ? 0.5 : 0);
+}
+
+/** The mentions of the thing that weighs most, the best first, unless another weighs the same. */
+function heaviest(mentions: WeighedMention[]): WeighedMention[] | undefined {
+  const things = new Map<string, WeighedMention[]>();
+  for (const weighed of mentions.toSorted((a, b) => b.weight - a.weight)) {
+    const key = weighed.mention.name.replaceAll('-', '');
+    if (things.has(key)) things.get(key)?.push(weighed);
+    else things.set(key, [weighed]);
+  }
+  // Repeating a name adds little, so that one in every line of a log does not outweigh the host that failed.
+  const weightOf = (thing: WeighedMention[] = []): number =>
+    (thing[0]?.weight ?? 0) + (thing.length > 1 ? 0.75 : 0);
+  const [first, second] = [...things.values()].sort((a, b) => weightOf(b) - weightOf(a));
+  return weightOf(first) >= ENOUGH && weightOf(first) > weightOf(second) ? first : undefined;
+}
+
+/** An ask that speaks of Zendesk shows that the "acme" in `acme.zendesk.com` is a tenant, and not the service. */
+function nameOf(mentions: WeighedMention[], all: WeighedMention[]): string | undefined {
+  const best = mentions[0]?.mention;
+  const owner = best?.owner;
+  return owner && all.some(({ mention }) => mention.name === owner.name) ? owner.host : best?.name;
+}
+
+/** What the name itself says counts first, then the clauses that the name is in, and then the rest of the ask. */
+function environmentsOf(mentions: WeighedMention[], clauses: WeighedClause[]): string[] {
+  const inName = new Set(mentions.flatMap(({ mention }) => mention.environment ?? []));
+  if (inName.size) return [...inName];
+  const beside = environmentsIn([...new Set(mentions.map(({ clause }) => clause))]);
+  return beside.length ? beside : environmentsIn(clauses);
 }

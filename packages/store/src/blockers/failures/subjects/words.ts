@@ -8,7 +8,7 @@ export interface Word {
   end: number;
 }
 
-const WORD = /[\p{L}\p{N}_/#~][\p{L}\p{N}_/#~.:@%+\\-]*(?:'(?:t|m|re|ve|ll|d)\b)?/gu;
+const WORD = /[\p{L}\p{N}_/#~@][\p{L}\p{N}_/#~.:@%+\\-]*(?:'(?:t|m|re|ve|ll|d)\b)?/gu;
 
 /** No name is longer, and a subject has to fit in a row's title. */
 const LONGEST = 200;
