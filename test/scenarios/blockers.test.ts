@@ -34,6 +34,23 @@ test('asks that name one obstacle, in any case or spacing, are one blocker, and 
   expect((await inbox.facets()).counts).toMatchObject({ attention: 5, attention_rows: 2 });
 });
 
+test('agents that report one failure in their own words are one blocker', async ({ admin, fleet, inbox }) => {
+  const host = `${fleet}.internal`;
+  const asks = [
+    ask('Cannot push the weekly report', { body: `https://${host}/v2/: 401 Unauthorized` }),
+    ask('Blocked on the invoice export', { body: `https://${host}/v2/: 401 Unauthorized` }),
+    ask(`Our token for ${host} has expired`),
+    ask(`Review the PR that handles an expired ${host} token`),
+    ask(`Throttled by ${host}`, { body: 'HTTP 429' }),
+  ];
+  for (const each of asks) await (await admin.addAgent({ fleet })).reports(each);
+
+  expect(await blockersOf(inbox)).toMatchObject([
+    { reason: 'failure', title: expect.stringMatching(/: credentials refused$/), agents: 3 },
+  ]);
+  expect(await rowsOf(inbox)).toBe(3);
+});
+
 test('asks that are alike, but are different decisions, are no blocker', async ({ admin, fleet, inbox }) => {
   const [a, b] = await hire(admin, fleet, 2);
   const approve = (n) => ({ actions: [{ label: 'Approve', url: `https://ci.example/${fleet}/${n}` }] });

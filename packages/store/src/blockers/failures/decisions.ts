@@ -36,7 +36,7 @@ const ASKS_FOR_HELP =
 /** What is done about a failure. To ask whether to do it is still to report the failure. */
 const REMEDY = anyOf([
   /renew|rotate|refresh|reissue|restart|unblock|(?:force-)?unlock|top.up|free (?:up|some)|prune|evict|break the/,
-  /wait|keep (?:trying|going|waiting|retrying)|try (?:again )?later|back off|slow down|stagger|(?:lower|reduce) (?:the |my )?concurrency/,
+  /wait|keep (?:trying|going|waiting|retrying)|try (?:again )?later|back off|slow down|stagger|run fewer|(?:lower|reduce) (?:the |my )?concurrency/,
   /^(?:[^ ]{1,60} ){1,3}(?:down|expired|full|outage|revoked|unreachable)(?: again)?(?=\?$)/,
 ]);
 

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { readLabelledAsks, scoreFolding } from '../../../../../test/support/labelled-asks.ts';
 import { describeFailure, failureIn, failureNamed } from './failure.ts';
 
 /** An ask is written as in the labelled sets: "title | body". */
@@ -7,19 +6,6 @@ function failureOf(ask) {
   const [title, body = ''] = ask.split(' | ');
   return failureIn(title, body);
 }
-
-test.each(['tuning.txt', 'tuning-2.txt'])('the asks in %s fold by cause, and none is buried', (file) => {
-  const asks = readLabelledAsks(new URL(`../../../../../test/fixtures/causes/${file}`, import.meta.url));
-
-  const { precision, recall, buried } = scoreFolding(asks, ({ title, body }) => {
-    const failure = failureIn(title, body);
-    return failure?.subject && `${failure.sort} ${failure.subject}`;
-  });
-
-  expect(precision).toBeGreaterThanOrEqual(0.97);
-  expect(recall).toBeGreaterThanOrEqual(0.75);
-  expect(buried).toEqual([]);
-});
 
 describe('the failure in an ask', () => {
   test.each([

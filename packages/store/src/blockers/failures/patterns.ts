@@ -38,4 +38,4 @@ export const IS =
 
 /** What agents say of a credential or a certificate that is no good. */
 export const REFUSED =
-  "(?:expired|invalid|revoked|rejected|refused|denied|disabled|deactivated|suspended|lapsed|ran out|stale|dead|wrong|incorrect|bad|(?:not|isn't) (?:valid|accepted|working|recogni[sz]ed)|no longer (?:valid|works?|working|accepted|authenticates)|stopped working|(?:does not|doesn't|do not|don't) work)";
+  "(?:expired|invalid|revoked|rejected|refused|denied|disabled|deactivated|suspended|lapsed|ran out|stale|dead|wrong|incorrect|bad|(?:not|isn't) (?:valid|accepted|working|recogni[sz]ed)|no longer (?:valid|good|works?|working|accepted|authenticates)|stopped working|(?:does not|doesn't|do not|don't) work)";

@@ -5,7 +5,7 @@ import { type Signs, status } from './sign.ts';
 export const credential: Signs = {
   sure: [
     pattern`${CREDENTIAL}["']? (?:(?:for|in|of|on|to|from|that|we|i|you|included|provided|is|has) ${gap(5)})?${IS}${REFUSED}`,
-    pattern`(?:expired|invalid|revoked|bad|incorrect|wrong|stale|(?:reject|refus)(?:s|es|ed|ing)|(?:not|n't|no longer) (?:accept|take|recogni[sz]e)s?)[ _]${gap(3)}(?:[a-z_-]{1,30}[_-])?${CREDENTIAL}`,
+    pattern`(?:expired|invalid|revoked|bad|incorrect|wrong|stale|(?:reject|refus)(?:s|es|ed|ing)|(?:not|n't|no longer) (?:accept|take|recogni[sz]e)s?)[ _]${gap(4)}(?:[a-z_-]{1,30}[_/-])?${CREDENTIAL}`,
     pattern`(?:auth|authentication|authenticating|log ?in|sign-?in)[ _](?:(?:to|with|for|against) ${gap(2)})?${IS}(?:fail[a-z]{0,4}|errors?|required|unsuccessful)`,
     pattern`${CANNOT} (?:authenticate|log ?in(?:to)?|sign ?in(?:to)?)|(?:logged|signed|locked) (?:me |us )?out|must be logged in`,
     /(?:token|key|session|password)_?(?:expired|revoked|invalid)[a-z]{0,9}|account (?:is |has been |was )?locked/,
@@ -23,7 +23,7 @@ export const credential: Signs = {
       /(?<!(?:unexpected|design|duplicate|primary|foreign|cache|sort|partition) )(?:token|keys?)(?! (?:count|limit|budget|usage))|credentials?|creds|password|secret|pat|login/,
     signs: [
       /expired|lapsed|suspended|out of date|(?:end|expiry) date|past its|turn(?:s|ed) (?:it |me |them )?(?:away|down)|(?:as|is) invalid/,
-      /no longer (?:valid|accept|work|get|know|recogni[sz]e|let|take)[a-z]{0,3}|stopped (?:working|accepting)|(?:not|n't) (?:work|let me in)/,
+      /fails now|now fails|no longer (?:valid|accept|work|get|know|recogni[sz]e|let|take)[a-z]{0,3}|stopped (?:working|accepting)|(?:not|n't) (?:work|let me in)/,
       /(?:been|was|were|is|are|now|got) (?:revoked|disabled|deactivated|deleted|rotated|refused|rejected|changed|reset)/,
       /(?:refus|reject|declin)(?:s|es|ed|ing) (?:it|them|mine|me|every|each|all)|(?:not|n't) (?:accept|recogni[sz]e)[a-z]{0,3}/,
       /(?:unknown|unrecogni[sz]ed) (?:api )?(?:key|token)|signature (?:does not match|mismatch)/,

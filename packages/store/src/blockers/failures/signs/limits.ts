@@ -18,11 +18,12 @@ export const funds: Signs = {
 
 export const quota: Signs = {
   sure: [
-    pattern`(?:${ALLOWANCE}|daily limit)"? ${gap(4)}(?:${USED_UP}|full)|over[ _]?quota|(?:service|storage|resource|user)?quota_?(?:exceeded|exhausted|error)[a-z]{0,9}`,
-    pattern`(?:exceed(?:s|ed)|exhausted|hit|reached|over|spent|consumed|burned through) ${gap(4)}(?:quota|allowance|(?:daily|monthly|usage|spending|plan) ${gap(2)}(?:limit|cap))`,
+    pattern`(?:${ALLOWANCE}|daily limit)"? ${gap(4)}(?:${USED_UP}|full|(?:is|all) in use)|over[ _]?quota|(?:service|storage|resource|user)?quota_?(?:exceeded|exhausted|error)[a-z]{0,9}`,
+    pattern`(?:exceed(?:s|ed)|exhausted|hit|reached|over|spent|consumed|has used|burned through) ${gap(4)}(?:quota|allowance|(?:daily|monthly|usage|spending|plan|credit) ${gap(2)}(?:limit|cap))`,
     status('402'),
   ],
   likely: [
+    pattern`(?:requires|needs) more credits|please (?:top.up|refill|add (?:credits?|funds))|please (?:raise|increase) ${gap(3)}(?:resource)?(?:quota|allowance)|suspended for insufficient funds`,
     /resource_?exhausted|(?:vcpu|instance|address|daily|resource)?limitexceeded(?:exception)?|(?:vcpu|gpu|seat) limit (?:of|reached|exceeded)|(?:hours|minutes|units|characters) (?:are|is) (?:all )?(?:used up|spent|gone)/,
   ],
   onTopic: {
@@ -38,13 +39,14 @@ export const quota: Signs = {
 export const rateLimit: Signs = {
   sure: [
     /too[ _]?many[ _]?requests(?:exception|error)?|rate[ _-]?limited|throttl(?:ed|es|ing)(?:exception|error)?|slowdown:|rate exceeded/,
-    /rate_?limit_?(?:error|exception|exceeded|reached)[a-z]{0,9}|ratelimit-[a-z-]{0,20}remaining"?: ?"?0|request_?limit_?exceeded/,
+    /(?:api)?rate_?limit_?(?:error|exception|exceeded|reached)[a-z]{0,9}|ratelimit-[a-z-]{0,20}remaining"?: ?"?0|request_?limit_?exceeded/,
     /(?:is|are|keeps?|due to|because of|started) rate[ -]limiting|limiting (?:me|us|my|our)/,
-    pattern`(?:rate|request|pull)[ -]limits? ${gap(3)}(?:${USED_UP}|errors?|resets?)`,
+    pattern`(?:rate|request|pull)[ -]limits? ${gap(4)}(?:${USED_UP}|errors?|resets?)`,
     pattern`(?:hits?|hitting|exceed(?:ed|ing)|reached|over|exhausted|ran into|blocked by|stuck on|waiting (?:on|for)) ${gap(4)}(?:rate|request)[ -]limits?`,
   ],
   likely: [
     status('429'),
+    /requested too many times|(?:calls|requests) per (?:second|minute|hour) exceeded/,
     /retry-after|(?:told|tells|telling|asks|asking) (?:me |us )?to (?:retry later|slow down|back off)|too many (?:calls|queries|downloads|pulls|messages|lookups)/,
     /(?:over|hit|hitting|exceed(?:s|ed|ing)) (?:the|our|its) per.(?:second|minute|hour) (?:cap|limit)/,
     pattern`(?:more|over|exceed(?:s|ed|ing)) ${gap(5)}(?:calls|requests|tokens) (?:per|a) (?:second|minute|hour)`,
@@ -72,6 +74,10 @@ export const disk: Signs = {
   likely: [
     /(?:is|100%|completely) full(?! of)|has filled up|(?:not a byte|no space|no bytes) (?:is )?(?:left|free)|(?:no|out of) room|100% (?:used|on|\/[a-z]{1,20})|at 100%(?<=\/[\w-]{1,40} (?:is )?at 100%)/,
   ],
+  onTopic: {
+    topic: /df|disk|volume|(?:clear|clean|clean up|empty|free) \/[a-z]{1,30}/,
+    signs: [/is at 100%/],
+  },
 };
 
 export const memory: Signs = {

@@ -7,14 +7,19 @@ import { wordSet } from '../patterns.ts';
 const ALIASES = {
   anthropic: 'claude',
   aws: 'boto boto3 botocore awscli amazonaws sts',
-  azure: 'az',
+  azure: 'az microsoftonline',
+  bigquery: 'bq',
+  cloudflare: 'wrangler',
   datadog: 'dd datadoghq',
   dockerhub: 'docker.io docker.com',
   gcp: 'gcloud googlecloud',
+  gemini: 'generativelanguage',
   github: 'gh pygithub octokit githubusercontent',
   gitlab: 'glab',
+  hubspot: 'hubapi',
   huggingface: 'hf huggingfacehub',
   kubernetes: 'k8s kubectl kube',
+  mistral: 'mistralai',
   npm: 'npmjs npmregistry',
   openai: 'chatgpt',
   pypi: 'twine pythonhosted',
@@ -34,6 +39,19 @@ export function wellKnown(name: string): string | undefined {
 
 export function isWellKnown(name: string): boolean {
   return wellKnown(name) !== undefined;
+}
+
+/** Messages that only one service sends, and that therefore name it when nothing else does. */
+const OWN_MESSAGES = Object.entries({
+  anthropic: /invalid x-api-key|credit balance is too low/,
+  aws: /expiredtoken|invalidclienttokenid|security token included in the request/,
+  dockerhub: /pull rate limit|docker pull [\w-]{1,60}[: ]/,
+  kubernetes: /you must be logged in to the server/,
+  slack: /invalid_auth|not_authed|token_revoked/,
+});
+
+export function senderOf(lowerCaseText: string): string | undefined {
+  return OWN_MESSAGES.find(([, message]) => message.test(lowerCaseText))?.[0];
 }
 
 /** One credential opens all of their products, each of which has limits and outages of its own. */

@@ -15,6 +15,9 @@ const BRAND = wordSet('com net org io ai co dev app cloud so tech example test')
 /** Only endings that are not also those of files, such as `.sh`, `.py` and `.md`. */
 const COUNTRY = wordSet('eu us uk de fr nl ch se no dk fi es it ca au nz jp br in cn gov edu');
 
+/** These also end calls such as `log.info`, so they count only after two other labels. */
+const RARE_BRAND = wordSet('build systems network services works site online xyz biz info me run team zone');
+
 /** Domains under which the first label is a customer, who has the same name under the others. */
 const SHARED_DOMAINS = wordSet(`
   amazonaws atlassian auth0 azurecr azurewebsites databricks force freshdesk grafana herokuapp jfrog looker
@@ -37,7 +40,10 @@ const LOOPBACK = /^(?:localhost$|127\.|0\.0\.0\.0$|host\.docker\.internal$)/;
 /** The usual ways in to a service, which say nothing that its domain does not. */
 const FRONT_DOOR = /^(?:www|api|api-?v?\d|rest)$/;
 const PART_OF_WELL_KNOWN =
-  /^(?:www|api|registry(?:-1)?|index|auth|hub|hooks|uploads?|files|raw|codeload|app)$/;
+  /^(?:www|api|registry(?:-1)?|index|auth|login|hub|hooks|uploads?|files|raw|codeload|app)$/;
+
+/** Each product of these clouds has a host of its own, such as `bigquery.googleapis.com`. */
+const PRODUCT_OF_CLOUD = /^([a-z]+)\.(?:googleapis|amazonaws)\.com$/;
 
 export interface Host extends Thing {
   /** Set if the name leaves out whose host it is, as "vault" does for `vault.acme.com`. */
@@ -56,6 +62,7 @@ export function isHost(word: string): boolean {
   return (
     isIpAddress(host) ||
     [PRIVATE, BRAND, COUNTRY].some((endings) => endings.has(ending)) ||
+    (RARE_BRAND.has(ending) && host.split('.').length > 2) ||
     !!environmentCalled(ending)
   );
 }
@@ -75,7 +82,13 @@ export function hostName(written: string): Host | undefined {
   if (service && labels.slice(0, -2).every((label) => PART_OF_WELL_KNOWN.test(label)))
     return { name: service };
 
-  const ending = labels.length > 1 && BRAND.has(labels.at(-1) ?? '') ? labels.splice(-1) : [];
+  const product = PRODUCT_OF_CLOUD.exec(host)?.[1];
+  if (product) return { name: wellKnown(product) ?? product };
+
+  const ending =
+    labels.length > 1 && [BRAND, RARE_BRAND].some((endings) => endings.has(labels.at(-1) ?? ''))
+      ? labels.splice(-1)
+      : [];
   const environment = labels.map(environmentCalled).find(Boolean);
   const telling = labels.filter((label, at) => !environmentCalled(label) && !(at > 0 && PRIVATE.has(label)));
   if (telling.length > 1 && FRONT_DOOR.test(telling[0] ?? '')) telling.shift();

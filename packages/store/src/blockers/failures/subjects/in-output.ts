@@ -26,7 +26,7 @@ const VARIABLE =
 const MODULE_OF_EXCEPTION = /^(?:(?:com|org|io|net)\.)?([a-z][a-z0-9_]*)(?=\.|::).*(?:error|exception)/;
 const MODULE_OF_CLASS = /^([a-z][a-z0-9_]*)\.(?:[A-Z][a-z]+)+$/;
 const BRANDED_EXCEPTION =
-  /^([A-Z][a-z]+(?:[A-Z]{2}|Hub|Lab)?)(?:Api|API|Rest|Client|Service|Auth)?(?:Error|Exception)$/;
+  /^([A-Z][a-z]+(?:[A-Z]{2}|Hub|Lab)?|[A-Z]{4,}(?=E))(Api|API|Rest|Client|Service|Http|HTTP|Auth|Authentication|RateLimit|Connection|Request|Response|Get|List|Create|Update|Delete)?(?:Error|Exception)$/;
 const SCOPED_PACKAGE = /^@([a-z][a-z0-9-]*)\//;
 
 /** The service in the name of a variable, a module, an exception or a package. */
@@ -44,5 +44,6 @@ export function readCode({ text, lower }: Word): Reading {
   if (thing.name === 'google') return { name: 'gcp', form: 'code' };
   if (ENGINES.has(thing.name)) return { ...thing, form: 'word' };
   // "ReplyError" and "LedgerError" are written alike, so the class alone says less than a module does.
-  return { ...thing, form: BRANDED_EXCEPTION.test(text) && !isWellKnown(thing.name) ? 'opening' : 'code' };
+  const isBareClass = BRANDED_EXCEPTION.test(text) && !found?.[2] && !isWellKnown(thing.name);
+  return { ...thing, form: isBareClass ? 'opening' : 'code' };
 }

@@ -26,7 +26,7 @@ export function readName({ text, lower }: Word, opens: boolean): Reading {
 }
 
 const ERROR_CODE =
-  /^(?:E[A-Z]{4,}|[A-Z]{1,6}-?\d{3,}|[A-Z]+_[A-Z_]+)$|(?:Error|Exception)$|[a-z][A-Z][a-z]+ed$/;
+  /^(?:E[A-Z]{4,}|[A-Z]{1,6}-?\d{3,}|[A-Z]+_[A-Z_]+)$|(?:Error|Exception|[a-z]Credentials?|[a-z]Requests)$|[a-z][A-Z][a-z]+ed$/;
 const OPERATION = /^(?:Get|Put|List|Create|Delete|Describe|Run|Invalid|Expired|[a-z]{3,})[A-Z]/;
 
 /** ECONNREFUSED, E401, invalid_auth and PutObject are written like names, and many services share them. */

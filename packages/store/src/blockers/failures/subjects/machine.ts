@@ -13,6 +13,10 @@ const ON_EVERY_MACHINE = /^\/(?:tmp|var\/tmp|home|root|users|usr|app|workspace|d
 /** Folders in which each entry is a volume of its own. */
 const HOLDS_VOLUMES = /^\/(?:mnt|media|volumes|srv|nfs|net|exports?|var|opt)$/;
 
+/** Folders that are usually one volume, with a folder in it for each job. */
+const IS_ONE_VOLUME =
+  /^\/(?:scratch|cache|builds?|artifacts|backups?|checkpoints|uploads|work|workdir|logs)$/;
+
 const KIND_OF_MACHINE = /^(?:runner|node|worker|host|machine|server|vm)$/;
 const IDENTIFIER = /^[a-z]+(?:-[a-z0-9]+|\d+)(?:-[a-z0-9]+)*$/;
 
@@ -48,7 +52,7 @@ export function machineIn({ sort, clauses }: Evidence): string | undefined {
 export function volumeOf(path: string): string | undefined {
   if (ON_EVERY_MACHINE.test(path)) return undefined;
   const [first, second, third] = path.split('/').filter(Boolean);
-  if (!second) return first && `/${first}`;
+  if (!second || IS_ONE_VOLUME.test(`/${first}`)) return first && `/${first}`;
   if (first === 'var' && second === 'lib' && third) return `/var/lib/${third}`;
   const isFileOrRun = /\.|\d{3}/.test(second);
   return isFileOrRun && !HOLDS_VOLUMES.test(`/${first}`) ? `/${first}` : `/${first}/${second}`;

@@ -18,7 +18,7 @@ const GRAMMAR = `
 
 const VERBS = `
   accept add answer appear ask attempt break bring call change check clone come connect contact continue
-  create download exceed expire fail fetch find finish fix generate get give go got grant help hit hold
+  create download exceed expire fail fetch find finish fix generate get give go gone got grant help hit hold
   install issue keep load log look lookup lost make need open pause post provide publish pull push put query
   raise ran reach read refresh refuse reissue reject renew replace reset resolve respond restart restore retry
   return revoke rotate run said say see seem send sent set share show sign start stop stuck supply sync take
@@ -28,7 +28,7 @@ const VERBS = `
 const QUALITIES = `
   bad broken current daily dead default empty entire external fatal fine-grained forbidden free fresh full
   global good hard high hourly incorrect insufficient internal invalid live local long long-lived low main
-  maximum monthly new nightly offline old per-minute personal previous primary private public rate-limit
+  maximum monthly new nightly non-existent offline old per-minute personal previous primary private public rate-limit
   rate-limited raw re-auth read-only real remote secondary self-signed short short-lived sign-in slow soft
   stale temporary third-party top-up total unable unauthorized unavailable unknown unreachable unresponsive
   urgent usual valid weekly whole wrong
@@ -41,11 +41,11 @@ const TECHNICAL = `
   credential credit creds csv customer dashboard data database db dependency deploy deployment detail
   device directory disk dns domain email endpoint env environment err errno error exception export failure file
   folder gateway graphql handshake head header host hostname http https iam id identity image import index
-  info input instance integration ip job json jwt key lease licence license limit llm login machine memory
+  info input instance integration ip job json jwt key lease licence license limit llm location login machine memory
   message mfa minute mode model name network node note oauth oauth2 oidc operation org organization outage
   output package page partner password pat path payment pdf permission pipeline plan platform pod port portal
-  pr problem process project provider proxy queue quota rate reason repo report repository request resolution
-  resource response rest result role rpc rpm runner saml scope script sdk search secret security server
+  pr problem process project provider proxy queue quota rate reason region repo report repository request resolution
+  resource response rest result robot role rpc rpm runner saml scale-out scope script sdk search secret security server
   service session side site socket source space spend sql ssh ssl sso startup state status step storage store
   subscription supplier support system table target task tcp team tenant test thing tier time timeout tls
   token tool tpm traffic upstream url usage user username value variable vendor version volume warning web

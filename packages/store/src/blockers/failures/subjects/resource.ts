@@ -16,13 +16,13 @@ const KIND_AFTER = pattern`^ (?:s3 |gcs |shared )?(${KINDS})\b`;
 const IN_QUOTES = `["']([^"' ]{1,40} [^"']{1,80})["']`;
 const QUOTED = new RegExp(`\\b(?:${KINDS}) ${IN_QUOTES}|${IN_QUOTES} (?:${KINDS})\\b`, 'g');
 const OBJECT_OF_ACCESS =
-  /\b(?:to|on|of|for|from|in|into|read|write|list|open|access|query|acquire) (?:the )?$/;
+  /\b(?:to|on|of|for|from|in|into|read|write|list|open|access|query|acquire|me|reading|writing|listing|opening|accessing|querying) (?:the )?$/;
 
 /** Ways of writing a resource that leave no doubt. The first group is its name. */
 const ADDRESSES = [
   /^(?:s3a?:\/\/|gs:\/\/|arn:aws:s3:::)([^/]+)/,
   /^https:\/\/storage\.googleapis\.com\/(?:(?:\w+\/)?storage\/v1\/b\/)?([^/]+)/,
-  /^https:\/\/([^/]+?)\.s3[\w.-]{0,30}\.amazonaws\.com/,
+  /^(?:https:\/\/)?([^/]+?)\.s3[\w.-]{0,30}\.amazonaws\.com/,
   /^(arn:aws:(?!iam|sts)[^*]+)/,
   /(?:github|gitlab|bitbucket|huggingface)\.[a-z.]{2,40}[/:](?:repos\/)?([\w.-]+\/[\w.-]+)/,
   /^(#[a-z][\w-]*)$/,
@@ -69,13 +69,13 @@ function resourcesIn(clause: WeighedClause): Resource[] {
 }
 
 function addressIn(word: string): Resource | undefined {
-  if (!/[/:#]/.test(word)) return undefined;
+  if (!/[/:#.]/.test(word)) return undefined;
   const name = ADDRESSES.map((address) => address.exec(word)?.[1]).find(Boolean);
   if (name) return { name: name.replace(/\.git$/, ''), certainty: CERTAINTY.address };
   // A route of an API is the same for every resource that it serves.
   if (!/^\/[\w.-]+\/./.test(word) || /\/(?:api|rest|v\d)(?:\/|$)/.test(word)) return undefined;
   // Permissions are nearly always set on a folder, and each agent names another file in it.
-  return { name: word.replace(/\/(?:[^/]+\.\w{1,8})?$/, ''), certainty: CERTAINTY.nameOfItsKind };
+  return { name: word.replace(/\/(?:[^/]+\.\w{1,8}|part-\d+)?$/, ''), certainty: CERTAINTY.nameOfItsKind };
 }
 
 function nameIn(word: Word, clause: WeighedClause): Resource | undefined {
@@ -100,7 +100,8 @@ function nameIn(word: Word, clause: WeighedClause): Resource | undefined {
     kindBefore && (isMarked || /\b(?:for|on|in|to) \w+ $/.test(before))
       ? kindBefore
       : /\bthe $/.test(before) && kindAfter;
-  if (!kind || environmentCalled(lower) || KIND.test(lower) || ENGINES.has(lower)) return undefined;
+  if (!kind || (environmentCalled(lower) && kind !== 'namespace') || KIND.test(lower) || ENGINES.has(lower))
+    return undefined;
   // One word could be the name of a table and of a folder, so it keeps its kind.
   const name = `${lower} ${kind.replace('relation', 'table').replace('repository', 'repo')}`;
   return kind === kindAfter && word.text !== lower ? undefined : { name, certainty: CERTAINTY.wordOfItsKind };

@@ -1,7 +1,7 @@
 import type { WeighedClause } from '../clauses.ts';
 import type { Evidence } from '../evidence.ts';
 import type { FailureSort } from '../sorts.ts';
-import { PROVIDERS } from './aliases.ts';
+import { PROVIDERS, senderOf } from './aliases.ts';
 import { environmentsIn, isRegion, regionIn } from './environments.ts';
 import { type Mention, mentionsIn } from './mentions.ts';
 import { subjectOf } from './names.ts';
@@ -29,6 +29,12 @@ const WORKPLACE =
   /^(?:[a-z]+-)?(?:runner|worker|agent|node|pod|job|run|build|task|shard|batch|bot|ci)s?-?[a-z]?\d/;
 const OF_A_MACHINE: FailureSort[] = ['unreachable', 'dns', 'certificate'];
 
+/** Such a host can be down by itself, but shares its credentials and its limits with the whole service. */
+const WAY_INTO_AN_ACCOUNT = /^(?:app|login|console|dashboard)\.([a-z0-9-]+)\.[a-z]+$/;
+
+/** Every cloud has a quota of these, so they name something only along with the cloud. */
+const PROCESSORS = /^(?:vcpus?|cores?|gpus?)$/;
+
 interface WeighedMention {
   mention: Mention;
   clause: WeighedClause;
@@ -43,19 +49,20 @@ export function serviceIn({ sort, clauses }: Evidence, forms?: Form[]): string |
   const mentions = heaviest(
     all.filter(({ mention, weight }) => weight && (!forms || forms.includes(mention.form))),
   );
-  const name = mentions && nameOf(mentions, all);
-  if (!name) return undefined;
+  const text = clauses.map(({ lower }) => lower).join('\n');
+  const found = mentions ? nameOf(mentions, all) : senderOf(text);
+  if (!found) return undefined;
+  const name = OF_A_MACHINE.includes(sort) ? found : found.replace(WAY_INTO_AN_ACCOUNT, '$1');
 
-  const [environment, another] = environmentsOf(mentions, clauses);
+  const [environment, another] = environmentsOf(mentions ?? [], clauses);
   if (another) return undefined;
 
-  const part = partOf(sort, clauses);
+  const part = partOf(sort, text);
   return subjectOf({ name: part && !name.includes(part) ? `${name} ${part}` : name, environment });
 }
 
 /** The part of a service that fails apart from the rest: one of its credentials, or one of its regions. */
-function partOf(sort: FailureSort, clauses: WeighedClause[]): string | undefined {
-  const text = clauses.map(({ lower }) => lower).join('\n');
+function partOf(sort: FailureSort, text: string): string | undefined {
   if (!sort.endsWith('credential')) return regionIn(text);
   if (/webhook[ _](?:signing[ _])?secret|signing[ _]secret/.test(text)) return 'webhook';
   return /publickey|(?:ssh|deploy)[ _]key/.test(text) ? 'ssh' : undefined;
@@ -92,6 +99,10 @@ function heaviest(mentions: WeighedMention[]): WeighedMention[] | undefined {
 /** An ask that speaks of Zendesk shows that the "acme" in `acme.zendesk.com` is a tenant, and not the service. */
 function nameOf(mentions: WeighedMention[], all: WeighedMention[]): string | undefined {
   const best = mentions[0]?.mention;
+  if (best && PROCESSORS.test(best.name)) {
+    const provider = all.find(({ mention }) => PROVIDERS.has(mention.name))?.mention.name;
+    return provider && `${provider} ${best.name.startsWith('g') ? 'gpu' : 'vcpu'}`;
+  }
   const owner = best?.owner;
   return owner && all.some(({ mention }) => mention.name === owner.name) ? owner.host : best?.name;
 }
