@@ -47,6 +47,7 @@ test.for([
 
 test.for([
   [titled('Approve refund of $40 for order 1182'), titled('Approve refund of $95,000 for order 2002')],
+  [titled('Flight 502'), titled('Flight 503')],
   [titled('Migrate at 10:00?'), titled('Migrate at 22:00?')],
   [titled('Pay this?', '$40'), titled('Pay this?', '$95,000')],
   [approveAt('https://ci.example/1'), approveAt('https://ci.example/2')],
@@ -65,7 +66,13 @@ test('a cause stays the same between releases, since waiting asks store it', () 
     titled('Which region?'),
   ];
 
-  expect(asks.map((each) => causeOf(ask(each)))).toMatchInlineSnapshot();
+  expect(asks.map((each) => causeOf(ask(each)))).toMatchInlineSnapshot(`
+    [
+      "named.4SLgKxF_eWssePha",
+      "failure.UqIEKHhAFNT0LjVW",
+      "words.6XcRpclfYU3uY0zS",
+    ]
+  `);
 });
 
 test("a blocker has one ask's title only if that names the cause, and the other asks say the same", () => {

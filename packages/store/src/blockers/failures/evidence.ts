@@ -13,7 +13,7 @@ export interface Evidence {
 export function evidenceIn(title: string, body: string): Evidence | undefined {
   const [plainTitle, plainBody] = [plain(title), plain(body)];
   const whole = `${plainTitle}\n${plainBody}`.toLowerCase();
-  if (!ANY_SIGN.test(whole)) return undefined;
+  if (!ANY_SIGN.test(whole) || hasOnlyANumber(whole)) return undefined;
 
   const rules = RULES.filter(({ topic }) => !topic || topic.test(whole));
   const all = [...clausesOf(plainTitle, true), ...clausesOf(plainBody, false)];
@@ -29,6 +29,15 @@ export function evidenceIn(title: string, body: string): Evidence | undefined {
   }));
   if (isDecision(clauses, sure) || isOver(clauses)) return undefined;
   return { sort, clauses: clauses.filter(({ failing, lower }) => failing || !isAboutWhatWorks(lower)) };
+}
+
+const LIKE_A_STATUS = /\b[45]\d\d\b/g;
+const TALK_OF_REQUESTS =
+  /http|api|status|code|error|fail|call|request|respon|answer|return|repl|giv|gave|get|got|says|from|every|each|token|login|\w\.\w/;
+
+/** In "Room 401", nothing but the number looks like a failure. */
+function hasOnlyANumber(text: string): boolean {
+  return !TALK_OF_REQUESTS.test(text) && !ANY_SIGN.test(text.replace(LIKE_A_STATUS, ''));
 }
 
 function firstStated(rules: Rule[], clause: string): Rule | undefined {
