@@ -1,7 +1,6 @@
 <script setup lang="ts">
-import type { Match } from '@agent-center/contracts';
 import { ListChecks } from '@lucide/vue';
-import { computed, defineAsyncComponent, nextTick, shallowRef, useTemplateRef } from 'vue';
+import { computed, defineAsyncComponent, nextTick, useTemplateRef } from 'vue';
 import { useRoute } from 'vue-router';
 import { exact } from '../format/numbers.ts';
 import { counts, stateCounts } from '../live/feed.ts';
@@ -11,26 +10,30 @@ import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
 import PageHeader from '../ui/PageHeader.vue';
 import { isFiltered, queryOf } from './address.ts';
+import { useFoldedList } from './blockers/use-folded-list.ts';
+import { useOpenBlocker } from './blockers/use-open-blocker.ts';
+import { useRegrouping } from './blockers/use-regrouping.ts';
+import { causesOf, useLiveSummaries } from './blockers/use-summaries.ts';
 import { isSplit, useCursor } from './cursor.ts';
 import EmptyList from './empty/EmptyList.vue';
 import FilterBar from './filters/FilterBar.vue';
 import FilterChips from './filters/FilterChips.vue';
 import { linkOut } from './links.ts';
-import { cardsOf, isBlockerId, type Row } from './list/rows.ts';
-import { useCardList } from './list/use-card-list.ts';
-import { useRows } from './list/use-rows.ts';
+import { foldsBlockers } from './list/query.ts';
+import { countCards, isBlockerRow, type Row } from './list/rows.ts';
 import CardPane from './pane/CardPane.vue';
 import IdlePane from './pane/IdlePane.vue';
 import { useOpenCard } from './pane/use-open-card.ts';
 import CardRows from './rows/CardRows.vue';
 import HeldBack from './rows/HeldBack.vue';
-import { useSelection } from './selection.ts';
+import { showsAll, useSelection } from './selection.ts';
 import ConfirmDialog from './triage/ConfirmDialog.vue';
 import SelectionBar from './triage/SelectionBar.vue';
 import SnoozeDialog from './triage/SnoozeDialog.vue';
-import { markOpened, undoLast } from './triage/triage.ts';
+import { undoLast } from './triage/undo-steps.ts';
+import { useMute } from './triage/use-mute.ts';
 import { useTriage } from './triage/use-triage.ts';
-import { NEEDS_YOU, totalIn, type View } from './views.ts';
+import { rowsIn, totalIn, type View } from './views.ts';
 
 const RuleDialog = defineAsyncComponent(() => import('../rules/RuleDialog.vue'));
 
@@ -38,26 +41,35 @@ const { view } = defineProps<{ view: View }>();
 const route = useRoute();
 const grid = useTemplateRef('grid');
 
-const list = useCardList(() => queryOf(view, route.query));
-const rows = useRows(list, () => view === NEEDS_YOU);
+const folded = useFoldedList(() => queryOf(view, route.query));
+const { list, summaries, rows } = folded;
 const filter = computed(() => list.value.query.filter);
 const cursor = useCursor(rows);
 const selection = useSelection(list, rows);
-const isBlockerOpen = computed(() => isBlockerId(cursor.openId.value));
+const regrouping = useRegrouping(folded, cursor, selection);
+const { cause: openCause, page: blocker } = useOpenBlocker(cursor, folded);
 const openCard = useOpenCard(
-  computed(() => (isBlockerOpen.value ? undefined : cursor.openId.value)),
+  computed(() => {
+    if (!blocker.value) return cursor.openId.value;
+    return blocker.value.shows === 'last-ask' ? blocker.value.id : undefined;
+  }),
   list,
 );
-const blocker = computed(() =>
-  isBlockerOpen.value
-    ? (rows.value[cursor.index.value] ?? (list.value.isLoading.value ? undefined : null))
-    : undefined,
-);
+useLiveSummaries(summaries, () => {
+  const inPane = openCause.value ?? openCard.card.value?.cause;
+  const listed = foldsBlockers(list.value.query) ? causesOf(list.value.rows.value) : [];
+  return inPane ? [inPane, ...listed] : listed;
+});
 
-const current = computed((): Row | undefined => openCard.card.value ?? rows.value[cursor.index.value]);
+const current = computed((): Row | undefined =>
+  blocker.value?.shows === 'blocker'
+    ? blocker.value.row
+    : (openCard.card.value ?? rows.value[cursor.index.value]),
+);
+const { muting, muteLikeThis } = useMute(current, () => filter.value.fleet);
 const total = computed(() => totalIn(view, counts.value, stateCounts.value));
-const { targets, snoozing, confirming, start, proceed, keys } = useTriage({
-  rows,
+const { targets, snoozing, confirming, start, proceed, markRead, keys } = useTriage({
+  ...folded,
   current,
   total,
   cursor,
@@ -66,10 +78,13 @@ const { targets, snoozing, confirming, start, proceed, keys } = useTriage({
 
 /** How many cards the query has, less those held back, where that is known. */
 const matchCount = computed(() => {
-  if (list.value.isComplete.value) return list.value.rows.value.length;
+  if (showsAll(list.value)) return countCards(rows.value);
   return isFiltered(filter.value) || list.value.waiting.value ? undefined : total.value;
 });
-const headerCount = computed(() => (isFiltered(filter.value) ? matchCount.value : total.value));
+const headerCount = computed(() => {
+  if (!isFiltered(filter.value)) return rowsIn(view, counts.value, stateCounts.value);
+  return list.value.isComplete.value ? rows.value.length : undefined;
+});
 const isEmpty = computed(() => rows.value.length === 0 && list.value.isComplete.value);
 const hasFailed = computed(() => rows.value.length === 0 && Boolean(list.value.error.value));
 const isCovered = computed(() => !isSplit.value && Boolean(cursor.openId.value));
@@ -77,15 +92,7 @@ const isCovered = computed(() => !isSplit.value && Boolean(cursor.openId.value))
 function open(row: Row | undefined): void {
   if (!row) return;
   cursor.open(row.id);
-  if (!row.read_at) void markOpened(cardsOf([row]).filter(({ read_at }) => !read_at));
-}
-
-const muting = shallowRef<Match>();
-
-function muteLikeThis(): void {
-  if (!current.value) return;
-  const { fleet, type, agent_slug, members } = current.value;
-  muting.value = members ? { fleet, type } : { fleet, type, agent: agent_slug };
+  markRead(row);
 }
 
 function move(step: number): void {
@@ -105,7 +112,7 @@ function close(): void {
 }
 
 function followLink(): void {
-  const link = current.value && linkOut(current.value);
+  const link = current.value && !isBlockerRow(current.value) && linkOut(current.value);
   if (link) window.open(link.url, '_blank', 'noopener,noreferrer');
 }
 
@@ -126,6 +133,7 @@ useKeys({
   Escape: () => (selection.isEmpty.value ? close() : selection.clear()),
   ...keys,
   m: muteLikeThis,
+  g: regrouping.merge,
   o: followLink,
   x: () =>
     current.value &&
@@ -164,14 +172,16 @@ useKeys({
       <SelectionBar
         v-if="!selection.isEmpty.value"
         class="bar"
-        :cards="targets"
-        :is-all="Boolean(selection.matching.value) || targets.length === matchCount"
+        :rows="targets"
+        :is-all="Boolean(selection.matching.value) || countCards(targets) === matchCount"
         :total="matchCount"
+        :can-merge="regrouping.canMerge.value"
+        @merge="regrouping.merge"
         @act="start"
         @all="selection.addAll"
         @clear="selection.clear"
       />
-      <FilterChips :filter :agent-name="rows[0]?.agent_name" />
+      <FilterChips :filter :agent-name="list.rows.value[0]?.agent_name" />
       <CardRows ref="grid" :list :rows :view :cursor :selection @open="open" />
       <template v-if="rows.length === 0">
         <ErrorState
@@ -190,6 +200,8 @@ useKeys({
       class="detail"
       :open="openCard"
       :blocker
+      :summaries
+      :regrouping
       :has-previous="cursor.index.value > 0"
       :has-next="cursor.index.value < rows.length - 1"
       @act="start"
@@ -207,7 +219,7 @@ useKeys({
     />
     <ConfirmDialog
       v-if="confirming"
-      :action="confirming.action"
+      :request="confirming"
       @confirm="proceed(confirming, true)"
       @close="confirming = undefined"
     />

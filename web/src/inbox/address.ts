@@ -2,6 +2,7 @@ import type { Filter, Order } from '@agent-center/contracts';
 import type { LocationQuery, RouteLocationRaw } from 'vue-router';
 import { router } from '../router.ts';
 import type { Query } from './list/query.ts';
+import { blockerIdOf } from './list/rows.ts';
 import { NEEDS_YOU, type View } from './views.ts';
 
 /** The URL's parameters have the names of the API's. */
@@ -53,6 +54,12 @@ export const isFiltered = (filter: Filter): boolean => FILTER_NAMES.some((name) 
 export function hereWith(changes: Parameters): RouteLocationRaw {
   const { path, query } = router.currentRoute.value;
   return { path, query: { ...query, ...changes } };
+}
+
+/** A blocker's page. Of the filters it keeps only the fleet, so that the row is not cut down. */
+export function blockerPage(cause: string): RouteLocationRaw {
+  const { fleet } = router.currentRoute.value.query;
+  return { path: NEEDS_YOU.path, query: { fleet, card: blockerIdOf(cause) } };
 }
 
 export const filteredBy = (changes: Parameters): RouteLocationRaw =>

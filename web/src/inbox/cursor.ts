@@ -27,7 +27,10 @@ export function useCursor(rows: Readonly<Ref<Row[]>>): Cursor {
   const id = shallowRef(inUrl());
   const isOpen = shallowRef(Boolean(id.value));
   const openId = computed(() => (isSplit.value || isOpen.value ? id.value : undefined));
-  const index = computed(() => (id.value ? rows.value.findIndex((row) => holds(row, id.value)) : -1));
+  const index = computed(() => {
+    const wanted = id.value;
+    return wanted ? rows.value.findIndex((row) => holds(row, wanted)) : -1;
+  });
   let closedAt: string | undefined;
   let isWriting = false;
 

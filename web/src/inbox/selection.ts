@@ -1,11 +1,12 @@
 import { computed, type Ref, shallowRef, watch } from 'vue';
 import type { CardList } from './list/card-list.ts';
+import { isNarrowed } from './list/query.ts';
 import type { Row } from './list/rows.ts';
 import type { Matching } from './triage/requests.ts';
 
 export interface Selection {
-  /** Each card as it was when it was picked: it may fire again after it has scrolled out of sight. */
-  cards: Readonly<Ref<ReadonlyMap<string, Row>>>;
+  /** Each row as it was when it was picked: it may fire again after it has scrolled out of sight. */
+  rows: Readonly<Ref<Row[]>>;
   /** Set when the cards beyond the loaded rows are picked too. */
   matching: Readonly<Ref<Matching | undefined>>;
   isEmpty: Readonly<Ref<boolean>>;
@@ -16,6 +17,10 @@ export interface Selection {
   addAll(): void;
   clear(): void;
 }
+
+/** Whether the list's rows stand for every card that matches. A filtered row stands only for its loaded cards. */
+export const showsAll = ({ isComplete, skipped, query }: CardList): boolean =>
+  isComplete.value && (skipped.value.size === 0 || !isNarrowed(query));
 
 export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<Row[]>>): Selection {
   const cards = shallowRef(new Map<string, Row>());
@@ -38,9 +43,9 @@ export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<
   }
 
   function addAll(): void {
-    const { isComplete, version } = list.value;
+    const { version } = list.value;
     add(shown.value);
-    if (!isComplete.value && version > 0 && shown.value.length > 0)
+    if (!showsAll(list.value) && version > 0 && shown.value.length > 0)
       matching.value = { list: list.value, version };
   }
 
@@ -51,7 +56,7 @@ export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<
 
   watch(list, clear);
   return {
-    cards,
+    rows: computed(() => [...cards.value.values()]),
     matching,
     isEmpty: computed(() => cards.value.size === 0),
     has: (id) => Boolean(matching.value) || cards.value.has(id),

@@ -33,10 +33,16 @@ export const VIEWS: View[] = [
   { path: '/archived', title: 'Archived', icon: Archive, state: 'archived' },
 ];
 
+/** How many cards the view has. */
 export function totalIn(
   { state, category }: View,
   counts?: Counts,
   states?: StateCounts,
 ): number | undefined {
   return category ? counts?.[category] : states?.[state];
+}
+
+/** How many rows the view has, where a blocker is one. */
+export function rowsIn(view: View, counts?: Counts, states?: StateCounts): number | undefined {
+  return view === NEEDS_YOU ? counts?.attention_rows : totalIn(view, counts, states);
 }

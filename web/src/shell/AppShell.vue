@@ -26,7 +26,7 @@ watch(streamStatus, (status, before) => {
   if (status === 'live' && before === 'lost') void queryClient.invalidateQueries();
 });
 
-const asks = computed(() => counts.value?.attention ?? 0);
+const asks = computed(() => counts.value?.attention_rows ?? 0);
 useTitle(
   () =>
     `${asks.value ? `(${exact(asks.value)}) ` : ''}${[route.meta.title, 'Agent Center'].filter(Boolean).join(' · ')}`,

@@ -19,7 +19,12 @@ const SHORTCUTS: Record<string, Record<string, string[]>> = {
     'Open the link': ['O'],
     Undo: ['Z'],
   },
-  Select: { 'Select a card': ['X'], 'Extend the selection': ['⇧ J', '⇧ K'], 'Select all that match': ['A'] },
+  Select: {
+    'Select a card': ['X'],
+    'Extend the selection': ['⇧ J', '⇧ K'],
+    'Select all that match': ['A'],
+    'Merge into one blocker': ['G'],
+  },
   Find: { Search: ['/'], Filter: ['F'], 'These shortcuts': ['?'] },
 };
 </script>

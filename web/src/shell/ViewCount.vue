@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { compact } from '../format/numbers.ts';
-import { ACTIVITY, NEEDS_YOU, totalIn, type View } from '../inbox/views.ts';
+import { ACTIVITY, NEEDS_YOU, rowsIn, type View } from '../inbox/views.ts';
 import { counts, stateCounts } from '../live/feed.ts';
 
 const { view } = defineProps<{ view: View }>();
 
-const total = computed(() => totalIn(view, counts.value, stateCounts.value));
+const total = computed(() => rowsIn(view, counts.value, stateCounts.value));
 const unread = computed(() => view === ACTIVITY && counts.value?.activity_unread);
 </script>
 

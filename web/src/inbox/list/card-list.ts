@@ -9,7 +9,9 @@ export const MAX_ARRIVALS = 2000;
 
 export interface Source {
   /** `version` is how far the stream had come when the page was asked for. */
-  page(query: Query, cursor?: string): Promise<Page<Card> & { version: number }>;
+  page(query: Query, cursor?: string, exceptCauses?: string[]): Promise<Page<Card> & { version: number }>;
+  /** More causes whose cards later pages should leave out, given the cards so far. */
+  causesToSkip?(query: Query, cards: readonly Card[], skipped: ReadonlyMap<string, Card>): string[];
   /** A card as it will be once the actions under way are done. */
   expected(card: Card): Card;
 }
@@ -34,6 +36,8 @@ export class CardList {
   readonly isLoading = shallowRef(false);
   readonly isComplete = shallowRef(false);
   readonly error = shallowRef<unknown>();
+  /** The causes whose cards are not all loaded, each with the first card that it had in the list. */
+  readonly skipped = shallowRef<ReadonlyMap<string, Card>>(new Map());
   /** No fire up to this version of the feed is being held back. */
   version = 0;
 
@@ -68,7 +72,8 @@ export class CardList {
   receive(cards: readonly Card[], streamVersion = 0): void {
     const isFull = this.waiting.value >= MAX_ARRIVALS;
     const taken = cards.filter(
-      (card) => (!isFull || this.#cards.has(card.id)) && keepNewer(this.#cards, card),
+      (card) =>
+        (this.#cards.has(card.id) || (!isFull && !this.#isSkipped(card))) && keepNewer(this.#cards, card),
     );
     if (this.#receivedSinceReload) for (const card of cards) keepNewer(this.#receivedSinceReload, card);
     if (taken.length > 0) this.#layOut();
@@ -113,6 +118,7 @@ export class CardList {
         const page = await this.source.page(this.query);
         this.#cards = received;
         this.#fetched = 0;
+        this.skipped.value = new Map();
         this.#hasLoaded = true;
         this.version = Math.max(page.version, ...page.items.map(({ version }) => version));
         this.#add(page);
@@ -130,9 +136,15 @@ export class CardList {
     const cursor = this.#end?.cursor;
     if (!cursor || this.isLoading.value) return;
     await this.#fetch(async () => {
-      this.#add(await this.source.page(this.query, cursor));
+      this.#skipMore();
+      this.#add(await this.source.page(this.query, cursor, [...this.skipped.value.keys()]));
       this.#layOut();
     });
+  }
+
+  /** Call it once no card of the cause is left to load. */
+  stopSkipping(cause: string): void {
+    this.skipped.value = new Map([...this.skipped.value].filter(([each]) => each !== cause));
   }
 
   retry(): Promise<void> {
@@ -164,6 +176,21 @@ export class CardList {
       if (!this.#places.has(card.id) && this.#matches(this.source.expected(card)))
         this.#places.set(card.id, card);
     }
+  }
+
+  #skipMore(): void {
+    const skipped = new Map(this.skipped.value);
+    for (const cause of this.source.causesToSkip?.(this.query, this.rows.value, skipped) ?? []) {
+      const first = this.rows.value.find((card) => card.cause === cause);
+      if (first) skipped.set(cause, this.#places.get(first.id) ?? first);
+    }
+    this.skipped.value = skipped;
+  }
+
+  /** A card of a skipped cause is of interest only if it would move its blocker's row up. */
+  #isSkipped(card: Card): boolean {
+    const first = card.cause ? this.skipped.value.get(card.cause) : undefined;
+    return first !== undefined && compareCards(card, first, this.query.order) > 0;
   }
 
   #belongs(card: Card): boolean {

@@ -6,7 +6,7 @@ import { shallowRef } from 'vue';
 /** What the server is expected to do to a card. */
 export type Prediction = (card: Card) => Card | Refusal;
 
-/** The predictions of one request that is under way, by card id. */
+/** The predictions of one request that is under way, by card id, or by cause for all of a blocker's cards. */
 export type Predictions = ReadonlyMap<string, Prediction>;
 
 export interface Change {
@@ -29,7 +29,7 @@ export function publish(cards: readonly Card[], acted: readonly string[] = []): 
 /** The card as it is shown. The server's copy stays as it is, so rolling back only drops the prediction. */
 export function expected(card: Card): Card {
   return underWay.value.reduce((shown, predictions) => {
-    const next = predictions.get(card.id)?.(shown);
+    const next = (predictions.get(card.id) ?? predictions.get(card.cause ?? ''))?.(shown);
     return typeof next === 'object' ? next : shown;
   }, card);
 }

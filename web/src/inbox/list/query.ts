@@ -5,3 +5,11 @@ export interface Query {
   filter: Filter;
   order: Order;
 }
+
+/** Only Needs you shows a blocker as one row. */
+export const foldsBlockers = ({ filter }: Query): boolean => filter.category === 'attention';
+
+/** Whether it filters by more than the fleet, which is the only filter that the server applies to a blocker. */
+export function isNarrowed({ filter: { category, fleet, ...others } }: Query): boolean {
+  return Object.values(others).some(Boolean);
+}

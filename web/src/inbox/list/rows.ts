@@ -1,59 +1,42 @@
-import type { Card } from '@agent-center/contracts';
-import { countAgents, isBlocker } from '@agent-center/contracts/blockers';
-import { pluralize } from '../../format/numbers.ts';
+import type { Blocker, Card } from '@agent-center/contracts';
 import { isWaiting } from '../rows/status.ts';
 
-/** A card, or a blocker in the shape of a card. */
-export interface Row extends Card {
-  /** A blocker's cards. While the list is held, those that have left are still among them. */
-  members?: Card[];
+/** It has no body, link or action, so that one ask's words never stand beside another's link. */
+export interface BlockerRow extends Omit<Blocker, 'id'> {
+  id: string;
+  /** Its loaded cards. While the list is held, those that have left are still among them. */
+  members: Card[];
+  /** Whether its figures count cards that are not among the members. */
+  hasUnloaded: boolean;
+  /** How many cards the whole blocker has, if a filter leaves some of them out of this row. */
+  outOf?: number;
 }
+
+export type Row = Card | BlockerRow;
 
 const BLOCKER_PREFIX = 'blocker-';
 
-export const isBlockerId = (id: string | undefined): boolean => Boolean(id?.startsWith(BLOCKER_PREFIX));
+export const blockerIdOf = (cause: string): string => BLOCKER_PREFIX + cause;
 
-export const holds = ({ id, members }: Row, wanted: string | undefined): boolean =>
-  id === wanted || Boolean(members?.some((card) => card.id === wanted));
+/** The cause in a blocker's id, or the card's id that a link from version 1.0.0 has in its place. */
+export const blockerKeyIn = (id: string | undefined): string | undefined =>
+  id?.startsWith(BLOCKER_PREFIX) ? id.slice(BLOCKER_PREFIX.length) : undefined;
 
-/** The cards that an action on these rows is for. */
-export const cardsOf = (rows: Iterable<Row>): Card[] =>
-  [...rows].flatMap((row) => row.members?.filter(isWaiting) ?? row);
+export const isBlockerRow = (row: Row): row is BlockerRow => 'members' in row;
 
-function rowOf(members: [Card, ...Card[]]): Row {
-  const waiting = members.filter(isWaiting);
-  const [top = members[0]] = waiting;
-  const { id, title } = members.reduce((first, ask) => (Number(ask.id) < Number(first.id) ? ask : first));
-  return {
-    ...top,
-    id: BLOCKER_PREFIX + id,
-    title,
-    agent_name: pluralize(countAgents(waiting.length > 0 ? waiting : members), 'agent'),
-    occurrences: 1,
-    waiting_since: waiting.map(({ waiting_since }) => waiting_since).sort()[0] ?? null,
-    read_at: waiting.some(({ read_at }) => !read_at) ? null : top.read_at,
-    members,
-  };
+/** Whether a cursor with this id is on the row. A blocker's id also finds the last ask that is left of it. */
+export function holds(row: Row, id: string): boolean {
+  if (row.id === id) return true;
+  if (isBlockerRow(row)) return row.members.some((card) => card.id === id);
+  return row.cause === blockerKeyIn(id) && isWaiting(row);
 }
 
-function blockersAmong(cards: Card[]): [Card, ...Card[]][] {
-  const byCause = new Map<string, [Card, ...Card[]]>();
-  for (const card of cards) {
-    if (card.cause && !byCause.get(card.cause)?.push(card)) byCause.set(card.cause, [card]);
-  }
-  return [...byCause].flatMap(([cause, asks]) =>
-    isBlocker(cause, { cards: asks.length, agents: countAgents(asks) }) ? [asks] : [],
-  );
-}
+export const isRead = (row: Row): boolean => (isBlockerRow(row) ? row.unread === 0 : Boolean(row.read_at));
 
-/** Each blocker takes the place of its first card. */
-export function foldBlockers(cards: Card[]): Row[] {
-  const places = new Map<Card, Row | undefined>();
-  for (const members of blockersAmong(cards)) {
-    for (const card of members) places.set(card, undefined);
-    places.set(members[0], rowOf(members));
-  }
-  return places.size === 0
-    ? cards
-    : cards.flatMap((card) => (places.has(card) ? (places.get(card) ?? []) : card));
-}
+/** The loaded cards that an action on these rows is for. */
+export const cardsOf = (rows: readonly Row[]): Card[] =>
+  rows.flatMap((row) => (isBlockerRow(row) ? row.members.filter(isWaiting) : row));
+
+/** How many cards an action on these rows is for, loaded or not. */
+export const countCards = (rows: readonly Row[]): number =>
+  rows.reduce((count, row) => count + (isBlockerRow(row) ? row.cards : 1), 0);

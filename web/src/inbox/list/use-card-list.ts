@@ -10,18 +10,19 @@ const LATER_PAGES = 200;
 /** Lists that were just left stay live, so that going back to one shows it at once. */
 const KEPT_LISTS = 6;
 
-const source: Source = {
+export const feedSource: Source = {
   expected,
-  async page({ filter, order }, cursor) {
+  async page({ filter, order }, cursor, exceptCauses) {
     await streamStarted();
     const version = feedVersion.value;
-    const query = { ...filter, order, cursor, limit: cursor ? LATER_PAGES : FIRST_PAGE };
+    const except_cause = exceptCauses?.join() || undefined;
+    const query = { ...filter, order, cursor, except_cause, limit: cursor ? LATER_PAGES : FIRST_PAGE };
     return { ...(await api.call('GET /api/v1/notifications', { query })).body, version };
   },
 };
 
 /** The live list for a query, which may change. */
-export function useCardList(query: () => Query): Readonly<ShallowRef<CardList>> {
+export function useCardList(query: () => Query, source = feedSource): Readonly<ShallowRef<CardList>> {
   const lists = new Map<string, CardList>();
   const key = (): string => JSON.stringify(query());
 

@@ -36,6 +36,12 @@ const entries = computed(() =>
           >
         </dd>
       </template>
+      <template v-if="card.blocked_on">
+        <dt>Blocked on</dt>
+        <dd>
+          <bdi>{{ card.blocked_on }}</bdi>
+        </dd>
+      </template>
       <template v-if="card.group_key">
         <dt>Group key</dt>
         <dd>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { TriageAction } from '@agent-center/contracts';
-import { ArrowLeft, BellOff, ChevronDown, ChevronUp, SearchX, X } from '@lucide/vue';
+import { ArrowLeft, BellOff, ChevronDown, ChevronUp, CircleCheck, SearchX, X } from '@lucide/vue';
 import { useMediaQuery } from '@vueuse/core';
 import { computed, onMounted, useTemplateRef } from 'vue';
 import { errorMessage, hasStatus } from '../../api/client.ts';
@@ -8,10 +8,14 @@ import BaseButton from '../../ui/BaseButton.vue';
 import EmptyState from '../../ui/EmptyState.vue';
 import ErrorState from '../../ui/ErrorState.vue';
 import LoadingState from '../../ui/LoadingState.vue';
+import BlockerPane from '../blockers/BlockerPane.vue';
+import CardBlocker from '../blockers/CardBlocker.vue';
+import type { Summaries } from '../blockers/summaries.ts';
+import type { BlockerPage } from '../blockers/use-open-blocker.ts';
+import type { Regrouping } from '../blockers/use-regrouping.ts';
 import { isSplit } from '../cursor.ts';
-import { cardsOf, type Row } from '../list/rows.ts';
+import type { Row } from '../list/rows.ts';
 import TriageButtons from '../triage/TriageButtons.vue';
-import BlockerSummary from './BlockerSummary.vue';
 import CardFacts from './CardFacts.vue';
 import CardHistory from './CardHistory.vue';
 import CardSummary from './CardSummary.vue';
@@ -19,15 +23,17 @@ import type { OpenCard } from './use-open-card.ts';
 
 const { open, blocker = undefined } = defineProps<{
   open: OpenCard;
-  /** Shown in place of a card. Null if it is no longer in the list. */
-  blocker?: Row | null;
+  /** Set if the address names a blocker. */
+  blocker?: BlockerPage;
+  summaries: Summaries;
+  regrouping: Regrouping;
   hasPrevious: boolean;
   hasNext: boolean;
 }>();
 defineEmits<{ act: [action: TriageAction, row: Row]; mute: []; move: [rows: number]; close: [] }>();
 
 const { card, detail, error, retry } = open;
-const row = computed(() => blocker ?? card.value);
+const row = computed(() => (blocker?.shows === 'blocker' ? blocker.row : card.value));
 const hasRoomForLabels = useMediaQuery('(min-width: 1200px), (560px <= width < 1040px)');
 const pane = useTemplateRef('pane');
 // On a narrow screen the pane covers the list, so focus moves to it.
@@ -39,11 +45,7 @@ onMounted(() => isSplit.value || pane.value?.focus());
     <div class="toolbar">
       <BaseButton v-if="!isSplit" variant="ghost" :icon="ArrowLeft" label="Back" @click="$emit('close')" />
       <template v-if="row">
-        <TriageButtons
-          :cards="cardsOf([row])"
-          :labelled="hasRoomForLabels"
-          @act="$emit('act', $event, row)"
-        />
+        <TriageButtons :rows="[row]" :labelled="hasRoomForLabels" @act="$emit('act', $event, row)" />
         <BaseButton
           variant="ghost"
           :icon="BellOff"
@@ -70,10 +72,39 @@ onMounted(() => isSplit.value || pane.value?.focus());
       />
       <BaseButton v-if="isSplit" variant="ghost" :icon="X" label="Close" @click="$emit('close')" />
     </div>
-    <article v-if="blocker" :key="blocker.id" tabindex="0"><BlockerSummary :row="blocker" /></article>
-    <EmptyState v-else-if="blocker === null" :icon="SearchX" title="This blocker has cleared" />
+    <article v-if="blocker?.shows === 'blocker'" :key="blocker.row.id" tabindex="0">
+      <BlockerPane
+        :row="blocker.row"
+        :fleet="summaries.fleet"
+        @split="regrouping.split(blocker.row)"
+        @detach="regrouping.detach"
+      />
+    </article>
+    <EmptyState
+      v-else-if="blocker?.shows === 'ended'"
+      :icon="CircleCheck"
+      title="This is no longer a blocker"
+    >
+      Its asks were resolved, archived, snoozed or moved to another row.
+      <template v-if="!blocker.isCleared">If one still waits, it is in Needs you.</template>
+    </EmptyState>
+    <ErrorState
+      v-else-if="blocker?.shows === 'error'"
+      title="The blocker did not load"
+      :error="blocker.error"
+      @retry="blocker.retry"
+    />
     <article v-else-if="card" :key="card.id" tabindex="0">
+      <p v-if="blocker && !summaries.get(card.cause)" class="last muted">
+        This ask is all that is left of the blocker.
+      </p>
       <CardSummary :card />
+      <CardBlocker
+        :card
+        :blocker="summaries.get(card.cause)"
+        @detach="regrouping.detach(card)"
+        @attach="regrouping.attach(card)"
+      />
       <p v-if="error && !detail" class="failed muted" role="alert">
         Its history and metadata did not load. {{ errorMessage(error) }}
         <BaseButton @click="retry">Try again</BaseButton>
@@ -128,6 +159,13 @@ article > :deep(section),
   margin-top: 22px;
   padding-top: 18px;
   border-top: 1px solid var(--border);
+}
+
+.last {
+  margin-bottom: 18px;
+  padding: 8px 10px;
+  border-radius: var(--radius);
+  background: var(--surface-hover);
 }
 
 .pending {

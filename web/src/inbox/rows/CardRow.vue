@@ -7,12 +7,13 @@ import { compact, pluralize } from '../../format/numbers.ts';
 import { now } from '../../format/time.ts';
 import BaseBadge from '../../ui/BaseBadge.vue';
 import { hereWith } from '../address.ts';
+import BlockerFigures from '../blockers/BlockerFigures.vue';
 import { linkOut } from '../links.ts';
-import type { Row } from '../list/rows.ts';
+import { isBlockerRow, isRead, type Row } from '../list/rows.ts';
 import type { View } from '../views.ts';
 import AgentAvatar from './AgentAvatar.vue';
 import CardMarks from './CardMarks.vue';
-import { isWaiting, statusOf, timeOf } from './status.ts';
+import { isWaiting, statusOf, timeOf, waitOf } from './status.ts';
 
 const { card, view } = defineProps<{
   card: Row;
@@ -25,11 +26,15 @@ const { card, view } = defineProps<{
 const emit = defineEmits<{ open: [card: Row]; toggle: [card: Row, asRange: boolean] }>();
 const router = useRouter();
 
-const link = computed(() => linkOut(card));
-const time = computed(() => timeOf(card, now.value));
+const link = computed(() => (isBlockerRow(card) ? undefined : linkOut(card)));
+const time = computed(() =>
+  isBlockerRow(card) ? waitOf(card.waiting_since, now.value) : timeOf(card, now.value),
+);
 /** Someone else moved it while the list was held. */
-const hasLeft = computed(
-  () => stateOf(card) !== view.state || card.category !== (view.category ?? card.category),
+const hasLeft = computed(() =>
+  isBlockerRow(card)
+    ? card.cards === 0
+    : stateOf(card) !== view.state || card.category !== (view.category ?? card.category),
 );
 
 function open(event: MouseEvent): void {
@@ -44,11 +49,12 @@ function open(event: MouseEvent): void {
   <div
     role="row"
     class="row"
-    :class="{ unread: !card.read_at, current: isCurrent, selecting: isSelecting, left: hasLeft }"
+    :class="{ unread: !isRead(card), current: isCurrent, selecting: isSelecting, left: hasLeft }"
     :aria-selected="isSelected"
   >
     <div role="gridcell" class="pick">
-      <AgentAvatar :name="card.members ? card.fleet : card.agent_name" :icon="card.members && Users" />
+      <AgentAvatar v-if="isBlockerRow(card)" :name="card.cause" :icon="Users" />
+      <AgentAvatar v-else :name="card.agent_name" />
       <label>
         <input
           type="checkbox"
@@ -61,7 +67,7 @@ function open(event: MouseEvent): void {
     </div>
     <div role="gridcell" class="summary">
       <div class="line">
-        <span v-if="!card.read_at" class="visually-hidden">Unread</span>
+        <span v-if="!isRead(card)" class="visually-hidden">Unread</span>
         <a
           class="title truncate"
           dir="auto"
@@ -76,9 +82,9 @@ function open(event: MouseEvent): void {
           >{{ time.text }}</time
         >
       </div>
-      <div class="line details">
-        <BaseBadge v-if="card.members" tone="accent">{{ card.agent_name }}</BaseBadge>
-        <bdi class="truncate">{{ card.members ? card.fleet : card.agent_name }}</bdi>
+      <div v-if="isBlockerRow(card)" class="line details"><BlockerFigures :row="card" /></div>
+      <div v-else class="line details">
+        <bdi class="truncate">{{ card.agent_name }}</bdi>
         <BaseBadge v-if="hasLeft">{{ statusOf(card) }}</BaseBadge>
         <BaseBadge v-else-if="!view.category && isWaiting(card)" tone="accent">Ask</BaseBadge>
         <CardMarks :card />

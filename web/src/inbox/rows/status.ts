@@ -11,16 +11,14 @@ export function statusOf(card: Card): string {
   return card.category === 'attention' ? 'Needs you' : 'Activity';
 }
 
-/** The time that matters most: when a snooze ends, how long an ask has waited, or else the last fire. */
-export function timeOf(
-  card: Card,
-  now: number,
-): { time: string; prefix?: string; text: string; hint: string } {
-  const { snoozed_until: until, waiting_since: since, last_seen_at: last } = card;
-  if (until)
-    return { time: until, prefix: 'until', text: shortTime(until), hint: `Snoozed until ${fullTime(until)}` };
-  if (!since || !isWaiting(card))
-    return { time: last, text: age(last, now), hint: `Last fired ${fullTime(last)}` };
+interface ShownTime {
+  time: string;
+  prefix?: string;
+  text: string;
+  hint: string;
+}
+
+export function waitOf(since: string, now: number): ShownTime {
   const waited = age(since, now);
   return {
     time: since,
@@ -28,4 +26,13 @@ export function timeOf(
     text: waited === 'now' ? '<1m' : waited,
     hint: `Waiting since ${fullTime(since)}`,
   };
+}
+
+/** The time that matters most: when a snooze ends, how long an ask has waited, or else the last fire. */
+export function timeOf(card: Card, now: number): ShownTime {
+  const { snoozed_until: until, waiting_since: since, last_seen_at: last } = card;
+  if (until)
+    return { time: until, prefix: 'until', text: shortTime(until), hint: `Snoozed until ${fullTime(until)}` };
+  if (since && isWaiting(card)) return waitOf(since, now);
+  return { time: last, text: age(last, now), hint: `Last fired ${fullTime(last)}` };
 }

@@ -1,32 +1,49 @@
 <script setup lang="ts">
-import type { Card, TriageAction } from '@agent-center/contracts';
-import { X } from '@lucide/vue';
+import type { TriageAction } from '@agent-center/contracts';
+import { Merge, X } from '@lucide/vue';
+import { computed } from 'vue';
 import { exact } from '../../format/numbers.ts';
 import BaseButton from '../../ui/BaseButton.vue';
+import { countCards, isBlockerRow, type Row } from '../list/rows.ts';
 import TriageButtons from './TriageButtons.vue';
 
-defineProps<{
-  cards: readonly Card[];
+const { rows, total = undefined } = defineProps<{
+  rows: readonly Row[];
   /** Every card that matches is selected. */
   isAll: boolean;
   /** How many match, where that is known. */
   total?: number;
+  canMerge: boolean;
 }>();
-defineEmits<{ act: [action: TriageAction]; all: []; clear: [] }>();
+defineEmits<{ act: [action: TriageAction]; all: []; clear: []; merge: [] }>();
+
+/** With a blocker among the rows, a bare number would be taken for a count of rows. */
+const selected = computed(() => (rows.some(isBlockerRow) ? 'cards selected' : 'selected'));
 </script>
 
 <template>
   <div class="selection" role="group" aria-label="Selection">
     <BaseButton variant="ghost" :icon="X" label="Clear the selection" @click="$emit('clear')" />
     <p class="scope numeric truncate" role="status">
-      <template v-if="!isAll">{{ exact(cards.length) }} selected</template>
-      <template v-else-if="total">All {{ exact(total) }} selected</template>
+      <template v-if="!isAll">{{ exact(countCards(rows)) }} {{ selected }}</template>
+      <template v-else-if="total">All {{ exact(total) }} {{ selected }}</template>
       <template v-else>All that match selected</template>
     </p>
     <button v-if="!isAll" type="button" class="all truncate" @click="$emit('all')">
       Select all {{ total ? exact(total) : 'that match' }}
     </button>
-    <div class="actions"><TriageButtons :cards @act="$emit('act', $event)" /></div>
+    <div class="actions">
+      <BaseButton
+        v-if="canMerge"
+        variant="ghost"
+        :icon="Merge"
+        label="Merge into one blocker"
+        title="Merge into one blocker (G)"
+        aria-keyshortcuts="G"
+        @click="$emit('merge')"
+      />
+      <TriageButtons :rows @act="$emit('act', $event)" />
+    </div>
   </div>
 </template>
 
@@ -40,7 +57,7 @@ defineEmits<{ act: [action: TriageAction]; all: []; clear: [] }>();
 }
 
 .scope {
-  flex: none;
+  flex-shrink: 0.01;
   font-weight: 550;
 }
 

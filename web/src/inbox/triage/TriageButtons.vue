@@ -1,13 +1,14 @@
 <script setup lang="ts">
-import type { Card, TriageAction } from '@agent-center/contracts';
+import type { TriageAction } from '@agent-center/contracts';
 import { computed } from 'vue';
 import BaseButton from '../../ui/BaseButton.vue';
+import type { Row } from '../list/rows.ts';
 import { ACTIONS, actionsFor } from './actions.ts';
 
-const { cards } = defineProps<{ cards: readonly Card[]; labelled?: boolean }>();
+const { rows } = defineProps<{ rows: readonly Row[]; labelled?: boolean }>();
 defineEmits<{ act: [action: TriageAction] }>();
 
-const buttons = computed(() => actionsFor(cards).map((action) => ({ action, ...ACTIONS[action] })));
+const buttons = computed(() => actionsFor(rows).map((action) => ({ action, ...ACTIONS[action] })));
 </script>
 
 <template>

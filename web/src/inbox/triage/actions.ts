@@ -1,6 +1,7 @@
-import type { Card, TriageAction } from '@agent-center/contracts';
+import type { TriageAction } from '@agent-center/contracts';
 import { AlarmClock, AlarmClockOff, Archive, ArchiveRestore, Mail, MailOpen } from '@lucide/vue';
 import type { Component } from 'vue';
+import { countCards, isBlockerRow, isRead, type Row } from '../list/rows.ts';
 
 /** What each key does, as the list of shortcuts says it. An action and its opposite share a key. */
 export const TRIAGE_KEYS = {
@@ -15,14 +16,15 @@ interface ActionLook {
   done: string;
   icon: Component;
   key: keyof typeof TRIAGE_KEYS;
-  /** Whether it makes sense for these cards. Of the actions that share a key, at most one does. */
-  suits(cards: readonly Card[]): boolean;
+  /** Whether it makes sense for these rows. Of the actions that share a key, at most one does. */
+  suits(rows: readonly Row[]): boolean;
   /** Why the server would skip a card, if that is not because the card has fired again. */
   whySkipped?: string;
 }
 
-const areArchived = (cards: readonly Card[]): boolean => cards.every(({ archived_at }) => archived_at);
-const areRead = (cards: readonly Card[]): boolean => cards.every(({ read_at }) => read_at);
+const areArchived = (rows: readonly Row[]): boolean =>
+  rows.every((row) => !isBlockerRow(row) && row.archived_at);
+const areRead = (rows: readonly Row[]): boolean => rows.every(isRead);
 
 /** How the dashboard offers each action, in the order of the buttons. */
 export const ACTIONS: Record<TriageAction, ActionLook> = {
@@ -31,7 +33,7 @@ export const ACTIONS: Record<TriageAction, ActionLook> = {
     done: 'Archived',
     icon: Archive,
     key: 'E',
-    suits: (cards) => !areArchived(cards),
+    suits: (rows) => !areArchived(rows),
   },
   unarchive: {
     verb: 'Restore',
@@ -46,26 +48,26 @@ export const ACTIONS: Record<TriageAction, ActionLook> = {
     done: 'Snoozed',
     icon: AlarmClock,
     key: 'S',
-    suits: (cards) => !areArchived(cards),
+    suits: (rows) => !areArchived(rows),
   },
   wake: {
     verb: 'Wake',
     done: 'Woken',
     icon: AlarmClockOff,
     key: 'W',
-    suits: (cards) => cards.some(({ snoozed_until }) => snoozed_until),
+    suits: (rows) => rows.some((row) => !isBlockerRow(row) && row.snoozed_until),
   },
   read: {
     verb: 'Mark read',
     done: 'Marked read',
     icon: MailOpen,
     key: 'U',
-    suits: (cards) => !areRead(cards),
+    suits: (rows) => !areRead(rows),
   },
   unread: { verb: 'Mark unread', done: 'Marked unread', icon: Mail, key: 'U', suits: areRead },
 };
 
-export function actionsFor(cards: readonly Card[]): TriageAction[] {
+export function actionsFor(rows: readonly Row[]): TriageAction[] {
   const all = Object.keys(ACTIONS) as TriageAction[];
-  return cards.length === 0 ? [] : all.filter((action) => ACTIONS[action].suits(cards));
+  return countCards(rows) === 0 ? [] : all.filter((action) => ACTIONS[action].suits(rows));
 }

@@ -1,33 +1,17 @@
-import type { Card } from '@agent-center/contracts';
 import { errorMessage } from '../../api/client.ts';
 import { pluralize, exact } from '../../format/numbers.ts';
 import { shortTime } from '../../format/time.ts';
 import { signOutOn401 } from '../../session/session.ts';
-import { type Toast, toast } from '../../ui/toasts.ts';
+import { toast } from '../../ui/toasts.ts';
+import { cardsOf, countCards } from '../list/rows.ts';
 import { ACTIONS } from './actions.ts';
-import { type Outcome, type Request, sendTriage, sendUndo } from './requests.ts';
+import { type Outcome, partlyLoaded, type Request, sendTriage, sendUndo } from './requests.ts';
+import { canUndo, forget, remember, tell, undoFailed, type UndoStep } from './undo-steps.ts';
 
-const MAX_UNDO_STEPS = 20;
-
-interface Step {
-  request: Request;
-  outcome: Promise<Outcome>;
-  onUndo(): void;
-}
-
-let steps: Step[] = [];
-let dismissLast = (): void => {};
-
-/** Replaces the last toast that told of a success, so that a run of actions leaves one toast. */
-function tell(content: Toast): () => void {
-  dismissLast();
-  dismissLast = toast(content);
-  return dismissLast;
-}
-
-function subjectOf({ cards, matching }: Request): string {
+function subjectOf({ rows, matching }: Request): string {
   if (matching) return 'All that match';
-  return cards.length === 1 && cards[0] ? cards[0].title : pluralize(cards.length, 'card');
+  const count = countCards(rows);
+  return (count === 1 && cardsOf(rows)[0]?.title) || pluralize(count, 'card');
 }
 
 function whySkipped({ action }: Request, count: number): string {
@@ -36,52 +20,44 @@ function whySkipped({ action }: Request, count: number): string {
   return `${which}: ${why}.`;
 }
 
-async function undo(step: Step): Promise<void> {
-  if (!steps.includes(step)) return;
-  steps = steps.filter((each) => each !== step);
-  const { undo: marks } = await step.outcome;
-  if (!marks?.length) return;
+function undoStepOf(request: Request, outcome: Promise<Outcome>, onUndo: () => void): UndoStep {
+  return async function step() {
+    const { undo: marks } = await outcome;
+    if (!marks?.length) return;
 
-  const undone = sendUndo(marks);
-  const dismiss = tell({ message: 'Undone', detail: subjectOf(step.request) });
-  step.onUndo();
-  const { error, skipped } = await undone;
-  if (error || skipped) dismiss();
-  if (error) {
-    steps.push(step);
-    const retry = { label: 'Try again', run: () => undo(step) };
-    toast({ tone: 'danger', message: 'Could not undo', detail: errorMessage(error), action: retry });
-  } else if (skipped) {
-    const detail = 'A card that has changed since, or has a newer card open in its group, stays as it is.';
-    toast({ tone: 'warning', message: `Could not undo ${pluralize(skipped, 'card')}`, detail });
-  }
-}
-
-export function undoLast(): void {
-  const step = steps.at(-1);
-  if (step) void undo(step);
+    const undone = sendUndo(marks);
+    const dismiss = tell({ message: 'Undone', detail: subjectOf(request) });
+    onUndo();
+    const { error, skipped } = await undone;
+    if (error || skipped) dismiss();
+    if (error) undoFailed(step, errorMessage(error));
+    else if (skipped) {
+      const detail = 'A card that has changed since, or has a newer card open in its group, stays as it is.';
+      toast({ tone: 'warning', message: `Could not undo ${pluralize(skipped, 'card')}`, detail });
+    }
+  };
 }
 
 /** Opening a card reads it, which is not worth a message unless it fails. */
-export async function markOpened(cards: readonly Card[]): Promise<void> {
-  const { error } = await sendTriage({ action: 'read', cards });
+export async function markOpened(opened: Omit<Request, 'action'>): Promise<void> {
+  const { error } = await sendTriage({ ...opened, action: 'read' });
   if (error) toast({ tone: 'danger', message: 'Could not mark read', detail: errorMessage(error) });
 }
 
 /** Takes an action, says so, and offers to undo it. */
 export async function triage(request: Request, onUndo: () => void): Promise<void> {
   const { verb, done } = ACTIONS[request.action];
-  const step = { request, outcome: sendTriage(request), onUndo };
-  steps = [...steps, step].slice(-MAX_UNDO_STEPS);
-  const offer = { label: 'Undo', key: 'Z', run: () => undo(step) };
+  const outcome = sendTriage(request);
+  const step = undoStepOf(request, outcome, onUndo);
+  const offer = remember(step);
   const message = request.until ? `${done} until ${shortTime(request.until)}` : done;
   const dismiss = tell({ message, detail: subjectOf(request), action: offer });
 
-  const { changed, skipped, error, undo: marks } = await step.outcome;
-  if (!error && !skipped && !request.matching) return;
+  const { changed, skipped, error, undo: marks } = await outcome;
+  if (!error && !skipped && !request.matching && partlyLoaded(request).length === 0) return;
   dismiss();
-  const action = marks?.length && steps.includes(step) ? offer : undefined;
-  if (!action) steps = steps.filter((each) => each !== step);
+  const action = marks?.length && canUndo(step) ? offer : undefined;
+  if (!action) forget(step);
 
   if (error) {
     signOutOn401(error);
