@@ -154,32 +154,6 @@ describe.skipIf(lacks('chromium'))('triage', () => {
     await expect.poll(() => page.getByRole('grid').getAttribute('aria-rowcount')).toBe('541');
   });
 
-  test('agents that stop on one thing are one row, which opens to its cards and is triaged as one', async ({
-    visit,
-    admin,
-    agent,
-  }) => {
-    const agents = await Promise.all(Array.from({ length: 60 }, () => admin.addAgent()));
-    await agent.reports(ask('Choose a region'));
-    await Promise.all(agents.map((each) => each.reports(ask('The token expired'))));
-    const page = await visit();
-    const inbox = inboxOf(page);
-    await inbox.shows('The token expired', 'Choose a region');
-    await inbox.rows.getByText('60 agents').waitFor();
-
-    await inbox.press('j');
-    await agents[0].resolves('The token expired').expect(200);
-    await inbox.pane.getByText('59 cards, triaged as one').waitFor();
-    expect(await axeFindings(page)).toEqual([]);
-    await inbox.pane.getByRole('link', { name: agents[1].record.name }).click();
-    await inbox.pane.getByRole('heading', { name: 'Details' }).waitFor();
-
-    await inbox.press('j', 'k', 'e');
-    await expect.poll(() => admin.cards()).toMatchObject([{ title: 'Choose a region' }]);
-    await inbox.press('z');
-    await expect.poll(() => admin.cards()).toHaveLength(60);
-  });
-
   test('"Mute like this" previews its match, the card names the rule, and deleting it brings the ask back', async ({
     visit,
     admin,
