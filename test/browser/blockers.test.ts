@@ -4,6 +4,9 @@ import { axeFindings, PHONE } from '../support/browser.ts';
 import { lacks } from '../support/programs.ts';
 import { ask, asks, inboxOf, postMany, test } from './inbox-page.ts';
 
+/** The page of a blocker that has ended asks where it went, and the server may not know it. */
+const ENDED = { expectedErrors: /status of 404 .*\/blockers\// };
+
 const addAgents = (admin: Admin, count: number, fields = {}) =>
   Promise.all(Array.from({ length: count }, () => admin.addAgent(fields)));
 const titlesIn = (admin: Admin) => async () => (await admin.cards()).map(({ title }) => title);
@@ -124,7 +127,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
       cards.push(await each.reports(ask(`Job ${n} stopped`, { group_key: 'job', blocked_on: 'vault' })));
     const { cause } = (await admin.cards())[0];
     const releasedLink = `/?card=blocker-${cards[0].id}`;
-    const page = await visit(releasedLink, { expectedErrors: /status of 404/ });
+    const page = await visit(releasedLink, ENDED);
     const { pane, row, reads } = inboxOf(page);
     const goTo = (path: string) => page.goto(new URL(path, page.url()).href);
     await pane.getByText('20 agents').waitFor();
@@ -186,7 +189,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
 
   test('rows are merged and asks detached, and each is undone at once or later', async ({ visit, agent }) => {
     await asks(agent, 'One', 'Two', 'Three', 'Four');
-    const page = await visit();
+    const page = await visit('/', ENDED);
     const { shows, press, says, pane, button, rows, row, titles } = inboxOf(page);
     const holds = (count: number) => pane.getByText(`${count} cards, triaged as one`).waitFor();
     await shows('One', 'Two', 'Three', 'Four');
@@ -280,12 +283,35 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     await shows('Unseen');
   });
 
+  test('a link to a blocker that was merged leads to the merged one', async ({ visit, agent, admin }) => {
+    const [alone] = await asks(agent, 'Alone');
+    await postMany(agent, 2, (n) => ask(`Job ${n}`, { blocked_on: 'proxy' }));
+    const { cause } = (await admin.cards())[0];
+    await admin.post('/blockers/merge', { ids: [cause, alone.id] }).expect(200);
+    const { pane } = inboxOf(await visit(`/?card=blocker-${cause}`));
+    await pane.getByText('3 cards, triaged as one').waitFor();
+  });
+
+  test('the asks of a large blocker that were never loaded show once the others are gone', async ({
+    visit,
+    agent,
+    admin,
+  }) => {
+    await agent.reports(ask('Oldest', { blocked_on: 'queue' }));
+    await postMany(agent, 200, (n) => ask(`Shard ${n}`, { blocked_on: 'queue' }));
+    const page = await visit();
+    await page.locator('[role=grid][aria-rowcount="1"]').waitFor();
+
+    await admin.post('/notifications/bulk', { action: 'archive', filter: { q: 'Shard' } }).expect(200);
+    await inboxOf(page).shows('Oldest');
+  });
+
   test('on a phone, a link opens it though its row is not loaded', async ({ visit, agent, admin }) => {
     for (const each of await addAgents(admin, 2))
       await each.reports(ask('W'.repeat(200), { blocked_on: 'signing key', priority: 'low' }));
     const { cause } = (await admin.cards())[0];
     await postMany(agent, 120, (n) => ask(`Ask ${n}`));
-    const page = await visit(`/?card=blocker-${cause}`, PHONE);
+    const page = await visit(`/?card=blocker-${cause}`, { ...PHONE, ...ENDED });
     const { pane, reads, button } = inboxOf(page);
     await reads('signing key');
     await expect.poll(() => pane.getByRole('listitem').count()).toBe(2);

@@ -11,7 +11,7 @@ defineProps<{ row: BlockerRow }>();
 
 <template>
   <BaseBadge tone="accent">{{ pluralize(row.agents, 'agent') }}</BaseBadge>
-  <span class="truncate"
+  <span class="why truncate"
     ><bdi>{{ fleetsOf(row) }}</bdi> · {{ REASONS[row.reason].short }}</span
   >
   <BaseBadge v-if="row.cards === 0">Cleared</BaseBadge>
@@ -30,8 +30,13 @@ defineProps<{ row: BlockerRow }>();
 </template>
 
 <style scoped>
+/* It takes only the room that the figures leave. */
+.why {
+  flex: 1 1 0;
+  max-width: max-content;
+}
+
 .size {
-  flex-shrink: 0.1;
   margin-left: auto;
   color: var(--text-soft);
   font-weight: 550;

@@ -48,7 +48,7 @@ function countedRow(cause: string, members: Cards, summary: Blocker | undefined)
     id: blockerIdOf(cause),
     cause,
     title: summary?.title ?? provisionalTitle(cause, oldest),
-    reason: kind === 'detached' ? 'merged' : kind,
+    reason: summary?.reason ?? (kind === 'detached' ? 'merged' : kind),
     fleet: oldest.fleet,
     fleets: new Set(counted.map(({ fleet }) => fleet)).size,
     agents: countAgents(counted),

@@ -32,13 +32,13 @@ function nullIfMissing(error: unknown): null {
   throw error;
 }
 
-/** The cause of the blocker that a card is or was in. Null if the card is gone. */
-async function causeBehind(id: string): Promise<string | null> {
-  const params = { id };
-  const found =
-    (await api.call('GET /api/v1/blockers/:id', { params }).catch(nullIfMissing)) ??
-    (await api.call('GET /api/v1/notifications/:id', { params }).catch(nullIfMissing));
-  return found?.body.cause ?? null;
+/** The cause that a card's id or a merged cause leads to now, if any. */
+async function causeBehind(key: string): Promise<string | null> {
+  const params = { id: key };
+  const blocker = await api.call('GET /api/v1/blockers/:id', { params }).catch(nullIfMissing);
+  if (blocker || !isCardId(key)) return blocker?.body.cause ?? null;
+  const card = await api.call('GET /api/v1/notifications/:id', { params }).catch(nullIfMissing);
+  return card?.body.cause ?? null;
 }
 
 /** What the pane shows for a blocker's id, whether or not the list has its row. */
@@ -46,23 +46,36 @@ export function useOpenBlocker(cursor: Cursor, { list, summaries, rows }: Folded
   const key = computed(() => blockerKeyIn(cursor.openId.value));
   const cause = computed(() => (isCause(key.value) ? key.value : undefined));
 
+  const row = computed(() => (foldsBlockers(list.value.query) ? rows.value[cursor.index.value] : undefined));
+  const hasEnded = computed(() => {
+    if (!cause.value || row.value || summaries.value.isBeingTriaged(cause.value)) return false;
+    return summaries.value.answerFor(cause.value)?.isBlocker === false;
+  });
+
+  // A blocker that seems to have ended may have been merged, and its pings still link to its own cause.
   const lookup = useQuery({
     queryKey: ['inbox', 'cause', key],
-    enabled: () => isCardId(key.value),
+    enabled: () => isCardId(key.value) || hasEnded.value,
+    staleTime: 0,
     gcTime: 0,
     queryFn: ({ queryKey }) => causeBehind(String(queryKey[2])),
   });
-  watch(lookup.data, (found) => found && isCardId(key.value) && cursor.moveTo(blockerIdOf(found)));
+  watch(lookup.data, (found) => found && key.value && cursor.moveTo(blockerIdOf(found)));
 
   const isSearching = (): boolean => {
     const { isComplete, error, rows: cards } = list.value;
-    return !isComplete.value && !error.value && cards.value.length < MAX_SEARCHED;
+    if (!hasEnded.value) return false;
+    return (
+      lookup.isFetching.value || (!isComplete.value && !error.value && cards.value.length < MAX_SEARCHED)
+    );
   };
 
   function pageOfCause(open: string): BlockerPage {
     const { query, isComplete } = list.value;
-    const row = foldsBlockers(query) ? rows.value[cursor.index.value] : undefined;
-    if (row) return isBlockerRow(row) ? { shows: 'blocker', row } : { shows: 'last-ask', id: row.id };
+    if (row.value)
+      return isBlockerRow(row.value)
+        ? { shows: 'blocker', row: row.value }
+        : { shows: 'last-ask', id: row.value.id };
 
     const summary = summaries.value.get(open);
     if (summary) return { shows: 'blocker', row: summarisedRow(summary) };
@@ -87,9 +100,7 @@ export function useOpenBlocker(cursor: Cursor, { list, summaries, rows }: Folded
   });
 
   watchEffect(() => {
-    const hasEnded = cause.value && summaries.value.answerFor(cause.value)?.isBlocker === false;
-    if (hasEnded && page.value?.shows === 'loading' && !list.value.isLoading.value)
-      void list.value.loadMore();
+    if (isSearching() && !lookup.isFetching.value && !list.value.isLoading.value) void list.value.loadMore();
   });
 
   return { cause, page };

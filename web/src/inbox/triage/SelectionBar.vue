@@ -49,6 +49,7 @@ const selected = computed(() => (rows.some(isBlockerRow) ? 'cards selected' : 's
 
 <style scoped>
 .selection {
+  container-type: inline-size;
   display: flex;
   align-items: center;
   gap: 8px;
@@ -57,7 +58,8 @@ const selected = computed(() => (rows.some(isBlockerRow) ? 'cards selected' : 's
 }
 
 .scope {
-  flex-shrink: 0.01;
+  flex: 1 1 0;
+  max-width: max-content;
   font-weight: 550;
 }
 
@@ -69,6 +71,13 @@ const selected = computed(() => (rows.some(isBlockerRow) ? 'cards selected' : 's
 
 .all:hover {
   text-decoration: underline;
+}
+
+/* The header has a button that does the same. */
+@container (width < 440px) {
+  .all {
+    display: none;
+  }
 }
 
 .actions {
