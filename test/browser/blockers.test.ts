@@ -262,13 +262,14 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     await expect.poll(() => row('warehouse').textContent()).toContain('701 asks');
   });
 
-  test('an ask that joins a large blocker unseen is not archived with it', async ({
+  test("archiving one fleet's part of a large blocker leaves the rest, and an ask that joined unseen", async ({
     visit,
     agent,
     admin,
   }) => {
+    await (await admin.addAgent({ fleet: 'labs' })).reports(ask('Elsewhere', { blocked_on: 'lake' }));
     await postMany(agent, 300, (n) => ask(`Shard ${n}`, { blocked_on: 'lake' }));
-    const page = await visit();
+    const page = await visit('/?fleet=default');
     const { shows, press, says, button } = inboxOf(page);
     await page.locator('[role=grid][aria-rowcount="1"]').waitFor();
 
@@ -279,7 +280,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     await press('e');
 
     await says('Archived: 300 cards');
-    expect(await titlesIn(admin)()).toEqual(['Unseen']);
+    expect(await titlesIn(admin)()).toEqual(['Unseen', 'Elsewhere']);
     await shows('Unseen');
   });
 

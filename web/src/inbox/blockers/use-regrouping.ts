@@ -1,7 +1,7 @@
 import type { Card } from '@agent-center/contracts';
 import { MAX_CAUSES } from '@agent-center/contracts/blockers';
 import { computed, getCurrentScope, type Ref } from 'vue';
-import { api, errorMessage } from '../../api/client.ts';
+import { api, errorMessage, hasStatus } from '../../api/client.ts';
 import { pluralize } from '../../format/numbers.ts';
 import { signOutOn401 } from '../../session/session.ts';
 import { toast } from '../../ui/toasts.ts';
@@ -41,7 +41,11 @@ async function regroup<Result>({ verb, done, subject, send, undo }: Change<Resul
     if (outcome.status === 'rejected' || !undo) return;
     await inOrder(() => undo(outcome.value)).then(
       () => tell({ message: 'Undone', detail: subject }),
-      (error: unknown) => undoFailed(step, errorMessage(error)),
+      (error: unknown) => {
+        // A blocker that has since been split or has ended cannot be split again, so the step is not kept.
+        if (!hasStatus(error, 404) && !hasStatus(error, 409)) return undoFailed(step, errorMessage(error));
+        toast({ tone: 'warning', message: 'Could not undo', detail: 'Those asks have changed since.' });
+      },
     );
   };
   const action = undo && remember(step);
