@@ -25,6 +25,10 @@ test('the guide needs no token, and has the essentials in its first 2 KB', async
   }
 });
 
+test.for(['guide', 'skill'])('the %s teaches blocked_on', async (name, { site }) => {
+  expect(await fetchText(site, `/api/v1/${name}.md`)).toContain('`blocked_on`');
+});
+
 test("the guide's example is a post that works", async ({ agent, site }) => {
   const [example] = /^\{$.*?^\}$/ms.exec(await fetchText(site, '/api/v1/guide.md'));
   const { body } = await agent.ingest('/notifications').send(example).expect(201);

@@ -54,6 +54,14 @@ test('a tool call can set a deadline, as text or in seconds', async ({ call, inb
   }
 });
 
+test('only the tool that asks takes blocked_on', async ({ call, fleet, inbox }) => {
+  await call('request_input', { ...ASK, blocked_on: `${fleet} credentials` });
+  const { content } = await call('report_activity', { ...POST, blocked_on: `${fleet} credentials` });
+
+  expect(await inbox.cards()).toMatchObject([{ blocked_on: null }, { blocked_on: `${fleet} credentials` }]);
+  expect(content[0].text).toContain('"blocked_on" was ignored');
+});
+
 test('an agent asks, finds its ask again, and resolves it', async ({ call, inbox }) => {
   const { structuredContent: asked } = await call('request_input', {
     ...ASK,

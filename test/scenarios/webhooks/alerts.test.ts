@@ -47,6 +47,11 @@ test('each alert of a group is a card, which its own end resolves', async ({ age
   expect(titles(await inbox.cards())).toEqual(['Heartbeat']);
 });
 
+test('an annotation names the obstacle', async ({ agent, inbox }) => {
+  await notify(agent, [{ ...FIRING, annotations: { blocked_on: 'nfs.example disk' } }]).expect(200);
+  expect(await inbox.cards()).toMatchObject([{ blocked_on: 'nfs.example disk' }]);
+});
+
 test('a reminder leaves a read card read, and a new start brings it back', async ({ agent, inbox }) => {
   await notify(agent, [FIRING]);
   await inbox.triages((await inbox.cards())[0], 'read');

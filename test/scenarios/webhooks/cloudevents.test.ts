@@ -55,6 +55,18 @@ test('its data shapes the card, in base64 too', async ({ agent, inbox }) => {
   ]);
 });
 
+test.for([
+  [' vault.example credentials ', 'vault.example credentials'],
+  ['x'.repeat(201), null],
+  [{ host: 'vault.example' }, null],
+])(
+  'its data names an obstacle, which is dropped if it does not fit (%#)',
+  async ([sent, kept], { agent, inbox }) => {
+    await structured(agent, { ...FAILED, data: { blocked_on: sent } }).expect(200);
+    expect(await inbox.cards()).toMatchObject([{ blocked_on: kept }]);
+  },
+);
+
 test('what is no CloudEvent is told why', async ({ agent }) => {
   expectProblem(await structured(agent, { ...FAILED, id: undefined }), 422, 'id');
   expectProblem(await send(agent, 'text/plain', 'x').set('ce-id', '1'), 422, 'ce-source');

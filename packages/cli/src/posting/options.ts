@@ -1,4 +1,5 @@
-import type { NewPost, Priority } from '@agent-center/client';
+import type { Category, NewPost, Priority } from '@agent-center/client';
+import { UserError } from '@agent-center/runtime/user-error';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { duration, priorityOption, repeated } from '../common/arguments.ts';
 import { type TargetOptions, withTargetOptions } from '../profiles/index.ts';
@@ -18,6 +19,7 @@ export function withSendOptions(command: Command): Command {
 /** What both `notify` and `wrap` can say about a card. */
 export interface CardOptions {
   priority?: Priority;
+  blockedOn?: string;
   link?: string;
   app?: string;
   tag?: string[];
@@ -30,8 +32,21 @@ function actions(typed: string, earlier: NewPost['actions'] = []): NewPost['acti
   return [...earlier, { label, url }];
 }
 
+function refuseBlockedActivity(command: Command): void {
+  const { blockedOn, category } = command.opts<CardOptions & { category?: Category }>();
+  if (blockedOn && category === 'activity')
+    throw new UserError('Only an ask can be blocked. Leave out --blocked-on, or --category activity.');
+}
+
 export function withCardOptions(command: Command): Command {
   return command
+    .addOption(
+      new Option(
+        '--blocked-on <obstacle>',
+        'makes it an ask, in one row with all that name this obstacle, such as "github.com credentials"',
+      ).implies({ category: 'attention' }),
+    )
+    .hook('preAction', refuseBlockedActivity)
     .addOption(priorityOption('how soon it matters'))
     .option('--link <url>', 'where a person can see the work or reply')
     .option('--app <name>', 'the tool where the work lives (default: from the link)')
@@ -39,6 +54,6 @@ export function withCardOptions(command: Command): Command {
     .option('--action <label=url>', 'one more link, shown as a button; repeat it for more', actions);
 }
 
-export function cardFields({ priority, link, app, tag, action }: CardOptions): Partial<NewPost> {
-  return { priority, source_link: link, source_app: app, tags: tag, actions: action };
+export function cardFields({ priority, blockedOn, link, app, tag, action }: CardOptions): Partial<NewPost> {
+  return { priority, blocked_on: blockedOn, source_link: link, source_app: app, tags: tag, actions: action };
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { Link, MAX_TAGS, type Post, SentMetadata, storable } from '@agent-center/contracts';
+import { Link, MAX_TAGS, type Post, postFields, SentMetadata, storable } from '@agent-center/contracts';
 
 // A webhook's sender cannot act on a validation error, so values that break a post's limits are shortened or
 // dropped here, and never refused.
@@ -35,6 +35,7 @@ function normalizeMetadata(value: unknown): Post['metadata'] {
 /** A post as it is mapped from a sender's payload, before its lengths and links are checked. */
 export interface PostDraft extends Pick<Post, 'type' | 'title' | 'body' | 'category' | 'priority'> {
   group_key: string;
+  blocked_on?: unknown;
   app: string;
   /** Candidates for the source link. The first valid one is used. */
   links: unknown[];
@@ -58,6 +59,8 @@ export function normalizePost({ app, links, actions = {}, tags = [], metadata, .
     title: oneLine(draft.title, 300),
     body: truncate(draft.body.trim(), 4000),
     group_key: normalizeGroupKey(draft.group_key),
+    // A name that is too long is dropped, because cutting it could give two obstacles the same name.
+    blocked_on: postFields.blocked_on.safeParse(draft.blocked_on).data,
     source: { app: oneLine(app, 60), link },
     actions: Object.entries(actions).flatMap(([label, sent]) => {
       const url = linkOf(sent);

@@ -5,7 +5,7 @@ import { tool, type Tool } from './tool.ts';
 // A tool takes every field of a post but these three: the tool sets the category, `source` repeats the two
 // flat fields, and free-form metadata would only spend a model's tokens.
 const { category, source, metadata, ...toolFields } = postFields;
-const { title, group_key: optionalKey, ...otherFields } = toolFields;
+const { title, group_key: optionalKey, blocked_on, ...otherFields } = toolFields;
 const group_key = Key.describe(optionalKey.description ?? '');
 const queued = z
   .boolean()
@@ -26,11 +26,14 @@ const Posted = z.object({
 });
 
 function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' | 'description'>): Tool {
+  const common = { title, group_key, ...otherFields, idempotency_key: IdempotencyKey };
+  // Only asks form blockers, so blocked_on would mislead a model that reports activity.
+  const input = category === 'attention' ? { ...common, blocked_on } : common;
   return tool({
     ...declared,
     domain: 'notifications',
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
-    input: { title, group_key, ...otherFields, idempotency_key: IdempotencyKey },
+    input,
     output: Posted,
     async run(post, { ingest }) {
       const { group_key } = post;

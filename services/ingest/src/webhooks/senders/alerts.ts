@@ -42,6 +42,7 @@ function draftOf(alert: Record<string, unknown>, name: string): Omit<PostDraft, 
     priority: PRIORITY_BY_SEVERITY.get(severity) ?? 'normal',
     title: [summary ? `${name}: ${summary}` : name, summary.includes(target) ? '' : `(${target})`].join(' '),
     body: textOf(annotations.description) || textOf(annotations.message),
+    blocked_on: annotations.blocked_on,
     links: [alert.generatorURL],
     actions: {
       Runbook: annotations.runbook_url,

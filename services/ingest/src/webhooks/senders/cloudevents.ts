@@ -35,6 +35,7 @@ function draftOf({ source, type, subject, data }: CloudEvent, failed: boolean): 
     priority: postFields.priority.safeParse(fields.priority).data ?? 'normal',
     title: textOf(fields.title) || `${type}: ${textOf(subject) || source}`,
     body: textOf(fields.body) || textOf(fields.message) || textOf(data),
+    blocked_on: fields.blocked_on,
     app: textOf(fields.source_app) || 'cloudevents',
     links: [fields.source_link, fields.url, source],
     tags: [fields.tags].flat().map(textOf),
