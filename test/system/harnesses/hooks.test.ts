@@ -57,6 +57,24 @@ test("a question is an ask in its own words, which a subagent's work leaves open
   expect(await inbox.cards({ archived: true })).toMatchObject([{ occurrences: 1 }]);
 });
 
+test('two sessions that wait for the same tool in the same folder are two decisions', async ({
+  env,
+  fleet,
+  inbox,
+}) => {
+  const other = await own.admin.addAgent({ fleet });
+  for (const [session_id, token] of [
+    ['first', env.AGENT_CENTER_TOKEN],
+    ['second', other.record.token],
+  ]) {
+    const fire = await installed('codex', { ...env, AGENT_CENTER_TOKEN: token });
+    await fire({ ...PAYLOADS.codex.waits[0], session_id });
+  }
+
+  await expect.poll(inbox.cards).toHaveLength(2);
+  expect((await inbox.get('/blockers')).body.items).toEqual([]);
+});
+
 test.for([[[]], [[claude.dies]]])(
   'an API error that ends the transcript is reported once, after the hooks %#',
   async ([earlier], { env, inbox }) => {

@@ -13,7 +13,9 @@ const projectOf = ({ folder }: HookEvent): string => cut(basename(folder ?? '') 
 
 function postOf(harness: HarnessId, event: HookEvent, summary: string, detail?: string): NewPost {
   const folder = event.folder ? ` in ${plain(event.folder, 300)}` : '';
-  const place = `The session is${folder} on ${plain(hostname(), 100)}.`;
+  // Asks in the very same words are shown as one row. Sessions can share a folder and a host name, as
+  // containers from one image do, so only the session's id keeps their decisions apart.
+  const place = `The session ${plain(event.session, 200)} is${folder} on ${plain(hostname(), 100)}.`;
   return {
     type: 'input.needed',
     title: cut(oneLine(`${projectOf(event)}: ${CLIENTS[harness].name} ${summary}`), 300),
