@@ -46,3 +46,31 @@ test('an ask is posted, followed, triaged and resolved', async ({ agent, inbox, 
   expect(await sender.resolve(POST.group_key)).toEqual({ status: 'resolved', id: card.id });
   expect(await sender.resolve(POST.group_key)).toEqual({ status: 'nothing_open' });
 });
+
+test('a blocker is listed, corrected and triaged', async ({ agent, fleet, inbox, site }) => {
+  const sender = new Client({ url: site.ingests[0], token: agent.record.token });
+  const reader = new Client({ url: site.apis.at(-1), token: inbox.record.token });
+  const ask = async (title, blocked_on?) =>
+    (await sender.post({ type: 'input.needed', category: 'attention', group_key: title, title, blocked_on }))
+      .card;
+  const [push, pull, lone] = [await ask('Push', fleet), await ask('Pull', fleet), await ask('Which region?')];
+
+  const { items, total } = await reader.blockers();
+  expect([items, total]).toMatchObject([[{ id: push.id, reason: 'named', cards: 2 }], 1]);
+  expect(await reader.blocker(pull.id, { fleet })).toEqual(items[0]);
+  const ids = [];
+  for await (const { id } of reader.blockerCards(items[0], { limit: 1 })) ids.push(id);
+  expect(ids).toEqual([push.id, pull.id]);
+
+  await reader.detach(pull);
+  expect((await reader.blockers()).total).toBe(0);
+  await reader.attach(pull.id);
+  const merged = await reader.mergeBlockers([push, lone.id]);
+  expect(merged).toMatchObject({ reason: 'merged', cards: 3 });
+  expect(await reader.splitBlocker(merged)).toEqual({ changed: 3 });
+
+  const seen = await reader.blocker(push.id);
+  const late = await ask('Fetch', fleet);
+  expect(await reader.triageBlocker(seen, { action: 'archive' })).toMatchObject({ changed: 2 });
+  expect(await inbox.cards()).toMatchObject([{ id: late.id }, { id: lone.id }]);
+});

@@ -49,6 +49,25 @@ describe('retries', () => {
     expect(proxy.requests).toBe(3);
   });
 
+  test('a detach is sent again, but no change to a whole blocker is', async ({ agent, inbox, proxy }) => {
+    const card = await agent.reports({ category: 'attention' });
+    const reader = clientOf(inbox, { url: proxy.url });
+    for (const change of [
+      () => reader.triageBlocker(card.id, { action: 'archive' }),
+      () => reader.mergeBlockers([card.id, card.id]),
+      () => reader.splitBlocker(card.id),
+    ]) {
+      proxy.answersNext(502);
+      await expect(change()).rejects.toThrow(UnreachableError);
+    }
+    expect(proxy.requests).toBe(3);
+
+    for (const method of ['detach', 'attach']) {
+      proxy.losesNextReply();
+      expect(await reader[method](card)).toMatchObject({ id: card.id });
+    }
+  });
+
   test('a signal ends them with its reason', async ({ agent, proxy }) => {
     proxy.answersNext(503, { 'retry-after': '60' });
     const stop = new AbortController();

@@ -1,6 +1,7 @@
 import type {
   Agent,
   BatchResult,
+  Blocker,
   BulkResult,
   Caller,
   Card,
@@ -35,6 +36,17 @@ import { Transport } from './transport.ts';
 export type FeedQuery = NonNullable<Input<'GET /api/v1/notifications'>['query']>;
 export type OwnQuery = NonNullable<Input<'GET /api/v1/me/notifications'>['query']>;
 export type BulkTriage = Input<'POST /api/v1/notifications/bulk'>['body'];
+export type BlockerQuery = NonNullable<Input<'GET /api/v1/blockers'>['query']>;
+export type BlockerCardsQuery = NonNullable<Input<'GET /api/v1/blockers/:id/notifications'>['query']>;
+export type BlockerTriage = Input<'POST /api/v1/blockers/:id/triage'>['body'];
+
+export interface BlockerOptions extends RequestOptions {
+  /** Only this fleet's part of the blocker. */
+  fleet?: string;
+}
+
+/** An id, or a blocker as you saw it. With a blocker, triage skips the cards that joined or changed since. */
+export type BlockerOrId = string | Pick<Blocker, 'id' | 'version'>;
 
 /**
  * An id, or a card as you saw it. With a card, reading, archiving or snoozing fails with 409 if it has fired
@@ -47,6 +59,12 @@ function inputFor(card: CardOrId): { params: { id: string }; query: { seen?: num
     ? { params: { id: card }, query: {} }
     : { params: { id: card.id }, query: { seen: card.occurrences } };
 }
+
+const idOf = (named: string | { id: string }): string => (typeof named === 'string' ? named : named.id);
+
+/** A call with a signal has no time limit, which suits a change to any number of cards. */
+const withoutTimeLimit = (signal: AbortSignal | undefined): AbortSignal =>
+  signal ?? new AbortController().signal;
 
 /** Posts with an agent token, and reads and triages with a viewer token. Its methods retry transient failures. */
 export class Client extends Transport {
@@ -173,8 +191,82 @@ export class Client extends Transport {
    * because a second attempt with a filter would also catch the cards that arrived meanwhile.
    */
   async triageMany(body: BulkTriage, { signal }: RequestOptions = {}): Promise<BulkResult> {
-    const input = { body, signal: signal ?? new AbortController().signal };
+    const input = { body, signal: withoutTimeLimit(signal) };
     return (await this.call('POST /api/v1/notifications/bulk', input)).body;
+  }
+
+  /** The largest blockers, up to `limit`, and how many there are in all. */
+  async blockers(
+    query: BlockerQuery = {},
+    { signal }: RequestOptions = {},
+  ): Promise<{ items: Blocker[]; total: number }> {
+    return (await this.callWithRetries('GET /api/v1/blockers', { query, signal })).body;
+  }
+
+  /** One blocker, by its id, its cause or the id of any of its cards. */
+  async blocker(id: string, { fleet, signal }: BlockerOptions = {}): Promise<Blocker> {
+    const input = { params: { id }, query: { fleet }, signal };
+    return (await this.callWithRetries('GET /api/v1/blockers/:id', input)).body;
+  }
+
+  /** Every card of a blocker, the longest waiting first, fetched a page of `limit` at a time. */
+  blockerCards(
+    blocker: BlockerOrId,
+    query: Omit<BlockerCardsQuery, 'cursor'> = {},
+    { signal }: RequestOptions = {},
+  ): AsyncGenerator<Card, void> {
+    return itemsOf(async (cursor) => {
+      const input = { params: { id: idOf(blocker) }, query: { ...query, cursor }, signal };
+      return (await this.callWithRetries('GET /api/v1/blockers/:id/notifications', input)).body;
+    });
+  }
+
+  /**
+   * Applies one action to every card of a blocker. It has no retries and no time limit, because a second attempt
+   * could catch the asks that joined meanwhile, or find the blocker gone.
+   */
+  async triageBlocker(
+    blocker: BlockerOrId,
+    triage: BlockerTriage,
+    { signal }: RequestOptions = {},
+  ): Promise<BulkResult> {
+    const version = triage.version ?? (typeof blocker === 'string' ? undefined : blocker.version);
+    const input = {
+      params: { id: idOf(blocker) },
+      body: { ...triage, version },
+      signal: withoutTimeLimit(signal),
+    };
+    return (await this.call('POST /api/v1/blockers/:id/triage', input)).body;
+  }
+
+  /**
+   * Makes one blocker of these asks and blockers. It has no retries and no time limit, because the ids name
+   * other blockers once an attempt has been applied.
+   */
+  async mergeBlockers(
+    parts: readonly (string | { id: string })[],
+    { fleet, signal }: BlockerOptions = {},
+  ): Promise<Blocker> {
+    const input = { body: { ids: parts.map(idOf), fleet }, signal: withoutTimeLimit(signal) };
+    return (await this.call('POST /api/v1/blockers/merge', input)).body;
+  }
+
+  /** Undoes the merge that made a blocker. Like a merge, it has no retries and no time limit. */
+  async splitBlocker(blocker: BlockerOrId, { signal }: RequestOptions = {}): Promise<{ changed: number }> {
+    const input = { params: { id: idOf(blocker) }, signal: withoutTimeLimit(signal) };
+    return (await this.call('POST /api/v1/blockers/:id/split', input)).body;
+  }
+
+  /** Takes an ask out of its blocker, and keeps it out through later fires. */
+  async detach(card: CardOrId, { signal }: RequestOptions = {}): Promise<Card> {
+    const input = { params: { id: idOf(card) }, signal };
+    return (await this.callWithRetries('POST /api/v1/notifications/:id/detach', input)).body;
+  }
+
+  /** Undoes a detach, so that the ask joins the blocker of its cause again. */
+  async attach(card: CardOrId, { signal }: RequestOptions = {}): Promise<Card> {
+    const input = { params: { id: idOf(card) }, signal };
+    return (await this.callWithRetries('POST /api/v1/notifications/:id/attach', input)).body;
   }
 
   /** Every change from now on. It reconnects and resumes for ever, and throws only if the token is refused. */

@@ -2,6 +2,7 @@
 export type {
   Agent,
   BatchResult,
+  Blocker,
   BulkResult,
   Caller,
   Card,

@@ -14,6 +14,11 @@ export interface NewPost extends Omit<SentPost, 'source' | 'actions' | 'tags'> {
   priority?: Priority;
   /** Names the thing, not the run. Posts with the same key fold into one card. */
   group_key?: string;
+  /**
+   * For an ask: the obstacle, if it would stop other agents too, such as "github.com credentials". Asks that name
+   * the same one are a blocker.
+   */
+  blocked_on?: string;
   /** The tool where the work lives. Taken from the link if left out. */
   source_app?: string;
   source_link?: string;
