@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { describe, expect } from 'vitest';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { describe, expect, onTestFinished } from 'vitest';
 import { distinctPosts, titles } from '../support/cards.ts';
 import { ownServer } from '../support/own-server.ts';
 import { reservePort } from '../support/ports.ts';
@@ -53,10 +56,41 @@ describe('notify, resolve and feed', () => {
     ['feed', { AGENT_CENTER_VIEWER_TOKEN: undefined }, /viewer token is needed.*an agent's.*viewer add/],
     ['watch', { AGENT_CENTER_URL: NOWHERE }, /cannot be reached.*AGENT_CENTER_URL/],
     ['wrap backup ls --url x', {}, /NAME -- COMMAND/],
+    ['notify Done --blocked-on vault --category activity', {}, /Only an ask can be blocked/],
+    ['blockers merge 1', {}, /two ids or more.*--ids/],
+    ['blockers show 999999', {}, /blocker/],
   ])('`%s` with %j is one line that names the fix', async ([command, changes, advice], { env }) => {
     const { code, stderr } = await pipeInto(command.split(' '), { ...env, ...changes });
     expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: .+\n$/)]);
     expect(stderr).toMatch(advice);
+  });
+});
+
+describe('blockers', () => {
+  test('asks that name one obstacle are listed together, and a person corrects that', async ({
+    agent,
+    env,
+    fleet,
+  }) => {
+    const run = async (...args) => (await pipeInto(args, env)).stdout;
+    await run('notify', 'Cannot push\x1b[2J', '--blocked-on', `${fleet}\x1b[2J`);
+    await run('wrap', 'login', '--blocked-on', `${fleet}\x1b[2J`, '--', 'false');
+    await agent.reports({ category: 'attention', title: 'Which region?' });
+    const [lone, login, push] = (await run('feed', '--asks', '--ids')).match(/^\d+/gm);
+
+    expect(await run('blockers')).toMatch(
+      new RegExp(`^ID .*\n${push} +\\d+[sm] +normal +1 +1 +0 +named +${fleet} \\[2J\n$`),
+    );
+    expect(await run('blockers', 'show', push)).toMatch(/^ID .*\n.* Cannot push \[2J\n.* login failed.*\n$/);
+
+    await run('blockers', 'detach', login);
+    expect(await run('blockers', '--fleet', fleet)).toBe('There are no blockers.\n');
+    await run('blockers', 'attach', login);
+    expect(await run('blockers', 'merge', push, lone)).toMatch(
+      /^Blocker \d+ has 3 asks of 1 agent: \P{Cc}+\n$/u,
+    );
+    expect(await run('blockers', 'split', lone)).toBe('Undid the merge of 3 asks.\n');
+    expect(JSON.parse(await run('blockers', '--json'))).toMatchObject([{ reason: 'named', cards: 2 }]);
   });
 });
 
@@ -149,11 +183,7 @@ describe('profiles', () => {
 });
 
 describe('menubar', () => {
-  test('its plugin shows the feed, announces a new ask once, and triages by a click', async ({
-    agent,
-    env,
-    inbox,
-  }) => {
+  async function installPlugin(env) {
     const folder = testFolder();
     const plugin = `${folder}/agent center.1m.sh`;
     writeFileSync(plugin, (await pipeInto(['menubar', '--script'], env)).stdout, { mode: 0o700 });
@@ -162,8 +192,17 @@ describe('menubar', () => {
     // As in the app, the plugin has none of the user's variables.
     const run = (program, ...args) =>
       startProgram(program, args, { HOME: folder, PATH: folder, SWIFTBAR: '1' }).ended;
-    const wordsOf = (menu, label) =>
-      [...new RegExp(`^--${label} .*`, 'm').exec(menu)[0].matchAll(/="(.*?)"/g)].map(([, word]) => word);
+    return { plugin, run, banners: () => readFileSync(`${folder}/banners`, 'utf8') };
+  }
+  const wordsOf = (menu, label) =>
+    [...new RegExp(`^--${label} .*`, 'm').exec(menu)[0].matchAll(/="(.*?)"/g)].map(([, word]) => word);
+
+  test('its plugin shows the feed, announces a new ask once, and triages by a click', async ({
+    agent,
+    env,
+    inbox,
+  }) => {
+    const { plugin, run, banners } = await installPlugin(env);
     const ask = {
       category: 'attention',
       title: 'Region? | bash=/bin/rm',
@@ -178,12 +217,62 @@ describe('menubar', () => {
 
     expect(menu).toMatch(/^● 1 \|/);
     expect(menu).toMatch(/^● Region\? ¦ bash=\/bin\/rm \| [^|]* href=https:\/\/example.com\/a%20b$/m);
-    expect(readFileSync(`${folder}/banners`, 'utf8')).toMatch(
-      /^.*Needs you: agent-\w+ Region\? \| bash=\/bin\/rm\n$/,
-    );
+    expect(banners()).toMatch(/^.*Needs you: agent-\w+ Region\? \| bash=\/bin\/rm\n$/);
     expect((await run(...wordsOf(stale, 'Archive'))).code).toBe(1);
     expect((await run(...wordsOf(menu, 'Snooze for an hour'))).code).toBe(0);
     expect(await inbox.cards({ snoozed: true })).toHaveLength(1);
+  });
+
+  test('a large blocker is one line and one banner, and hides no other ask', async ({
+    agent,
+    env,
+    fleet,
+    inbox,
+  }) => {
+    const { plugin, run, banners } = await installPlugin(env);
+    const other = await own.admin.addAgent({ fleet });
+    const blocked = {
+      category: 'attention',
+      priority: 'high',
+      blocked_on: fleet,
+      source_link: 'https://example.com/own',
+    };
+    await agent.reports({ category: 'attention', title: 'Which region?' });
+    await run(plugin);
+
+    await agent.postsBatch(distinctPosts(299).map((post) => ({ ...post, ...blocked })));
+    await other.reports(blocked);
+    const { stdout: menu } = await run(plugin);
+    const late = await other.reports({ ...blocked, group_key: 'late' });
+    await run(plugin);
+
+    expect(menu.match(/^● [^|]*(?= \|)/gm)).toEqual(['● 2', `● 2 agents: ${fleet}`, '● Which region?']);
+    expect(menu).not.toContain(blocked.source_link);
+    expect((await run(...wordsOf(menu, 'Archive'))).code).toBe(0);
+    expect(await inbox.cards()).toMatchObject([{ id: late.id }, { title: 'Which region?' }]);
+    await run(plugin);
+    expect(banners()).toMatch(new RegExp(`^.*Needs you: 2 agents ${fleet}\n$`));
+  });
+
+  test('a server of version 1.0.0, which knows no causes, has a line for each ask', async ({
+    agent,
+    env,
+    fleet,
+  }) => {
+    for (const title of ['Push', 'Pull'])
+      await agent.reports({ category: 'attention', group_key: title, title, blocked_on: fleet });
+    const older = createServer(async ({ url, headers: { authorization } }, res) => {
+      const reply = await (await fetch(own.server.url + url, { headers: { authorization } })).json();
+      const released = (name, value) =>
+        ['cause', 'blocked_on', 'attention_rows'].includes(name) ? undefined : value;
+      res.setHeader('content-type', 'application/json').end(JSON.stringify(reply, released));
+    });
+    await once(older.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void older.close());
+    const AGENT_CENTER_URL = `http://127.0.0.1:${(older.address() as AddressInfo).port}`;
+
+    const { stdout } = await pipeInto(['menubar', '--no-banners'], { ...env, AGENT_CENTER_URL });
+    expect(stdout.match(/^● [^|]*(?= \|)/gm)).toEqual(['● 2', '● Pull', '● Push']);
   });
 
   test('a server that is away is a menu that says so', async () => {

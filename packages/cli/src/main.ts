@@ -16,6 +16,7 @@ import { mcpCommand } from './mcp/command.ts';
 import { menubarCommand } from './menubar/command.ts';
 import { notifyCommand, resolveCommand } from './posting/commands.ts';
 import { profileCommand } from './profiles/command.ts';
+import { blockersCommand } from './reading/blockers.ts';
 import { feedCommand, watchCommand } from './reading/commands.ts';
 import { demoCommand } from './server/demo.ts';
 import { migrateCommand, pruneCommand } from './server/maintenance.ts';
@@ -50,6 +51,7 @@ for (const command of [
   wrapCommand,
   feedCommand,
   watchCommand,
+  blockersCommand,
   menubarCommand,
   ...awarenessCommands,
   profileCommand,

@@ -11,6 +11,8 @@ export function cut(text: string, max: number): string {
   return characters.length > max ? `${characters.slice(0, max - 1).join('')}…` : text;
 }
 
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
 export function warn(line: string): void {
   console.error(`warning: ${oneLine(line)}`);
 }

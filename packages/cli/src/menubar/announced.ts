@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import type { Card } from '@agent-center/client';
-import { writePrivately } from '../common/json.ts';
+import { readJson, writePrivately } from '../common/json.ts';
 
 const MAX_STORED = 2000;
 
@@ -14,12 +13,8 @@ interface SeenAsks {
 type Ask = Pick<Card, 'id' | 'waiting_since'>;
 
 function readSeenAsks(path: string): SeenAsks | undefined {
-  try {
-    const stored = JSON.parse(readFileSync(path, 'utf8')) as SeenAsks;
-    return Array.isArray(stored.asks) ? stored : undefined;
-  } catch {
-    return undefined;
-  }
+  const stored = readJson(path) as SeenAsks | undefined;
+  return Array.isArray(stored?.asks) ? stored : undefined;
 }
 
 /** Returns the asks that no earlier run has seen, and records them as seen. The first run returns none. */

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { Card } from '@agent-center/client';
-import { oneLine } from '../common/output.ts';
+import { counted, oneLine } from '../common/output.ts';
+import { isBlockerRow, type Row } from './rows.ts';
 
 /** More new asks than this are announced by a single banner that counts them. */
 const MAX_BANNERS = 3;
@@ -21,11 +21,13 @@ export function bannerCommand(title: string, body: string, platform = process.pl
   return ['notify-send', ['--app-name=Agent Center', '--', title, escaped]];
 }
 
-export async function announce(asks: Card[]): Promise<void> {
+const askerOf = (row: Row): string => (isBlockerRow(row) ? counted(row.agents, 'agent') : row.agent_name);
+
+export async function announce(asks: Row[]): Promise<void> {
   const banners =
     asks.length > MAX_BANNERS
       ? [{ title: `${asks.length} new asks need you`, body: asks[0]?.title ?? '' }]
-      : asks.map(({ agent_name, title }) => ({ title: `Needs you: ${agent_name}`, body: title }));
+      : asks.map((ask) => ({ title: `Needs you: ${askerOf(ask)}`, body: ask.title }));
   for (const { title, body } of banners)
     await promisify(execFile)(...bannerCommand(oneLine(title), oneLine(body)), { timeout: 5000 });
 }

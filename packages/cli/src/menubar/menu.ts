@@ -1,61 +1,78 @@
-import type { Card, Counts } from '@agent-center/client';
-import { ageOf } from '../common/output.ts';
-import { clicksOn } from './clicks.ts';
+import type { Blocker, Card } from '@agent-center/client';
+import { ageOf, counted } from '../common/output.ts';
+import { clicksOn, isUnread } from './clicks.ts';
 import type { Item } from './lines.ts';
+import { isBlockerRow, type Row } from './rows.ts';
 
 export interface Feed {
   url: string;
-  counts: Counts;
-  asks: Card[];
-  activity: Card[];
+  /** The first rows of a list, and how many it has. */
+  needsYou: { rows: Row[]; total: number };
+  unreadActivity: { rows: Row[]; total: number };
 }
 
-/** `self` is the command that runs this plugin again. */
-function cardItem(card: Card, url: string, self: string[]): Item {
-  const inFeed = `${url}/all?card=${encodeURIComponent(card.id)}`;
+interface Description {
+  title: string;
+  facts: (string | false)[];
+  /** A click on the row itself follows the first. */
+  links: Item[];
+}
+
+const urgencyOf = ({ priority }: Row): string | false => ['high', 'urgent'].includes(priority) && priority;
+
+function describeCard(card: Card, url: string): Description {
   const source = card.source_link ? [{ text: `Open in ${card.source_app}`, link: card.source_link }] : [];
-  const links = [
-    ...source,
-    ...card.actions.map(({ label, url: link }) => ({ text: `↗ ${label}`, link })),
-    { text: 'Open in Agent Center', link: inFeed },
-  ];
   const repeats = card.occurrences > 1 && `×${card.occurrences}`;
-  const urgency = ['high', 'urgent'].includes(card.priority) && card.priority;
   return {
-    text: `${card.read_at ? '○' : '●'} ${card.title}`,
-    link: links[0]?.link,
-    items: [
-      {
-        text: [`${ageOf(card.last_seen_at)} ago`, repeats, urgency, card.agent_name]
-          .filter(Boolean)
-          .join(' · '),
-      },
-      ...links,
-      ...clicksOn(card).map(({ label, argument }) => ({ text: label, run: [...self, '--click', argument] })),
+    title: card.title,
+    facts: [`${ageOf(card.last_seen_at)} ago`, repeats, urgencyOf(card), card.agent_name],
+    links: [
+      ...source,
+      ...card.actions.map(({ label, url: link }) => ({ text: `↗ ${label}`, link })),
+      { text: 'Open in Agent Center', link: `${url}/all?card=${encodeURIComponent(card.id)}` },
     ],
   };
 }
 
-export function menuOf({ url, counts, asks, activity }: Feed, self: string[]): Item[][] {
-  const section = (text: string, link: string, cards: Card[], total: number): Item[] => [
+/** A blocker has none of its cards' links, since each of those belongs with that card's own words. */
+function describeBlocker(blocker: Blocker, url: string): Description {
+  const { id, title, agents, cards, fleets, resolved, waiting_since } = blocker;
+  return {
+    title: `${counted(agents, 'agent')}: ${title}`,
+    facts: [
+      `${counted(cards, 'ask')} for ${ageOf(waiting_since)}`,
+      urgencyOf(blocker),
+      fleets > 1 && `${fleets} fleets`,
+      resolved > 0 && `${counted(resolved, 'agent')} resolved`,
+    ],
+    links: [{ text: 'Open in Agent Center', link: `${url}/?card=blocker-${encodeURIComponent(id)}` }],
+  };
+}
+
+/** `self` is the command that runs this plugin again. */
+function rowItem(row: Row, url: string, self: string[]): Item {
+  const { title, facts, links } = isBlockerRow(row) ? describeBlocker(row, url) : describeCard(row, url);
+  return {
+    text: `${isUnread(row) ? '●' : '○'} ${title}`,
+    link: links[0]?.link,
+    items: [
+      { text: facts.filter(Boolean).join(' · ') },
+      ...links,
+      ...clicksOn(row).map(({ label, argument }) => ({ text: label, run: [...self, '--click', argument] })),
+    ],
+  };
+}
+
+export function menuOf({ url, needsYou, unreadActivity }: Feed, self: string[]): Item[][] {
+  const section = (text: string, link: string, { rows, total }: Feed['needsYou']): Item[] => [
     { text, link },
-    ...cards.map((card) => cardItem(card, url, self)),
-    ...(total > cards.length ? [{ text: `and ${total - cards.length} more…`, link }] : []),
+    ...rows.map((row) => rowItem(row, url, self)),
+    ...(total > rows.length ? [{ text: `and ${total - rows.length} more…`, link }] : []),
   ];
   return [
-    section(
-      counts.attention ? `Needs you: ${counts.attention}` : 'Nothing needs you',
-      `${url}/`,
-      asks,
-      counts.attention,
-    ),
-    activity.length > 0
-      ? section(
-          `Unread activity: ${counts.activity_unread}`,
-          `${url}/activity`,
-          activity,
-          counts.activity_unread,
-        )
+    section(needsYou.total ? `Needs you: ${needsYou.total}` : 'Nothing needs you', `${url}/`, needsYou),
+    unreadActivity.rows.length > 0
+      ? section(`Unread activity: ${unreadActivity.total}`, `${url}/activity`, unreadActivity)
       : [],
     [{ text: 'Open Agent Center', link: `${url}/` }],
   ];

@@ -1,17 +1,21 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Card, Client } from '@agent-center/client';
+import type { Card, Client, Counts } from '@agent-center/client';
 import { shellWord } from '@agent-center/contracts/clients';
 import { absolutePath, homeFolder, setting } from '../common/environment.ts';
 import { warn } from '../common/output.ts';
 import { actAs, chooseTarget, type Target, type TargetOptions } from '../profiles/index.ts';
+import { takeNewBlockers } from './announced-blockers.ts';
 import { takeNewAsks } from './announced.ts';
 import { announce } from './banners.ts';
 import { click } from './clicks.ts';
 import { type App, render } from './lines.ts';
 import { type Feed, menuOf } from './menu.ts';
+import { isBlockerRow, readRows, type Row } from './rows.ts';
 
 const SHOWN = { asks: 20, activity: 10 };
+/** How many of the latest unread rows are searched for new ones. */
+const MAX_ANNOUNCED = 200;
 /** There are no retries, because the app runs the plugin again soon. */
 const TIMEOUTS = { timeoutMs: 8000, retryForMs: 0 };
 
@@ -50,20 +54,34 @@ function pluginScript(target: Target, { app, banners }: MenubarOptions): string 
   );
 }
 
-async function readFeed(client: Client): Promise<Feed & { latestAsks: Card[] }> {
+/** Version 1.0.0 of the server does not count rows, and there each ask is one. */
+const countRows = (counts: Partial<Counts>): number => counts.attention_rows ?? counts.attention ?? 0;
+
+async function readFeed(client: Client, { banners }: MenubarOptions): Promise<Feed & { latest: Row[] }> {
   const [{ counts }, asks, activity, latest] = await Promise.all([
     client.facets(),
-    client.page({ category: 'attention', order: 'priority', limit: SHOWN.asks }),
+    readRows(client, { order: 'priority' }, SHOWN.asks),
     client.page({ category: 'activity', unread: true, limit: SHOWN.activity }),
-    client.page({ category: 'attention', unread: true, limit: 200 }),
+    banners ? readRows(client, { unread: true }, MAX_ANNOUNCED) : [],
   ]);
-  return { url: client.url, counts, asks: asks.items, activity: activity.items, latestAsks: latest.items };
+  return {
+    url: client.url,
+    needsYou: { rows: asks, total: countRows(counts) },
+    unreadActivity: { rows: activity.items, total: counts.activity_unread },
+    latest,
+  };
 }
 
-async function announceNew({ url, profile = '' }: Target, asks: Card[]): Promise<void> {
+async function announceNew({ url, profile = '' }: Target, rows: Row[]): Promise<void> {
   const name = createHash('sha256').update(`${url} ${profile}`).digest('hex').slice(0, 16);
+  const path = join(homeFolder(), 'menubar', name);
   try {
-    await announce(takeNewAsks(join(homeFolder(), 'menubar', `${name}.json`), asks));
+    const { fresh, wasBlocked } = takeNewBlockers(`${path}-blockers.json`, rows.filter(isBlockerRow));
+    const asks = takeNewAsks(
+      `${path}.json`,
+      rows.filter((row): row is Card => !isBlockerRow(row)),
+    );
+    await announce([...fresh, ...asks.filter((ask) => !wasBlocked(ask))]);
   } catch (error) {
     warn(`New asks cannot be announced: ${(error as Error).message}`);
   }
@@ -74,10 +92,10 @@ async function draw(options: MenubarOptions): Promise<void> {
   const app = options.app ?? runningApp();
   try {
     const target = chooseTarget(options);
-    const feed = await actAs(target, 'viewer', readFeed, TIMEOUTS);
+    const feed = await actAs(target, 'viewer', (client) => readFeed(client, options), TIMEOUTS);
     const self = options.plugin ? [absolutePath(options.plugin)] : thisCommand(target);
-    console.log(render(feed.counts.attention ? `● ${feed.counts.attention}` : '○', menuOf(feed, self), app));
-    if (options.banners) await announceNew(target, feed.latestAsks);
+    console.log(render(feed.needsYou.total ? `● ${feed.needsYou.total}` : '○', menuOf(feed, self), app));
+    if (options.banners) await announceNew(target, feed.latest);
   } catch (error) {
     const lines = (error as Error).message.match(/\S.{0,79}(?=\s|$)|\S{80}/g) ?? [];
     console.log(render('⚠', [lines.map((text) => ({ text }))], app));

@@ -1,9 +1,10 @@
 import type { Card, Client, FeedQuery } from '@agent-center/client';
 import { Command, Option } from 'commander';
 import { choiceOption, wholeNumber } from '../common/arguments.ts';
-import { ageOf, oneLine, printJson, printList } from '../common/output.ts';
+import { oneLine, printJson, printList } from '../common/output.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { changedCards } from './changes.ts';
+import { CARD_COLUMNS, ID_COLUMN, listOf, titleOf } from './columns.ts';
 import { type Filter, filterOf, statusOf, withFilterOptions } from './filter.ts';
 
 interface WatchOptions extends TargetOptions, Filter {
@@ -14,26 +15,15 @@ interface FeedOptions extends WatchOptions, Pick<FeedQuery, 'snoozed' | 'archive
   app?: string;
   search?: string;
   limit: number;
+  ids?: boolean;
 }
-
-const listOf = ({ category }: Card): string => (category === 'attention' ? 'ask' : 'activity');
-const titleOf = ({ title, occurrences }: Card): string =>
-  occurrences > 1 ? `${title} ×${occurrences}` : title;
-
-const COLUMNS: Record<string, (card: Card) => string> = {
-  AGE: ({ last_seen_at }) => ageOf(last_seen_at),
-  LIST: listOf,
-  STATUS: statusOf,
-  PRIORITY: ({ priority }) => priority,
-  AGENT: ({ agent_slug }) => agent_slug,
-  TITLE: titleOf,
-};
 
 function feed(options: FeedOptions): Promise<void> {
   const { snoozed, archived, order, app, search } = options;
   const query = { ...filterOf(options), snoozed, archived, order, source_app: app, q: search };
+  const columns = options.ids ? { ...ID_COLUMN, ...CARD_COLUMNS } : CARD_COLUMNS;
   const list = (client: Client): Promise<void> =>
-    printList((limit) => client.cards({ ...query, limit }), options, COLUMNS, 'No cards match.');
+    printList((limit) => client.cards({ ...query, limit }), options, columns, 'No cards match.');
   return actAs(chooseTarget(options), 'viewer', list, { retryForMs: 0 });
 }
 
@@ -46,6 +36,7 @@ export function feedCommand(): Command {
       .option('--archived', 'archived cards in place of open ones')
       .addOption(choiceOption('--order <order>', 'what comes first', ['recent', 'priority']))
       .option('--limit <count>', 'how many at most', wholeNumber, 30)
+      .option('--ids', "show each card's id, which `blockers merge` takes")
       .option('--json', 'print the cards as a JSON array'),
   ).action(feed);
 }

@@ -1,0 +1,18 @@
+import type { Card } from '@agent-center/client';
+import { ageOf } from '../common/output.ts';
+import { statusOf } from './filter.ts';
+
+export const listOf = ({ category }: Card): string => (category === 'attention' ? 'ask' : 'activity');
+export const titleOf = ({ title, occurrences }: Card): string =>
+  occurrences > 1 ? `${title} ×${occurrences}` : title;
+
+export const ID_COLUMN = { ID: ({ id }: { id: string }) => id };
+
+export const CARD_COLUMNS = {
+  AGE: ({ last_seen_at }) => ageOf(last_seen_at),
+  LIST: listOf,
+  STATUS: statusOf,
+  PRIORITY: ({ priority }) => priority,
+  AGENT: ({ agent_slug }) => agent_slug,
+  TITLE: titleOf,
+} satisfies Record<string, (card: Card) => string>;
