@@ -10,7 +10,8 @@ import { Client } from '@agent-center/client';
 import { chromium, type Page } from 'playwright-core';
 
 const ROOT = join(import.meta.dirname, '..');
-const BLOCKED_AGENTS = ['Image Builder', 'Preview Deployer', 'Release Tagger', 'Security Scanner'];
+/** Its only post joins the demo's blocker, and is the last before the demo is ready. */
+const LAST_AGENT = 'Image Builder';
 
 /** For each picture, how to bring the dashboard to what it shows. */
 const PICTURES: Record<string, (page: Page) => Promise<void>> = {
@@ -23,10 +24,9 @@ const PICTURES: Record<string, (page: Page) => Promise<void>> = {
     await page.getByRole('heading', { name: 'Metadata' }).waitFor();
   },
   async blocker(page) {
-    await page.setViewportSize({ width: 1280, height: 468 });
-    await page.goto('/?fleet=platform');
-    await page.getByRole('row', { name: /registry key/ }).click();
-    await page.getByRole('article').getByText('Security Scanner').waitFor();
+    await page.goto('/');
+    await page.getByRole('row', { name: /registry\.example\.com credentials/ }).click();
+    await page.getByRole('article').getByText(LAST_AGENT).first().waitFor();
   },
   async plots(page) {
     await page.setViewportSize({ width: 1280, height: 756 });
@@ -52,22 +52,6 @@ async function addressIn(demoOutput: Readable): Promise<string> {
   throw new Error('The demo ended before it was ready.');
 }
 
-/** The demo has no blocker of its own. */
-async function raiseBlocker(url: string): Promise<void> {
-  const admin = new Client({ url });
-  for (const name of BLOCKED_AGENTS) {
-    const { body: agent } = await admin.call('POST /api/v1/agents', { body: { name, fleet: 'platform' } });
-    await new Client({ url, token: agent.token }).post({
-      type: 'credential.expired',
-      category: 'attention',
-      priority: 'high',
-      group_key: 'registry-key',
-      title: 'The registry key has expired',
-      source_link: 'https://vault.example.com/registry-key',
-    });
-  }
-}
-
 /** The plots trail the feed. They follow it in order, so they have the whole month once they have its last ask. */
 async function waitForPlots(url: string): Promise<void> {
   const admin = new Client({ url });
@@ -75,7 +59,7 @@ async function waitForPlots(url: string): Promise<void> {
     const { body } = await admin.call('GET /api/v1/plots/noisiest', {
       query: { range: '1h', fleet: 'platform' },
     });
-    if (body.agents.some(({ agent_name }) => BLOCKED_AGENTS.includes(agent_name))) return;
+    if (body.agents.some(({ agent_name }) => agent_name === LAST_AGENT)) return;
     await sleep(500);
   }
 }
@@ -112,7 +96,6 @@ const demo = spawn(process.execPath, [join(ROOT, 'dist/agent-center.js'), 'demo'
 const ended = once(demo, 'exit');
 try {
   const url = await addressIn(demo.stdout);
-  await raiseBlocker(url);
   await waitForPlots(url);
   await takePictures(url, executablePath);
 } finally {

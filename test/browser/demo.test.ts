@@ -7,7 +7,7 @@ import { removeFolder, scratchFolder } from '../support/scratch.ts';
 import { BIN, cleanEnv } from '../support/server.ts';
 
 describe.skipIf(lacks('chromium'))('the demo', () => {
-  test("it fills the plots, keeps moving, ignores the user's settings and leaves nothing behind", async ({
+  test("it has a blocker, fills the plots, keeps moving, ignores the user's settings and leaves nothing behind", async ({
     browser,
   }) => {
     const folder = scratchFolder();
@@ -23,6 +23,12 @@ describe.skipIf(lacks('chromium'))('the demo', () => {
     const version = async () =>
       (await (await fetch(`${address()}/api/v1/notifications/facets`)).json()).version;
     const first = await version();
+    expect((await (await fetch(`${address()}/api/v1/blockers`)).json()).items[0]).toMatchObject({
+      title: 'registry.example.com credentials',
+      agents: 4,
+      fleets: 3,
+      resolved: 1,
+    });
 
     const page = await browser.newPage({ reducedMotion: 'reduce' });
     await page.goto(`${address()}/plots`);

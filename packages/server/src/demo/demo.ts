@@ -8,6 +8,7 @@ import { Registry } from 'prom-client';
 import { startEmbeddedPostgres } from '../embedded-postgres/embedded.ts';
 import { startServices } from '../serve/services.ts';
 import { Lifecycle } from '../serve/lifecycle.ts';
+import { BLOCKED_ASKS, continueBlocker } from './blocker.ts';
 import { DemoClients } from './clients.ts';
 import { SeededRandom } from './random.ts';
 import { generateHistory, enqueueHistory } from './history.ts';
@@ -54,8 +55,9 @@ export async function demo({ port }: DemoOptions): Promise<never> {
     const { url, queue } = await startScratchServer(port, log, lifecycle);
     const [clients, random] = [await DemoClients.create(url, lifecycle.signal), new SeededRandom(2031)];
     const openAsks = generateOpenAsks(random);
-    await enqueueHistory(clients, queue, [...generateHistory(random), ...openAsks]);
+    await enqueueHistory(clients, queue, [...generateHistory(random), ...openAsks, ...BLOCKED_ASKS]);
     await triageSampleCards(clients, openAsks, random);
+    await continueBlocker(clients);
     console.log(`The demo is ready at ${url}`);
     console.log('Every agent and post in it is invented. Ctrl-C ends it and deletes its data.');
     await postContinuously(clients, random, lifecycle.signal);

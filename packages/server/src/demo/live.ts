@@ -40,7 +40,7 @@ export async function triageSampleCards(
   // These posts are behind the history in the queue, so their replies show that the history has been applied.
   for (const template of REPORTS.slice(0, 3)) await report(template);
   const { body } = await clients.operator.call('GET /api/v1/notifications', { query: { limit: 200 } });
-  const asks = body.items.filter(({ category }) => category === 'attention');
+  const asks = body.items.filter(({ category, blocked_on }) => category === 'attention' && !blocked_on);
   const activity = body.items.filter(({ category }) => category === 'activity');
 
   await triage('read', [...activity.slice(6), ...asks.slice(2)]);

@@ -3,7 +3,14 @@ import type { SeededRandom } from './random.ts';
 
 export const FLEETS = {
   payments: ['Invoice Runner', 'Refund Desk', 'Ledger Reconciler', 'Fraud Screen', 'Checkout Coder'],
-  platform: ['Deploy Pilot', 'Uptime Watch', 'Backup Keeper', 'Dependency Gardener', 'Flaky Test Hunter'],
+  platform: [
+    'Deploy Pilot',
+    'Uptime Watch',
+    'Backup Keeper',
+    'Dependency Gardener',
+    'Flaky Test Hunter',
+    'Image Builder',
+  ],
   support: ['Ticket Triager', 'Help Center Writer', 'Translator'],
   research: ['Eval Runner', 'Paper Scout', 'Dataset Curator', 'Old Crawler'],
 } as const;
