@@ -11,6 +11,8 @@ export interface Options {
   seconds: number;
   rounds: number;
   cards: number;
+  /** How many asks are open in the larger feed of the blockers measure. */
+  asks: number;
   /** The fairness measure runs only the floods whose names have this text. */
   flood: string;
 }

@@ -1,11 +1,12 @@
-// npm run bench [-- posting history live fairness workers rules awareness startup]
-//               [--seconds N] [--rounds N] [--cards N] [--flood TEXT]
+// npm run bench [-- posting history live fairness workers rules blockers awareness startup]
+//               [--seconds N] [--rounds N] [--cards N] [--asks N] [--flood TEXT]
 // npm run bench -- --against FOLDER [--seconds N] [--rounds N]
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { pathOf } from '../test/support/programs.ts';
 import type { Defer, Options } from './feed.ts';
 import { measureAwareness } from './measures/awareness.ts';
+import { measureBlockers } from './measures/blockers.ts';
 import { comparePosting } from './measures/compare.ts';
 import { measureFairness } from './measures/fairness.ts';
 import { measureHistory } from './measures/history.ts';
@@ -22,6 +23,7 @@ const MEASURES = {
   fairness: measureFairness,
   workers: measureWorkers,
   rules: measureRules,
+  blockers: measureBlockers,
   awareness: measureAwareness,
   startup: measureStartup,
 };
@@ -32,6 +34,7 @@ const { values, positionals } = parseArgs({
     seconds: { type: 'string', default: '8' },
     rounds: { type: 'string', default: '3' },
     cards: { type: 'string', default: '1000000' },
+    asks: { type: 'string', default: '200000' },
     flood: { type: 'string', default: '' },
     against: { type: 'string' },
   },
@@ -40,6 +43,7 @@ const options: Options = {
   seconds: Number(values.seconds),
   rounds: Number(values.rounds),
   cards: Number(values.cards),
+  asks: Number(values.asks),
   flood: values.flood,
 };
 const chosen = positionals.length > 0 || values.against ? positionals : Object.keys(MEASURES);

@@ -1,7 +1,7 @@
 -- The posts that wrk sends: about 400 bytes each, every one with an idempotency key of its own.
--- Arguments: a shape, a file with one token on each line, and a name for this run.
+-- Arguments: a shape, a file with one token on each line, a name for this run and, for the mix of asks, a category.
 
-local shape, run
+local shape, run, mixCategory, agent
 local tokens = {}
 local BODY = ("The job finished and wrote its report. "):rep(5)
 local words = {}
@@ -21,11 +21,31 @@ local function content()
   return "job-" .. job, "Nightly job " .. job .. " finished", BODY
 end
 
-local function post(extra)
+local ERRORS = {
+  "fatal: unable to access 'https://%s/shop.git/': The requested URL returned error: 401",
+  "curl: (6) Could not resolve host: %s",
+  "dial tcp %s:443: connect: connection refused",
+  "GET https://%s/v1/items: 429 Too Many Requests",
+}
+
+-- A third are questions that no other agent asks, a third quote one of 100 failures, and a third name one obstacle.
+-- A group keeps its kind. Returns a group, a title, a body and any further fields.
+local function mixedContent()
   local group, title, body = content()
-  return ('{"type":"job.finished","category":"activity","priority":"normal","group_key":"%s","title":"%s","body":"%s",'
+  local number = tonumber(group:match("%d+$"))
+  if shape ~= "new-cards" then title = ("Job %d of agent %d"):format(number, agent) end
+  if number % 3 == 0 then return group, title .. ": may I go on?", body, "" end
+  if number % 3 == 1 then return group, title .. " is stopped", body, ',"blocked_on":"vault.example.com credentials"' end
+  local quoted = ERRORS[number % #ERRORS + 1]:format("service-" .. number % 25 .. ".example.com")
+  -- The attempt makes each text new, so that the server cannot reuse what it found in the last one.
+  return group, title .. " failed", ("%s\\n\\nAttempt %d: %s"):format(body:sub(1, 100), posts, quoted), ""
+end
+
+local function post(extra)
+  local group, title, body, fields = (mixCategory and mixedContent or content)()
+  return ('{"type":"job.finished","category":"%s","priority":"normal","group_key":"%s","title":"%s","body":"%s",'
     .. '"source":{"app":"ci","link":"https://ci.example.com/runs/%d"},"tags":["ci","nightly"]%s}')
-    :format(group, title, body, posts, extra)
+    :format(mixCategory or "activity", group, title, body, posts, (fields or "") .. extra)
 end
 
 local function send(path, headers, body)
@@ -34,7 +54,7 @@ local function send(path, headers, body)
 end
 
 function init(args)
-  shape, run = args[1], args[3]
+  shape, run, mixCategory = args[1], args[3], args[4]
   for token in io.lines(args[2]) do tokens[#tokens + 1] = token end
   math.randomseed(tonumber(run, 36))
   for index = 1, 5000 do
@@ -51,7 +71,8 @@ function request()
       :format(math.random(20), title, body, posts))
   end
 
-  local authorization = "Authorization: Bearer " .. tokens[math.random(#tokens)] .. "\r\n"
+  agent = math.random(#tokens)
+  local authorization = "Authorization: Bearer " .. tokens[agent] .. "\r\n"
   if shape == "batches" then
     local items = {}
     for index = 1, 100 do items[index] = post((',"idempotency_key":"%s-%d"'):format(run, posts)) end

@@ -15,6 +15,8 @@ export type Shape =
 export interface Load {
   url: string;
   shape: Shape;
+  /** Sends the words of lone asks, of failures and of one large blocker, all in this category. */
+  mix?: 'attention' | 'activity';
   tokens?: string[];
   seconds: number;
   connections?: number;
@@ -35,6 +37,7 @@ export interface LoadResult {
 export async function runLoad({
   url,
   shape,
+  mix,
   tokens = ['none'],
   seconds,
   connections = 64,
@@ -52,6 +55,7 @@ export async function runLoad({
       shape,
       tokenFile,
       randomInt(2 ** 30, 2 ** 31).toString(36),
+      ...(mix ? [mix] : []),
     ]);
     const result = JSON.parse(stdout.trim().split('\n').at(-1));
     if (result.failed > 0 && !expectRefusals)

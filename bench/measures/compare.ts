@@ -2,59 +2,50 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { startCluster } from '../../test/support/deployments.ts';
 import { type Defer, Feed, type Options, SETTINGS } from '../feed.ts';
-import type { Load } from '../load/wrk.ts';
 import { untilQuiet } from '../processes.ts';
 import { formatInteger, median, printTable, progress } from '../report.ts';
+import { type Run, runSideBySide, type Workload, WORKLOADS } from '../side-by-side.ts';
 
-type Shape = Pick<Load, 'shape' | 'connections'>;
-
-/** Runs a load on one build, and returns its posts per second. */
-type Run = (shape: Shape, seconds: number) => Promise<number>;
-
-const LOADS: Record<string, Shape> = {
-  'Single posts': { shape: 'repeats' },
-  'Batches of 100': { shape: 'batches', connections: 16 },
-  'Every post a new card': { shape: 'new-cards' },
-  'One post at a time': { shape: 'repeats', connections: 1 },
-};
+const LOADS: [name: string, Workload][] = [
+  ...Object.entries(WORKLOADS),
+  ['One post at a time', { shape: 'repeats', connections: 1 }],
+  ...Object.entries(WORKLOADS).map(([name, workload]): [string, Workload] => [
+    `${name}, all asks`,
+    { ...workload, mix: 'attention' },
+  ]),
+];
 
 async function startBuild(bin: string | undefined, defer: Defer): Promise<Run> {
   const cluster = await startCluster({ settings: SETTINGS, replicas: 1, gateway: false, bin });
   defer(cluster.destroy);
   const feed = await Feed.on(cluster.site);
-  const tokens = await feed.addAgents(20);
-  // Create every group's card first, so that repeats fold into existing cards.
-  await feed.load({ shape: 'batches', tokens, seconds: 8, connections: 8 });
-  return async (shape, seconds) => {
+  // The asks have agents of their own, so that no card changes its category between loads.
+  const tokensByMix = new Map<Workload['mix'], string[]>();
+  return async (workload, seconds) => {
+    const { mix } = workload;
+    if (!tokensByMix.has(mix)) {
+      tokensByMix.set(mix, await feed.addAgents(20));
+      // Create every group's card first, so that repeats fold into existing cards.
+      await feed.load({ shape: 'batches', mix, tokens: tokensByMix.get(mix), seconds: 8, connections: 8 });
+    }
     await untilQuiet();
-    return (await feed.load({ ...shape, tokens, seconds })).rate;
+    return (await feed.load({ ...workload, tokens: tokensByMix.get(mix), seconds })).rate;
   };
 }
 
 /** Gives the same loads to this build and to the one in `folder`, each with a Postgres and a Redis of its own. */
-export async function comparePosting(
-  folder: string,
-  { seconds, rounds }: Options,
-  defer: Defer,
-): Promise<void> {
+export async function comparePosting(folder: string, options: Options, defer: Defer): Promise<void> {
   const otherBin = resolve(folder, 'dist/agent-center.js');
   if (!existsSync(otherBin)) throw new Error(`There is no build in ${folder}. Run npm ci there first.`);
   const builds = [await startBuild(undefined, defer), await startBuild(otherBin, defer)];
 
   const rows: string[][] = [];
-  for (const [name, shape] of Object.entries(LOADS)) {
+  for (const [name, workload] of LOADS) {
     progress(`comparing: ${name}`);
-    for (const run of builds) await run(shape, Math.min(seconds, 4));
-    const rates: number[][] = [[], []];
-    for (let round = 0; round < rounds; round++) {
-      // The builds take turns to go first, so that a machine that is speeding up or slowing down favours neither.
-      for (const index of round % 2 === 0 ? [0, 1] : [1, 0])
-        rates[index].push(await builds[index](shape, seconds));
-    }
-    const ratios = rates[0].map((rate, round) => rate / rates[1][round]);
+    const { rates, ratios } = await runSideBySide(builds, workload, options);
     rows.push([
       name,
-      ...rates.map((each) => formatInteger(median(each))),
+      ...rates.map(formatInteger),
       ...[median(ratios), Math.min(...ratios), Math.max(...ratios)].map((ratio) => `${ratio.toFixed(2)}×`),
     ]);
   }
