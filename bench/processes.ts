@@ -34,8 +34,8 @@ export const peakMegabytes = (pid: number): number => megabytes(pid, 'VmHWM');
 export const idleMs = (): number => sum(cpus().map(({ times }) => times.idle));
 
 /** Waits for the CPU to go idle, so that leftover work such as a vacuum does not slow the next run. */
-export async function untilQuiet(): Promise<void> {
-  for (let tries = 0; tries < 20; tries++) {
+export async function untilQuiet(limitMs = 10_000): Promise<void> {
+  for (let waited = 0; waited < limitMs; waited += 500) {
     const before = idleMs();
     await sleep(500);
     if (idleMs() - before > 0.9 * 500 * cpus().length) return;

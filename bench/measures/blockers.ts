@@ -10,6 +10,8 @@ import { formatInteger, median, printTable, progress, withTarget } from '../repo
 import { type Run, runSideBySide, type Workload, WORKLOADS } from '../side-by-side.ts';
 
 const SMALL = 2000;
+/** The loads are short, and full pauses between them would take longer than they do. */
+const MAX_PAUSE_MS = 3000;
 
 const GRANTS = { 'one fleet': FLEETS.slice(0, 1), 'four fleets': FLEETS.slice(0, 4) };
 
@@ -81,7 +83,7 @@ async function startPosting(mix: Workload['mix'], defer: Defer): Promise<Run> {
   // Create every group's card first, so that repeats fold into existing cards.
   await feed.load({ shape: 'batches', mix, tokens, seconds: 8, connections: 8 });
   return async (workload, seconds) => {
-    await untilQuiet();
+    await untilQuiet(MAX_PAUSE_MS);
     return (await feed.load({ ...workload, mix, tokens, seconds })).rate;
   };
 }
