@@ -46,7 +46,7 @@ export interface BlockerOptions extends RequestOptions {
 }
 
 /** An id, or a blocker as you saw it. With a blocker, triage skips the cards that joined or changed since. */
-export type BlockerOrId = string | Pick<Blocker, 'id' | 'version'>;
+export type BlockerOrId = string | (Pick<Blocker, 'id' | 'version'> & { cause?: string });
 
 /**
  * An id, or a card as you saw it. With a card, reading, archiving or snoozing fails with 409 if it has fired
@@ -61,6 +61,10 @@ function inputFor(card: CardOrId): { params: { id: string }; query: { seen?: num
 }
 
 const idOf = (named: string | { id: string }): string => (typeof named === 'string' ? named : named.id);
+
+/** Prefers the cause, because once a blocker has ended, its id is a card's, and that may be in another blocker. */
+const nameOf = (blocker: BlockerOrId): string =>
+  typeof blocker === 'string' ? blocker : (blocker.cause ?? blocker.id);
 
 /** A call with a signal has no time limit, which suits a change to any number of cards. */
 const withoutTimeLimit = (signal: AbortSignal | undefined): AbortSignal =>
@@ -216,7 +220,7 @@ export class Client extends Transport {
     { signal }: RequestOptions = {},
   ): AsyncGenerator<Card, void> {
     return itemsOf(async (cursor) => {
-      const input = { params: { id: idOf(blocker) }, query: { ...query, cursor }, signal };
+      const input = { params: { id: nameOf(blocker) }, query: { ...query, cursor }, signal };
       return (await this.callWithRetries('GET /api/v1/blockers/:id/notifications', input)).body;
     });
   }
@@ -232,7 +236,7 @@ export class Client extends Transport {
   ): Promise<BulkResult> {
     const version = triage.version ?? (typeof blocker === 'string' ? undefined : blocker.version);
     const input = {
-      params: { id: idOf(blocker) },
+      params: { id: nameOf(blocker) },
       body: { ...triage, version },
       signal: withoutTimeLimit(signal),
     };
@@ -253,7 +257,7 @@ export class Client extends Transport {
 
   /** Undoes the merge that made a blocker. Like a merge, it has no retries and no time limit. */
   async splitBlocker(blocker: BlockerOrId, { signal }: RequestOptions = {}): Promise<{ changed: number }> {
-    const input = { params: { id: idOf(blocker) }, signal: withoutTimeLimit(signal) };
+    const input = { params: { id: nameOf(blocker) }, signal: withoutTimeLimit(signal) };
     return (await this.call('POST /api/v1/blockers/:id/split', input)).body;
   }
 

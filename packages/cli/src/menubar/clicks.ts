@@ -25,7 +25,7 @@ export const isUnread = (row: Row): boolean => (isBlockerRow(row) ? row.unread >
  */
 export function clicksOn(row: Row): { label: string; argument: string }[] {
   const target = isBlockerRow(row)
-    ? `${BLOCKER_PREFIX}${row.id}:${row.version}`
+    ? `${BLOCKER_PREFIX}${row.cause}:${row.version}`
     : `${row.id}:${row.occurrences}`;
   return [...CLICKS]
     .filter(([name]) => name !== 'read' || isUnread(row))

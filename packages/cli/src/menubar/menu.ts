@@ -36,7 +36,7 @@ function describeCard(card: Card, url: string): Description {
 
 /** A blocker has none of its cards' links, since each of those belongs with that card's own words. */
 function describeBlocker(blocker: Blocker, url: string): Description {
-  const { id, title, agents, cards, fleets, resolved, waiting_since } = blocker;
+  const { cause, title, agents, cards, fleets, resolved, waiting_since } = blocker;
   return {
     title: `${counted(agents, 'agent')}: ${title}`,
     facts: [
@@ -45,7 +45,7 @@ function describeBlocker(blocker: Blocker, url: string): Description {
       fleets > 1 && `${fleets} fleets`,
       resolved > 0 && `${counted(resolved, 'agent')} resolved`,
     ],
-    links: [{ text: 'Open in Agent Center', link: `${url}/?card=blocker-${encodeURIComponent(id)}` }],
+    links: [{ text: 'Open in Agent Center', link: `${url}/?card=blocker-${encodeURIComponent(cause)}` }],
   };
 }
 
