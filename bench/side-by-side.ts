@@ -1,7 +1,7 @@
 import type { Load } from './load/wrk.ts';
 import { median } from './report.ts';
 
-export type Workload = Pick<Load, 'shape' | 'connections' | 'mix'>;
+export type Workload = Pick<Load, 'shape' | 'connections' | 'category' | 'isMixed'>;
 
 /** Runs a load on one deployment, and returns its posts per second. */
 export type Run = (workload: Workload, seconds: number) => Promise<number>;

@@ -1,7 +1,7 @@
 -- The posts that wrk sends: about 400 bytes each, every one with an idempotency key of its own.
--- Arguments: a shape, a file with one token on each line, a name for this run and, for the mix of asks, a category.
+-- Arguments: a shape, a file with one token on each line, a name for this run, a category and, for the mix, "mixed".
 
-local shape, run, mixCategory, agent
+local shape, run, category, isMixed, agent
 local tokens = {}
 local BODY = ("The job finished and wrote its report. "):rep(5)
 local words = {}
@@ -42,10 +42,10 @@ local function mixedContent()
 end
 
 local function post(extra)
-  local group, title, body, fields = (mixCategory and mixedContent or content)()
+  local group, title, body, fields = (isMixed and mixedContent or content)()
   return ('{"type":"job.finished","category":"%s","priority":"normal","group_key":"%s","title":"%s","body":"%s",'
     .. '"source":{"app":"ci","link":"https://ci.example.com/runs/%d"},"tags":["ci","nightly"]%s}')
-    :format(mixCategory or "activity", group, title, body, posts, (fields or "") .. extra)
+    :format(category, group, title, body, posts, (fields or "") .. extra)
 end
 
 local function send(path, headers, body)
@@ -54,7 +54,7 @@ local function send(path, headers, body)
 end
 
 function init(args)
-  shape, run, mixCategory = args[1], args[3], args[4]
+  shape, run, category, isMixed = args[1], args[3], args[4], args[5] == "mixed"
   for token in io.lines(args[2]) do tokens[#tokens + 1] = token end
   math.randomseed(tonumber(run, 36))
   for index = 1, 5000 do

@@ -15,8 +15,9 @@ export type Shape =
 export interface Load {
   url: string;
   shape: Shape;
-  /** Sends the words of lone asks, of failures and of one large blocker, all in this category. */
-  mix?: 'attention' | 'activity';
+  category?: 'attention' | 'activity';
+  /** Sends the words of lone asks, of failures and of one large blocker, in place of the usual ones. */
+  isMixed?: boolean;
   tokens?: string[];
   seconds: number;
   connections?: number;
@@ -37,7 +38,8 @@ export interface LoadResult {
 export async function runLoad({
   url,
   shape,
-  mix,
+  category = 'activity',
+  isMixed,
   tokens = ['none'],
   seconds,
   connections = 64,
@@ -55,7 +57,8 @@ export async function runLoad({
       shape,
       tokenFile,
       randomInt(2 ** 30, 2 ** 31).toString(36),
-      ...(mix ? [mix] : []),
+      category,
+      isMixed ? 'mixed' : 'usual',
     ]);
     const result = JSON.parse(stdout.trim().split('\n').at(-1));
     if (result.failed > 0 && !expectRefusals)

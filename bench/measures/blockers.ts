@@ -77,31 +77,39 @@ async function measureReads(title: string, layout: Layout, reads: Reads, asks: n
 }
 
 /** Both categories get the same words, so that the ratio is the cost of being an ask and nothing else. */
-async function startPosting(mix: Workload['mix'], defer: Defer): Promise<Run> {
+async function startPosting(category: Workload['category'], defer: Defer): Promise<Run> {
   const { feed } = await startFeed(defer);
-  const tokens = await feed.addAgents(20);
-  // Create every group's card first, so that repeats fold into existing cards.
-  await feed.load({ shape: 'batches', mix, tokens, seconds: 8, connections: 8 });
+  const tokensByWords = new Map<boolean, string[]>();
   return async (workload, seconds) => {
+    const { isMixed = false } = workload;
+    if (!tokensByWords.has(isMixed)) {
+      const tokens = await feed.addAgents(20);
+      tokensByWords.set(isMixed, tokens);
+      // Create every group's card first, so that repeats fold into existing cards.
+      await feed.load({ shape: 'batches', category, isMixed, tokens, seconds: 8, connections: 8 });
+    }
     await untilQuiet(MAX_PAUSE_MS);
-    return (await feed.load({ ...workload, mix, tokens, seconds })).rate;
+    return (await feed.load({ ...workload, category, tokens: tokensByWords.get(isMixed), seconds })).rate;
   };
 }
 
 async function measureAskRate({ seconds, rounds }: Options, defer: Defer): Promise<void> {
   const runs = [await startPosting('attention', defer), await startPosting('activity', defer)];
-  // There are six loads in a round, so each gets half of the time.
+  // There are twelve loads in a round, so each gets half of the time.
   const timing = { seconds: Math.ceil(seconds / 2), rounds };
   const rows: string[][] = [];
-  for (const [name, workload] of Object.entries(WORKLOADS)) {
-    progress(`asks against activity: ${name}`);
-    const { rates, ratios } = await runSideBySide(runs, workload, timing);
-    rows.push([
-      name,
-      ...rates.map(formatInteger),
-      ...withTarget(median(ratios), 'at least', 0.9),
-      ...[Math.min(...ratios), Math.max(...ratios)].map((ratio) => `${ratio.toFixed(2)}×`),
-    ]);
+  for (const isMixed of [false, true]) {
+    for (const [shape, workload] of Object.entries(WORKLOADS)) {
+      const name = isMixed ? `${shape}, a third new failures` : shape;
+      progress(`asks against activity: ${name}`);
+      const { rates, ratios } = await runSideBySide(runs, { ...workload, isMixed }, timing);
+      rows.push([
+        name,
+        ...rates.map(formatInteger),
+        ...withTarget(median(ratios), 'at least', 0.9),
+        ...[Math.min(...ratios), Math.max(...ratios)].map((ratio) => `${ratio.toFixed(2)}×`),
+      ]);
+    }
   }
   printTable(
     'Posts per second, when every post is an ask',

@@ -11,7 +11,7 @@ const LOADS: [name: string, Workload][] = [
   ['One post at a time', { shape: 'repeats', connections: 1 }],
   ...Object.entries(WORKLOADS).map(([name, workload]): [string, Workload] => [
     `${name}, all asks`,
-    { ...workload, mix: 'attention' },
+    { ...workload, category: 'attention' },
   ]),
 ];
 
@@ -20,16 +20,22 @@ async function startBuild(bin: string | undefined, defer: Defer): Promise<Run> {
   defer(cluster.destroy);
   const feed = await Feed.on(cluster.site);
   // The asks have agents of their own, so that no card changes its category between loads.
-  const tokensByMix = new Map<Workload['mix'], string[]>();
+  const tokensByCategory = new Map<Workload['category'], string[]>();
   return async (workload, seconds) => {
-    const { mix } = workload;
-    if (!tokensByMix.has(mix)) {
-      tokensByMix.set(mix, await feed.addAgents(20));
+    const { category } = workload;
+    if (!tokensByCategory.has(category)) {
+      tokensByCategory.set(category, await feed.addAgents(20));
       // Create every group's card first, so that repeats fold into existing cards.
-      await feed.load({ shape: 'batches', mix, tokens: tokensByMix.get(mix), seconds: 8, connections: 8 });
+      await feed.load({
+        shape: 'batches',
+        category,
+        tokens: tokensByCategory.get(category),
+        seconds: 8,
+        connections: 8,
+      });
     }
     await untilQuiet();
-    return (await feed.load({ ...workload, tokens: tokensByMix.get(mix), seconds })).rate;
+    return (await feed.load({ ...workload, tokens: tokensByCategory.get(category), seconds })).rate;
   };
 }
 

@@ -120,13 +120,17 @@ export function saveCounts(counted: readonly CountedCause[]): Sql[] {
 /** For repeats that change no count, which need not read their parts first. */
 export function saveRepeats(asks: readonly WaitingAsk[]): Sql[] {
   if (asks.length === 0) return [];
-  const repeats = table(asks, { cause: 'text', fleet: 'text', version: 'bigint', last_seen_at: 'timestamp' });
+  const latest = new Map<string, Pick<WaitingAsk, 'cause' | 'fleet' | 'version' | 'last_seen_at'>>();
+  for (const { cause, fleet, version, last_seen_at } of asks) {
+    const known = latest.get(`${cause} ${fleet}`) ?? { cause, fleet, version, last_seen_at };
+    known.version = Math.max(known.version, version);
+    if (last_seen_at > known.last_seen_at) known.last_seen_at = last_seen_at;
+    latest.set(`${cause} ${fleet}`, known);
+  }
+  const columns = { cause: 'text', fleet: 'text', version: 'bigint', last_seen_at: 'timestamp' };
   return [
     sql`UPDATE blocker_parts p
       SET version = greatest(p.version, latest.version), last_seen_at = greatest(p.last_seen_at, latest.last_seen_at)
-      FROM (
-        SELECT cause, fleet, max(version) AS version, max(last_seen_at) AS last_seen_at FROM ${repeats} r GROUP BY 1, 2
-      ) latest, LATERAL (SELECT ctid FROM blocker_parts WHERE cause = latest.cause AND fleet = latest.fleet LIMIT 1) found
-      WHERE p.ctid = found.ctid`,
+      FROM ${table([...latest.values()], columns)} latest WHERE (p.cause, p.fleet) = (latest.cause, latest.fleet)`,
   ];
 }

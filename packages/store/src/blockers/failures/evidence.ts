@@ -1,6 +1,6 @@
 import { clausesOf, plain, type WeighedClause } from './clauses.ts';
 import { isDecision } from './decisions.ts';
-import { ANY_SIGN, type Rule, RULES } from './signs/index.ts';
+import { type Rule, rulesFor } from './signs/index.ts';
 import type { FailureSort } from './sorts.ts';
 import { isAboutWhatWorks, isOver, isStated } from './tense.ts';
 
@@ -13,13 +13,13 @@ export interface Evidence {
 export function evidenceIn(title: string, body: string): Evidence | undefined {
   const [plainTitle, plainBody] = [plain(title), plain(body)];
   const whole = `${plainTitle}\n${plainBody}`.toLowerCase();
-  if (!ANY_SIGN.test(whole) || hasOnlyANumber(whole)) return undefined;
+  const rules = rulesFor(whole);
+  if (rules.length === 0) return undefined;
 
-  const rules = RULES.filter(({ topic }) => !topic || topic.test(whole));
   const all = [...clausesOf(plainTitle, true), ...clausesOf(plainBody, false)];
   const stated = all.map(({ lower }) => firstStated(rules, lower));
   const { sort, sure = false } = rules.find((rule) => stated.includes(rule)) ?? {};
-  if (!sort) return undefined;
+  if (!sort || hasOnlyANumber(rules, whole)) return undefined;
 
   const clauses = all.map(({ text, lower, inTitle }, at) => ({
     text,
@@ -36,12 +36,13 @@ const TALK_OF_REQUESTS =
   /http|api|status|code|error|fail|call|request|respon|answer|return|repl|giv|gave|get|got|says|from|every|each|token|login|\w\.\w/;
 
 /** In "Room 401", nothing but the number looks like a failure. */
-function hasOnlyANumber(text: string): boolean {
-  return !TALK_OF_REQUESTS.test(text) && !ANY_SIGN.test(text.replace(LIKE_A_STATUS, ''));
+function hasOnlyANumber(rules: Rule[], text: string): boolean {
+  if (TALK_OF_REQUESTS.test(text)) return false;
+  const words = text.replace(LIKE_A_STATUS, '');
+  return !rules.some(({ sign }) => sign.test(words));
 }
 
 function firstStated(rules: Rule[], clause: string): Rule | undefined {
-  if (!ANY_SIGN.test(clause)) return undefined;
   return rules.find(({ sign }) => {
     const found = sign.exec(clause);
     return found && isStated(clause, found);

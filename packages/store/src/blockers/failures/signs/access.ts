@@ -2,7 +2,12 @@
 import { CANNOT, CREDENTIAL, gap, IS, pattern, REFUSED } from '../patterns.ts';
 import { type Signs, status } from './sign.ts';
 
+const CREDENTIAL_WORDS =
+  'token credential creds key keys apikey password secret pat login session auth oauth';
+
 export const credential: Signs = {
+  cues: `${CREDENTIAL_WORDS} log logged sign signed locked invalid expired unauthorized eneedauth
+      wrongpass publickey badtoken 401`,
   sure: [
     pattern`${CREDENTIAL}["']? (?:(?:for|in|of|on|to|from|that|we|i|you|included|provided|is|has) ${gap(5)})?${IS}${REFUSED}`,
     pattern`(?:expired|invalid|revoked|bad|incorrect|wrong|stale|(?:reject|refus)(?:s|es|ed|ing)|(?:not|n't|no longer) (?:accept|take|recogni[sz]e)s?)[ _]${gap(4)}(?:[a-z_-]{1,30}[_/-])?${CREDENTIAL}`,
@@ -32,6 +37,7 @@ export const credential: Signs = {
 };
 
 export const noCredential: Signs = {
+  cues: CREDENTIAL_WORDS,
   sure: [
     pattern`${CREDENTIAL}["']? (?:environment variable |env var )?${IS}(?:missing(?! (?:the|a|an|its) )|unset|not (?:set|configured|defined|found)|empty)`,
     pattern`(?:missing|unable to locate) ${gap(2)}(?:[a-z_]{1,30}_)?(?:token|credentials|api.key|password)|nocredentialserror`,
@@ -39,6 +45,8 @@ export const noCredential: Signs = {
 };
 
 export const permission: Signs = {
+  cues: `permission access eacces eperm forbidden authorized allowed denied scope channel privilege rights
+      insufficient 403`,
   sure: [
     /(?:permission|access)[ _]?(?:is |was )?denied(?:exception|error)?|eacces|eperm|forbidden(?:error|exception)?|permissionerror/,
     /not (?:authori[sz]ed|permitted|allowed) to|operation not permitted|not accessible by|denied (?:access|to|me)|denies (?:me|us|access)/,
@@ -53,6 +61,7 @@ export const permission: Signs = {
 };
 
 export const license: Signs = {
+  cues: 'license seats',
   sure: [
     pattern`licen[cs]es? ${gap(3)}${IS}(?:expired|invalid|lapsed|ran out|in use|taken|checked out|checkout failed|not valid)`,
     pattern`(?:expired|invalid|no (?:valid|free)|out of|${CANNOT} check ?out) ${gap(2)}licen[cs]es?|licensed number of users`,
@@ -61,6 +70,7 @@ export const license: Signs = {
 };
 
 export const lock: Signs = {
+  cues: 'lock lease',
   sure: [
     pattern`(?:${CANNOT}|error) (?:get|take|acquir(?:e|ing)|obtain) ${gap(3)}(?:lock|lease)|(?:lock|lease) ?(?:wait )?timeout(?:error|exception)?`,
     pattern`(?:is|are|still|423) locked|(?:lock|lease)"? ${gap(3)}(?:held|stuck)|(?:stale|stuck|holds|holding) ${gap(3)}(?:lock|lease)`,

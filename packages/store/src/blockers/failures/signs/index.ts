@@ -1,4 +1,4 @@
-import { anyOf } from '../patterns.ts';
+import { anyOf, wordSet } from '../patterns.ts';
 import type { FailureSort } from '../sorts.ts';
 import { credential, license, lock, noCredential, permission } from './access.ts';
 import { connections, disk, funds, memory, quota, rateLimit } from './limits.ts';
@@ -34,20 +34,40 @@ export interface Rule {
   topic?: RegExp;
 }
 
+type CuedRule = Rule & { signs: Signs };
+
 /** Every sign, the most telling first. */
-export const RULES: Rule[] = [
-  ...BY_PRECEDENCE.map(([sort, { sure }]) => ({ sort, sign: anyOf(sure), sure: true })),
-  ...BY_PRECEDENCE.flatMap(([sort, { likely }]) => (likely ? { sort, sign: anyOf(likely) } : [])),
-  ...BY_PRECEDENCE.flatMap(([sort, { onTopic }]) =>
-    onTopic ? { sort, sign: anyOf(onTopic.signs), topic: anyOf([onTopic.topic]) } : [],
+const RULES: CuedRule[] = [
+  ...BY_PRECEDENCE.map(([sort, signs]) => ({ sort, signs, sign: anyOf(signs.sure), sure: true })),
+  ...BY_PRECEDENCE.flatMap(([sort, signs]) =>
+    signs.likely ? { sort, signs, sign: anyOf(signs.likely) } : [],
   ),
+  ...BY_PRECEDENCE.flatMap(([sort, signs]) => {
+    const { onTopic } = signs;
+    return onTopic ? { sort, signs, sign: anyOf(onTopic.signs), topic: anyOf([onTopic.topic]) } : [];
+  }),
 ];
 
-/** Finds a sign of any sort in one pass, which is all that most asks cost. */
-export const ANY_SIGN = anyOf(
-  BY_PRECEDENCE.flatMap(([, { sure, likely = [], onTopic }]) => [
-    ...sure,
-    ...likely,
-    ...(onTopic?.signs ?? []),
-  ]),
-);
+const CUE_LENGTH = 4;
+/** A longer word may be several in one, such as `NoCredentialsError`, with its cue in the middle. */
+const LONGEST_PLAIN_WORD = 11;
+
+const SIGNS_BY_CUE = new Map<string, Signs[]>();
+for (const [, signs] of BY_PRECEDENCE)
+  for (const word of wordSet(signs.cues)) {
+    const cue = word.slice(0, CUE_LENGTH);
+    SIGNS_BY_CUE.set(cue, [...(SIGNS_BY_CUE.get(cue) ?? []), signs]);
+  }
+
+/** The rules that can apply to a text in lower case. For most asks there are none, and this is all that they cost. */
+export function rulesFor(text: string): Rule[] {
+  const cued = new Set<Signs>();
+  for (const word of text.match(/[a-z]+|\d+/g) ?? []) {
+    const lastStart = word.length > LONGEST_PLAIN_WORD ? word.length - CUE_LENGTH : 0;
+    for (let start = 0; start <= lastStart; start++)
+      for (const signs of SIGNS_BY_CUE.get(word.slice(start, start + CUE_LENGTH)) ?? []) cued.add(signs);
+  }
+  return cued.size === 0
+    ? []
+    : RULES.filter(({ signs, topic }) => cued.has(signs) && (!topic || topic.test(text)));
+}

@@ -5,10 +5,12 @@ import { type Signs, status } from './sign.ts';
 const USED_UP =
   '(?:exceeded|consumed|exhausted|reached|hit|used up|spent|depleted|gone|empty|maxed out|(?:ran|run) (?:out|dry)|too low|(?:at )?zero|negative)';
 const ALLOWANCE = '(?:quotas?|credits?|budget|balance|allowance|allocation|funds)';
+const ALLOWANCE_WORDS = 'quota overquota credit budget balance allowance allocation funds limit cap';
 const STORAGE = '(?:disk|volume|drive|partition|file ?system|mount|pvc|storage|share)';
 
 /** Money that has run out. Some services report it as a rate limit, so it is looked for first. */
 export const funds: Signs = {
+  cues: `${ALLOWANCE_WORDS} insufficient payment`,
   sure: [
     /insufficient[ _]?(?:quota|credits?|balance)|payment required|exceeded your current quota/,
     pattern`(?:credits?|budget|balance|funds|(?:billing|spend|spending|usage|plan|monthly)[ _](?:hard[ _])?(?:limit|cap))[ _]${gap(2)}${IS}${USED_UP}`,
@@ -17,6 +19,8 @@ export const funds: Signs = {
 };
 
 export const quota: Signs = {
+  cues: `${ALLOWANCE_WORDS} top topped refill exhausted used spent gone month daily plan billing
+      subscription 402`,
   sure: [
     pattern`(?:${ALLOWANCE}|daily limit)"? ${gap(4)}(?:${USED_UP}|full|(?:is|all) in use)|over[ _]?quota|(?:service|storage|resource|user)?quota_?(?:exceeded|exhausted|error)[a-z]{0,9}`,
     pattern`(?:exceed(?:s|ed)|exhausted|hit|reached|over|spent|consumed|has used|burned through) ${gap(4)}(?:quota|allowance|(?:daily|monthly|usage|spending|plan|credit) ${gap(2)}(?:limit|cap))`,
@@ -37,6 +41,7 @@ export const quota: Signs = {
 };
 
 export const rateLimit: Signs = {
+  cues: `too toomany rate limit throttled slow retry back cool per second minute hour 429`,
   sure: [
     /too[ _]?many[ _]?requests(?:exception|error)?|rate[ _-]?limited|throttl(?:ed|es|ing)(?:exception|error)?|slowdown:|rate exceeded/,
     /(?:api)?rate_?limit_?(?:error|exception|exceeded|reached)[a-z]{0,9}|ratelimit-[a-z-]{0,20}remaining"?: ?"?0|request_?limit_?exceeded/,
@@ -58,6 +63,7 @@ export const rateLimit: Signs = {
 };
 
 export const connections: Signs = {
+  cues: 'connection clients',
   sure: [
     /too many (?:clients|connections)|connection slots are reserved|max(?:imum)? number of clients|out of connections/,
     pattern`(?:max_connections|connection (?:limit|slots?|pool)) ${gap(2)}(?:${USED_UP}|full|taken|in use)`,
@@ -66,6 +72,7 @@ export const connections: Signs = {
 };
 
 export const disk: Signs = {
+  cues: 'enospc edquot errno space disk flood inodes byte blocks full filled room 100',
   sure: [
     /enospc|edquot|errno 28|no (?:free |disk |more )?space (?:left|on)|disk ?(?:quota exceeded|pressure|full)|flood.stage/,
     /(?:out of|not enough|insufficient|no) (?:free )?(?:disk(?: space)?|space|inodes)|(?:0|zero) (?:bytes|blocks|inodes) (?:are )?(?:free|left|available)/,
@@ -81,6 +88,7 @@ export const disk: Signs = {
 };
 
 export const memory: Signs = {
+  cues: 'memory outofmemory oom oomkilled enomem maxmemory',
   sure: [
     /out ?of ?memory(?:error|exception)?|oom(?:[ -]?kill(?:ed|er|s))?|enomem|cannot allocate memory|memoryerror/,
     pattern`(?:at|hit|reached|exceed(?:s|ed)) (?:its )?(?:maxmemory|memory limit)|(?:used all|exhausted) ${gap(4)}memory`,

@@ -5,6 +5,7 @@ import { type Signs, status } from './sign.ts';
 const CERTIFICATE = '(?:certificates?|certs?)';
 
 export const certificate: Signs = {
+  cues: 'certificate tls ssl sslerror sslhandshake 509 pkix issuer verify authority',
   sure: [
     pattern`${CERTIFICATE}"? ${gap(5)}(?:${REFUSED}|untrusted|not trusted|self.signed|mismatch|(?:does not|doesn't) match)`,
     pattern`(?:expired|invalid|untrusted|bad|broken|wrong|self.signed|revoked)[ _]${gap(2)}${CERTIFICATE}`,
@@ -23,6 +24,8 @@ export const certificate: Signs = {
 };
 
 export const dns: Signs = {
+  cues: `enotfound eai nxdomain servfail host unknownhost gaierror resolve name nodename dns record entry
+      address nslookup dig`,
   sure: [
     /enotfound|eai_again|nxdomain|servfail|no such host|unknown ?host(?:exception)?|gaierror|name_not_resolved|getaddrinfo failed/,
     /name or service not known|nodename nor servname|failure (?:in name resolution|resolving)|nameresolutionerror|could not translate host name/,
@@ -43,6 +46,10 @@ export const dns: Signs = {
 const TIMED_OUT = pattern`tim(?:ed|es?|ing) out(?<!(?:query|statement|test|job|build|migration|step|script) ${gap(4)}tim[a-z]{1,3} out)`;
 
 export const unreachable: Signs = {
+  cues: `connect reconnect brokers enetunreach econnreset etimedout unreachable route time timing communications unavailable gateway
+      upstream listening down dead offline switched unresponsive responding reach answer reply talk
+      through outage contact overloaded packet hang nothing closed silent dark health unanswered
+      readtimeout up alive running 502 503 504 521 522 529`,
   sure: [
     /econn(?:refused|reset)|etimedout|e(?:host|net)unreach|no route to host|i\/o timeout|unreachable|connectexception|nobrokersavailable|serverselectiontimeout[a-z]{0,9}/,
     /connect(?:ion)?[ _]?(?:attempt )?(?:refused|reset|timed out|timeout|failed|failure)(?:error)?|communications link failure/,

@@ -2,6 +2,11 @@ import { pattern } from '../patterns.ts';
 
 /** The ways in which one sort of failure shows in a clause, in lower case, from the surest to the least sure. */
 export interface Signs {
+  /**
+   * The signs are tried only on an ask with a word that starts like one of these, since trying them all on every
+   * ask would slow posting. So each sign, or its topic, must have such a word.
+   */
+  cues: string;
   /** What tools print, and what agents say outright. */
   sure: RegExp[];
   /** What has other meanings too, such as the status 403, and so counts only if no sure sign of any sort does. */

@@ -34,7 +34,7 @@ const SERVICES = new Map(
 
 /** The service that goes by this name, whatever separates its parts. */
 export function wellKnown(name: string): string | undefined {
-  return SERVICES.get(name.replace(/[ _-]/g, ''));
+  return SERVICES.get(/[ _-]/.test(name) ? name.replace(/[ _-]/g, '') : name);
 }
 
 export function isWellKnown(name: string): boolean {

@@ -12,6 +12,8 @@ const ENDS_AS_A_SERVER =
 /** A name in one word. `opens` says that a capital on it may only be there to start a sentence. */
 export function readName({ text, lower }: Word, opens: boolean): Reading {
   if (!/^[a-z][\w-]*$/.test(lower) || isOrdinary(lower) || environmentCalled(lower)) return undefined;
+  // Most words are plain, and need none of the tests below.
+  if (/^[a-z]+$/.test(text) && !isWellKnown(lower)) return { name: lower, form: 'word' };
   const thing = canonicalName(lower);
   if (!thing) return undefined;
   if (ENGINES.has(thing.name)) return { ...thing, form: 'word' };
