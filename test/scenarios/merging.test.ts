@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { ask, blockersOf, cardsIn, hire, rowsOf } from '../support/blockers.ts';
+import { inAnHour } from '../support/cards.ts';
 import { expectProblem } from '../support/problem.ts';
 import { test } from '../support/scenario.ts';
 
@@ -44,6 +45,46 @@ test('a merge ends with its last ask', async ({ agent, fleet, inbox }) => {
   await askBoth();
 
   expect(await rowsOf(inbox)).toBe(2);
+});
+
+test('an ask that only followed a merge leaves it when it asks something else', async ({
+  admin,
+  fleet,
+  inbox,
+}) => {
+  const [a, b, follower] = await hire(admin, fleet, 3);
+  const onVpn = ask('No route', { group_key: 'job', blocked_on: `${fleet} vpn` });
+  await merge(inbox, (await a.reports(onVpn)).id, (await b.reports(ask(`Where is ${fleet}?`))).id);
+  await follower.reports(onVpn);
+  await follower.reports({ ...onVpn, title: 'Still no route' });
+  expect(await sizesOf(inbox)).toEqual([3]);
+
+  await follower.reports(ask(`Drop the ${fleet} table?`, { group_key: 'job' }));
+
+  expect([await sizesOf(inbox), await rowsOf(inbox)]).toEqual([[2], 2]);
+});
+
+test('a merge outlasts a snooze, and a split also frees the asks that are snoozed', async ({
+  agent,
+  fleet,
+  inbox,
+}) => {
+  const ids = [];
+  for (const n of [1, 2, 3, 4])
+    ids.push((await agent.reports(ask(`Refund ${n}`, { blocked_on: `${fleet} ${n}` }))).id);
+  const bulk = (action, some) =>
+    inbox.post('/notifications/bulk', { action, ids: some, until: inAnHour() }).expect(200);
+  const { cause } = await merge(inbox, ...ids);
+  await bulk('snooze', ids);
+  await bulk('wake', ids);
+  await agent.reports(ask('Refund 5', { blocked_on: `${fleet} 1` }));
+  expect(await sizesOf(inbox)).toEqual([5]);
+
+  await bulk('snooze', ids.slice(2));
+  await inbox.post(`/blockers/${cause}/split`).expect(200, { changed: 3 });
+  await bulk('wake', ids);
+
+  expect([await sizesOf(inbox), await rowsOf(inbox)]).toEqual([[2], 4]);
 });
 
 test('a detached ask stays out through later fires, until it is attached', async ({

@@ -248,10 +248,14 @@ export class Client extends Transport {
    * other blockers once an attempt has been applied.
    */
   async mergeBlockers(
-    parts: readonly (string | { id: string })[],
+    parts: readonly (string | Pick<Card, 'id'> | Blocker)[],
     { fleet, signal }: BlockerOptions = {},
   ): Promise<Blocker> {
-    const input = { body: { ids: parts.map(idOf), fleet }, signal: withoutTimeLimit(signal) };
+    // A blocker's id can also be that of a card which has left it, and its cause cannot.
+    const ids = parts.map((part) =>
+      typeof part === 'string' ? part : 'reason' in part ? part.cause : part.id,
+    );
+    const input = { body: { ids, fleet }, signal: withoutTimeLimit(signal) };
     return (await this.call('POST /api/v1/blockers/merge', input)).body;
   }
 

@@ -2,8 +2,18 @@
 ALTER TABLE cards
   ADD COLUMN blocked_on text,
   ADD COLUMN cause text COLLATE "C",
+  ADD COLUMN chosen_cause text COLLATE "C",
+  ADD COLUMN counted_since timestamp(3),
   ADD COLUMN counted_bucket smallint,
   ADD COLUMN counted_occurrences bigint;
+
+CREATE TABLE waiting_asks (
+  cause         text COLLATE "C" NOT NULL,
+  fleet         text COLLATE "C" NOT NULL,
+  waiting_since timestamp(3) NOT NULL,
+  card_id       bigint NOT NULL,
+  PRIMARY KEY (cause, fleet, waiting_since, card_id)
+);
 
 CREATE TABLE blocker_parts (
   cause         text COLLATE "C" NOT NULL,
@@ -26,10 +36,12 @@ CREATE INDEX blocker_parts_largest ON blocker_parts (fleet, agents DESC, id) WHE
 CREATE TABLE blocker_agents (
   cause        text COLLATE "C" NOT NULL,
   agent_id     uuid NOT NULL,
+  fleet        text COLLATE "C" NOT NULL,
   cards        integer NOT NULL,
   has_resolved boolean NOT NULL,
   PRIMARY KEY (cause, agent_id)
 );
+CREATE INDEX blocker_agents_resolved ON blocker_agents (cause, fleet) WHERE has_resolved;
 
 CREATE TABLE blockers (
   cause  text COLLATE "C" PRIMARY KEY,

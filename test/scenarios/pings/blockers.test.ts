@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { ask, hire } from '../../support/blockers.ts';
+import { ask, blockersOf, hire } from '../../support/blockers.ts';
 import { startReceiver } from '../../support/receiver.ts';
 import { test } from '../../support/scenario.ts';
 
@@ -32,7 +32,7 @@ test('a blocker pings when it forms and when its priority rises, and its other a
   await hook.hears(`4 agents: ${fleet}`);
   const { id } = await stop(1, 'urgent');
   await expect.poll(hook.pings, { timeout: 20_000 }).toHaveLength(4);
-  await agents[2].reports(ask('Drop the table?', { group_key: 'job', priority: 'low' }));
+  await agents[0].reports(ask('Drop the table?', { group_key: 'job', priority: 'low' }));
   await hook.hears('Drop the table?');
 
   expect(hook.pings()).toMatchObject([
@@ -42,6 +42,29 @@ test('a blocker pings when it forms and when its priority rises, and its other a
     { type: 'ping.blocker', priority: 'urgent', cards: [{ id }] },
     { type: 'ping.card', priority: 'low' },
   ]);
+});
+
+test('a blocker pings when asks that have already pinged form it, and when it forms again', async ({
+  admin,
+  fleet,
+  inbox,
+}) => {
+  const hook = await webhookFor(admin, { fleet });
+  const agents = await hire(admin, fleet, 3);
+  const stop = (n) => agents[n].reports(ask(`Task ${n}`, { group_key: 'job', blocked_on: fleet }));
+  for (const n of [0, 1]) {
+    await agents[n].reports(ask(`Task ${n}`, { group_key: 'job' }));
+    await hook.hears(`Task ${n}`);
+  }
+
+  await stop(0);
+  await stop(1);
+  await hook.hears(`2 agents: ${fleet}`);
+  await agents[1].resolves('job').expect(200);
+  await stop(2);
+
+  await expect.poll(hook.pings, { timeout: 20_000 }).toHaveLength(4);
+  expect(await blockersOf(inbox)).toMatchObject([{ agents: 2, resolved: 0 }]);
 });
 
 test('asks that differ only in their sums each ping', async ({ admin, fleet }) => {

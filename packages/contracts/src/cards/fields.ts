@@ -105,9 +105,12 @@ const WRITER_FIELDS = {
   expect_again_in: field('int', z.int().nullable()),
   /** The alarm that was raised when its deadline passed. */
   alarm_id: field('cardId', z.string().nullable()),
-  /** The list bucket that it had when it was counted among the waiting asks of its cause. Null if it is not. */
+  /** The cause that a person gave this very card, which it keeps whatever it says later. */
+  chosen_cause: field('text', z.string().nullable()),
+  /** Its `waiting_since` and its list bucket when it was counted among the waiting asks. Null if it is not. */
+  counted_since: field('time', Time.nullable()),
   counted_bucket: field('int', z.int().nullable()),
-  /** Its occurrences at that time. Version 1.0.0 keeps neither field, so the two show what it has changed. */
+  /** Its occurrences when it got its cause. Version 1.0.0 keeps none of these, so they show what it has changed. */
   counted_occurrences: field('bigint', z.int().nullable()),
   /** Writers never load it, since it can be large. It is null unless a change replaces it. */
   metadata: field('json', Metadata.nullable()),

@@ -12,11 +12,6 @@ export function kindOf(cause: string): CauseKind {
   return cause.slice(0, cause.indexOf('.')) as CauseKind;
 }
 
-/** Whether a person chose this cause. If so, a card keeps it whatever its later fires say. */
-export function isChosen(cause: string): boolean {
-  return kindOf(cause) === 'merged' || kindOf(cause) === 'detached';
-}
-
 /**
  * Whether the waiting asks with this cause are a blocker. An agent that asks the same words under two group keys
  * has said that they are two things, so words alone join only the asks of different agents.

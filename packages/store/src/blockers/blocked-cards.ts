@@ -4,7 +4,7 @@ import { cardColumns, cardsWithAgents } from '../feed/card-columns.ts';
 import { type Grant, granted } from '../grant.ts';
 import { type Rows, sql, type Sql } from '../sql.ts';
 import { selectWithTimeLimit } from '../time-limit.ts';
-import { waitsOn } from './blocker-queries.ts';
+import { CARD_OF_ASK } from './blocker-queries.ts';
 
 /** The last card of the page before. A cursor of version 1.0.0 holds only its id. */
 export type BlockedPosition = Pick<Card, 'id'> & { waiting_since?: string | null };
@@ -13,8 +13,8 @@ function isAfter(position: BlockedPosition | undefined): Sql {
   if (!position) return sql`true`;
   const { id, waiting_since } = position;
   return waiting_since
-    ? sql`(c.waiting_since, c.id) > (${waiting_since}::timestamp, ${id}::bigint)`
-    : sql`c.id > ${id}::bigint`;
+    ? sql`(w.waiting_since, w.card_id) > (${waiting_since}::timestamp, ${id}::bigint)`
+    : sql`w.card_id > ${id}::bigint`;
 }
 
 /** The waiting asks with a cause that has parts, the longest waiting first. */
@@ -27,8 +27,9 @@ export async function listBlockedCards(
   const cards: Rows<Card> = sql`
     SELECT ${cardColumns} FROM (
       SELECT c.* FROM blocker_parts p, LATERAL (
-        SELECT c.id, c.waiting_since FROM cards c WHERE ${waitsOn('p.cause')} AND c.fleet = p.fleet AND ${isAfter(after)}
-        ORDER BY c.waiting_since, c.id LIMIT ${limit}
+        SELECT c.id, w.waiting_since FROM waiting_asks w, ${CARD_OF_ASK}
+        WHERE w.cause = p.cause AND w.fleet = p.fleet AND ${isAfter(after)}
+        ORDER BY w.waiting_since, w.card_id LIMIT ${limit}
       ) c WHERE p.cause = ${cause} AND ${granted(grant, 'p.fleet')} ORDER BY c.waiting_since, c.id LIMIT ${limit}
     ) page JOIN (${cardsWithAgents}) ON c.id = page.id ORDER BY page.waiting_since, page.id`;
   return (await selectWithTimeLimit(db, cards))[0];

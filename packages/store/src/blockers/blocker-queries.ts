@@ -6,9 +6,12 @@ import type { Part } from './parts.ts';
 export const WAITING_COLUMNS: Sql = sql`
   c.id::text, c.cause, c.fleet, c.agent_id, c.version, c.counted_bucket, ${iso('c.last_seen_at')} AS last_seen_at`;
 
-/** A condition that the card `c` is a waiting ask with the cause in `column`. */
-export function waitsOn(column: string): Sql {
-  return raw(`c.cause = ${column} AND c.counted_bucket IS NOT NULL`);
+/** The card `c` of the waiting ask `w`. */
+export const CARD_OF_ASK: Sql = sql`LATERAL (SELECT * FROM cards WHERE id = w.card_id LIMIT 1) c`;
+
+/** Whether any ask waits on the cause in `column`. */
+export function hasWaitingAsks(column: string): Sql {
+  return raw(`EXISTS (SELECT FROM waiting_asks WHERE cause = ${column} OFFSET 0)`);
 }
 
 export function causesTable(causes: readonly string[]): Sql {

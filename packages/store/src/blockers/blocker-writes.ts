@@ -1,9 +1,10 @@
-import { kindOf } from '@agent-center/contracts';
+import type { StoredCard } from '@agent-center/contracts';
+import type { Change } from '../feed/change.ts';
 import { raw, sql, type Sql } from '../sql.ts';
 import { arrayText, type Column, insertInto, table } from '../table.ts';
 import type { CountedCause } from './cause-draft.ts';
 import { areBlocker, idOf, type Part, type Span, spanOf, sumOf } from './parts.ts';
-import type { WaitingAsk } from './waiting-ask.ts';
+import { asWaiting, type WaitingAsk } from './waiting-ask.ts';
 
 const PART_COLUMNS: Record<string, Column<Part>> = {
   cause: 'text',
@@ -34,8 +35,42 @@ function deleteFrom(name: string, column: string, values: readonly string[]): Sq
 }
 
 /** These must run before `saveCounts`, in a statement of their own. */
-export function forgetCauses(causes: readonly string[]): Sql[] {
-  return ['blocker_parts', 'blocker_agents'].flatMap((name) => deleteFrom(name, 'cause', causes));
+export function forgetOutdated(counted: readonly CountedCause[]): Sql[] {
+  const restarted = counted.filter(({ isRestarted }) => isRestarted).map(({ cause }) => cause);
+  const writes = ['blocker_parts', 'blocker_agents'].flatMap((name) => deleteFrom(name, 'cause', restarted));
+  const refilled = counted.flatMap(({ refilledParts }) => refilledParts);
+  if (refilled.length > 0) {
+    writes.push(sql`
+      DELETE FROM blocker_agents a USING ${table(refilled, { cause: 'text', fleet: 'text' })} part
+      WHERE (a.cause, a.fleet) = (part.cause, part.fleet) AND a.has_resolved`);
+  }
+  return writes;
+}
+
+const WAITING_ASK_COLUMNS: Record<string, Column<StoredCard>> = {
+  cause: 'text',
+  fleet: 'text',
+  waiting_since: ['timestamp', ({ counted_since }) => counted_since],
+  card_id: ['bigint', ({ id }) => id],
+};
+
+/** Keeps `waiting_asks` in step with the cards. Its rows belong to their agents, so this needs no other lock. */
+export function saveWaitingAsks(changes: readonly Change[]): Sql[] {
+  const moved = changes.filter(({ before, after }) => {
+    const [was, is] = [asWaiting(before), asWaiting(after)];
+    return was?.cause !== is?.cause || was?.counted_since !== is?.counted_since;
+  });
+  const gone = moved.flatMap(({ before }) => asWaiting(before) ?? []);
+  const come = moved.flatMap(({ after }) => asWaiting(after) ?? []);
+  const writes = come.length > 0 ? [insertInto('waiting_asks', come, WAITING_ASK_COLUMNS)] : [];
+  if (gone.length > 0) {
+    writes.push(sql`
+      DELETE FROM waiting_asks w USING ${table(gone, WAITING_ASK_COLUMNS)} gone, LATERAL (
+        SELECT ctid FROM waiting_asks
+        WHERE (cause, fleet, waiting_since, card_id) = (gone.cause, gone.fleet, gone.waiting_since, gone.card_id) LIMIT 1
+      ) found WHERE w.ctid = found.ctid`);
+  }
+  return writes;
 }
 
 function moveSpans(counted: readonly CountedCause[]): Sql[] {
@@ -97,6 +132,7 @@ export function saveCounts(counted: readonly CountedCause[]): Sql[] {
       {
         cause: 'text',
         agent_id: 'uuid',
+        fleet: 'text',
         cards: 'int',
         has_resolved: ['boolean', ({ has_resolved }) => String(has_resolved)],
       },
@@ -106,12 +142,6 @@ export function saveCounts(counted: readonly CountedCause[]): Sql[] {
       'blockers',
       'cause',
       causesWhere(({ before, after }) => areBlocker(before) && !areBlocker(after)),
-    ),
-    // A merge is about one obstacle. The same causes on another day may have nothing to do with each other.
-    ...deleteFrom(
-      'merges',
-      'merged_into',
-      causesWhere(({ cause, hasWaitingAsks }) => !hasWaitingAsks && kindOf(cause) === 'merged'),
     ),
     ...moveSpans(counted),
   ];

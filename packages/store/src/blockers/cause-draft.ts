@@ -22,7 +22,8 @@ export interface CountedCause {
   changedShares: AgentShare[];
   /** What was stored has been dropped, and `after` started from nothing. */
   isRestarted: boolean;
-  hasWaitingAsks: boolean;
+  /** The parts that have forgotten which agents had resolved their asks. */
+  refilledParts: Part[];
 }
 
 /** An agent ends its ask by resolving it, or by posting activity in its place. */
@@ -48,6 +49,7 @@ export class CauseDraft {
   readonly #parts = new Map<string, Part>();
   readonly #shares = new Map<string, AgentShare>();
   readonly #changedParts = new Set<Part>();
+  readonly #refilledParts: Part[] = [];
   readonly #changedShares = new Set<AgentShare>();
 
   constructor(
@@ -72,16 +74,29 @@ export class CauseDraft {
     for (const part of stored.parts) this.#parts.set(part.fleet, structuredClone(part));
     if (sumOf(stored.parts, 'cards') === 0) this.#giveUpTakenIds();
     for (const share of stored.shares) this.#shares.set(share.agent_id, { ...share });
+    for (const change of changes) {
+      const ask = joinerOf(change);
+      if (ask?.cause === cause && !isReturning(change, cause)) this.#refill(ask.fleet);
+    }
     for (const { before, after } of changes)
       for (const ask of ofCause(before)) this.#count(ask, -1, isEndedByAgent(after));
     this.#add(waiting);
-    return this.#result(false, sumOf([...this.#parts.values()], 'cards') > 0);
+    return this.#result(false);
   }
 
   /** Counts from nothing. A lone ask gets no part, which keeps the most common ask cheap. */
   restart(asks: readonly WaitingAsk[]): CountedCause {
     if (asks.length > 1) this.#add(asks);
-    return this.#result(this.stored.parts.length > 0, asks.length > 0);
+    return this.#result(this.stored.parts.length > 0);
+  }
+
+  /** When nearly all of a part has been resolved and a new ask comes, nothing suggests that the cause is mended. */
+  #refill(fleet: string): void {
+    const part = this.#parts.get(fleet);
+    if (!part || part.cards > 1 || part.resolved === 0) return;
+    part.resolved = 0;
+    this.#refilledParts.push(part);
+    for (const share of this.#shares.values()) if (share.fleet === fleet) share.has_resolved = false;
   }
 
   /** While it had cleared, its first card may have started another blocker. */
@@ -105,7 +120,7 @@ export class CauseDraft {
   #count(ask: WaitingAsk, by: 1 | -1, isResolved?: boolean): Part {
     const { cause, fleet, agent_id } = ask;
     const part = this.#parts.get(fleet) ?? newPart(ask, this.feed.version);
-    const share = this.#shares.get(agent_id) ?? { cause, agent_id, cards: 0, has_resolved: false };
+    const share = this.#shares.get(agent_id) ?? { cause, agent_id, fleet, cards: 0, has_resolved: false };
     count(part, share, ask, by, isResolved);
     this.#parts.set(fleet, part);
     this.#shares.set(agent_id, share);
@@ -114,7 +129,7 @@ export class CauseDraft {
     return part;
   }
 
-  #result(isRestarted: boolean, hasWaitingAsks: boolean): CountedCause {
+  #result(isRestarted: boolean): CountedCause {
     return {
       cause: this.cause,
       before: this.stored.parts,
@@ -122,7 +137,7 @@ export class CauseDraft {
       changedParts: [...this.#changedParts],
       changedShares: [...this.#changedShares],
       isRestarted,
-      hasWaitingAsks,
+      refilledParts: this.#refilledParts,
     };
   }
 }

@@ -48,6 +48,18 @@ test.for([
 test.for([
   [titled('Approve refund of $40 for order 1182'), titled('Approve refund of $95,000 for order 2002')],
   [titled('Flight 502'), titled('Flight 503')],
+  [titled('Need permission to drop the orders table'), titled('Need permission to read the orders table')],
+  [
+    titled('shop: Claude Code needs permission to use Bash', 'In `/home/dev/shop`'),
+    titled('shop: Claude Code needs permission to use WebFetch', 'In `/home/dev/shop`'),
+  ],
+  [titled('Disk full on db-1', 'OK to drop the audit table?'), titled('Disk full on db-1')],
+  [titled('Disk full on db-1. Prune the customer backups?'), titled('Disk full on db-1')],
+  [titled('Stripe key expired. A refund of $95,000 needs your OK'), titled('Stripe key expired')],
+  [
+    titled('Stuck', 'connect ECONNREFUSED 10.0.0.5:5432'),
+    titled('Stuck', 'connect ECONNREFUSED 10.0.0.5:6379'),
+  ],
   [titled('Migrate at 10:00?'), titled('Migrate at 22:00?')],
   [titled('Pay this?', '$40'), titled('Pay this?', '$95,000')],
   [approveAt('https://ci.example/1'), approveAt('https://ci.example/2')],

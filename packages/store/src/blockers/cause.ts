@@ -52,10 +52,6 @@ export function detachedCauseOf({ id, version }: Pick<Card, 'id' | 'version'>): 
   return `detached.${id}-${version}`;
 }
 
-export function isDetachedCauseOf({ id }: Pick<Card, 'id'>, cause: string): boolean {
-  return cause.startsWith(`detached.${id}-`);
-}
-
 /** Names the cause of an ask. Its own title serves if that shows the failure and `otherTitles` say the same. */
 export function titleOfCause(ask: AskText, otherTitles: readonly string[]): string {
   if (ask.blocked_on) return ask.blocked_on;

@@ -5,7 +5,7 @@ import { changeCardsWhere } from '../feed/change-cards.ts';
 import { type Grant, granted } from '../grant.ts';
 import { type Rows, select, sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
-import { isDetachedCauseOf, newMergedCause } from './cause.ts';
+import { newMergedCause } from './cause.ts';
 import { addMerge, endMerge } from './merges.ts';
 
 // Where a person, and not an ask's words, decides which asks belong together.
@@ -13,19 +13,20 @@ import { addMerge, endMerge } from './merges.ts';
 /** Cards in one transaction. Their agents' posts wait for it, so it must be short. */
 const CHUNK = 250;
 
-function waitsOnAny(grant: Grant, causes: readonly string[]): Sql {
-  return sql`c.cause = ANY(${arrayText(causes)}::text[]) AND c.counted_bucket IS NOT NULL AND ${granted(grant, 'c.fleet')}`;
+function asksWith(grant: Grant, causes: readonly string[]): Sql {
+  return sql`waiting_asks WHERE cause = ANY(${arrayText(causes)}::text[]) AND ${granted(grant, 'fleet')}`;
 }
 
-/** Gives every card that meets the condition another cause, where null stands for its own. Returns their number. */
+/** Gives each of the `asks` another cause, and returns their number. */
 async function changeCauses(
   db: Database,
-  condition: Sql,
-  causeFor: (card: StoredCard) => string | null,
+  asks: Sql,
+  next: (card: StoredCard) => Pick<StoredCard, 'cause' | 'chosen_cause'>,
 ): Promise<number> {
+  const isInChunk = sql`c.id = ANY(ARRAY(SELECT card_id FROM ${asks} LIMIT ${CHUNK}))`;
   for (let changed = 0; ;) {
-    const chunk = await changeCardsWhere(db, sql`${condition} LIMIT ${CHUNK}`, (cards, { draft }, found) => {
-      for (const card of cards) draft.put({ ...card, cause: causeFor(card) });
+    const chunk = await changeCardsWhere(db, isInChunk, (cards, { draft }, found) => {
+      for (const card of cards) draft.put({ ...card, ...next(card) });
       return { count: cards.length, found };
     });
     changed += chunk.count;
@@ -45,24 +46,32 @@ export async function causesOfAsks(
   return new Map((await select(db, asks))[0].map(({ id, cause }) => [id, cause]));
 }
 
-/** Gives the reader's waiting asks with these causes one new cause, and returns that. */
-export async function mergeCauses(db: Database, grant: Grant, causes: readonly string[]): Promise<string> {
-  const isMerged = waitsOnAny(grant, causes);
-  const waiting: Rows<{ fleet: string }> = sql`SELECT DISTINCT c.fleet FROM cards c WHERE ${isMerged}`;
+/**
+ * Gives the reader's waiting asks with these causes one new cause, and returns that. The cards that the person
+ * picked stay in it whatever they say later. The others stay for as long as their words have a merged cause.
+ */
+export async function mergeCauses(
+  db: Database,
+  grant: Grant,
+  { causes, pickedIds }: { causes: readonly string[]; pickedIds: readonly string[] },
+): Promise<string> {
+  const waiting: Rows<{ fleet: string }> = sql`SELECT DISTINCT fleet FROM ${asksWith(grant, causes)}`;
   const fleets = (await select(db, waiting))[0].map(({ fleet }) => fleet);
   const into = newMergedCause();
-  // The merge is stored first, so that asks which arrive meanwhile follow it.
   await addMerge(db, { causes, fleets, into });
-  await changeCauses(db, waitsOnAny(fleets, causes), () => into);
+  await changeCauses(db, asksWith(fleets, causes), ({ id, chosen_cause }) => ({
+    cause: into,
+    // An earlier choice leads here too, and is what a split goes back to.
+    chosen_cause: chosen_cause ?? (pickedIds.includes(id) ? into : null),
+  }));
   return into;
 }
 
 /** Undoes a merge for the reader's asks, and returns their number. */
 export async function splitCause(db: Database, grant: Grant, merged: string): Promise<number> {
-  const held = await endMerge(db, grant, merged);
-  return changeCauses(
-    db,
-    waitsOnAny(grant, [merged]),
-    (card) => held.find((cause) => isDetachedCauseOf(card, cause)) ?? null,
-  );
+  await endMerge(db, grant, merged);
+  return changeCauses(db, asksWith(grant, [merged]), ({ chosen_cause }) => ({
+    cause: null,
+    chosen_cause: chosen_cause === merged ? null : chosen_cause,
+  }));
 }

@@ -2,8 +2,8 @@ import type { Change } from '../feed/change.ts';
 import type { FacetCount } from '../feed/facet-counts.ts';
 import { execute, type Queryable, raw, type Rows, selectWhileLocked, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
-import { causesTable, partsOf, WAITING_COLUMNS, waitsOn } from './blocker-queries.ts';
-import { forgetCauses, saveCounts, saveRepeats } from './blocker-writes.ts';
+import { CARD_OF_ASK, causesTable, hasWaitingAsks, partsOf, WAITING_COLUMNS } from './blocker-queries.ts';
+import { forgetOutdated, saveCounts, saveRepeats } from './blocker-writes.ts';
 import { CauseDraft, causesOf, type CountedCause, type StoredCause } from './cause-draft.ts';
 import type { AgentShare } from './parts.ts';
 import { totalsOf } from './totals.ts';
@@ -35,8 +35,8 @@ function changesByCause(changes: readonly Change[]): Map<string, Change[]> {
 /** Whether the id in `column` is that of a blocker which still has asks, and whose cause is not the one in `own`. */
 function isTaken(column: string, own: string): Sql {
   return sql`EXISTS (
-    SELECT FROM blocker_parts p, LATERAL (SELECT FROM cards c WHERE ${waitsOn('p.cause')} LIMIT 1) waiting
-    WHERE p.id = ${raw(column)} AND p.cause <> ${raw(own)} OFFSET 0)`;
+    SELECT FROM blocker_parts p
+    WHERE p.id = ${raw(column)} AND p.cause <> ${raw(own)} AND ${hasWaitingAsks('p.cause')} OFFSET 0)`;
 }
 
 interface TakenId {
@@ -60,7 +60,7 @@ function takenAmong(
 
 function sharesOf(wanted: readonly Pick<AgentShare, 'cause' | 'agent_id'>[]): Rows<AgentShare> {
   return sql`
-    SELECT s.cause, s.agent_id, s.cards, s.has_resolved FROM ${table(wanted, { cause: 'text', agent_id: 'uuid' })} wanted,
+    SELECT s.cause, s.agent_id, s.fleet, s.cards, s.has_resolved FROM ${table(wanted, { cause: 'text', agent_id: 'uuid' })} wanted,
     LATERAL (SELECT * FROM blocker_agents WHERE cause = wanted.cause AND agent_id = wanted.agent_id LIMIT 1) s`;
 }
 
@@ -70,11 +70,11 @@ function loneAsksOf(
   changedIds: readonly string[],
 ): Rows<WaitingAsk & { is_taken: boolean }> {
   return sql`
-    SELECT ${WAITING_COLUMNS}, ${isTaken('lone.id', 'wanted.cause')} AS is_taken FROM ${causesTable(causes)}, LATERAL (
-      SELECT id FROM cards c WHERE ${waitsOn('wanted.cause')}
-        AND id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[]))
+    SELECT ${WAITING_COLUMNS}, ${isTaken('c.id', 'wanted.cause')} AS is_taken FROM ${causesTable(causes)}, LATERAL (
+      SELECT card_id FROM waiting_asks WHERE cause = wanted.cause
+        AND card_id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[]))
         AND NOT EXISTS (SELECT FROM blocker_parts WHERE cause = wanted.cause) OFFSET 0
-    ) lone, LATERAL (SELECT * FROM cards WHERE id = lone.id LIMIT 1) c`;
+    ) w, ${CARD_OF_ASK}`;
 }
 
 interface Loaded {
@@ -123,7 +123,7 @@ async function load(
 /** Sends the deletions that must come first, and returns the other writes. */
 export function beginSaving(tx: Queryable, counted: readonly CountedCause[]): BlockerWrites {
   const stored = counted.filter(({ before, after }) => before.length + after.length > 0);
-  void execute(tx, forgetCauses(stored.filter(({ isRestarted }) => isRestarted).map(({ cause }) => cause)));
+  void execute(tx, forgetOutdated(stored));
   return {
     writes: saveCounts(counted),
     totals: stored.flatMap(({ before, after }) => [...totalsOf(before, -1), ...totalsOf(after, 1)]),

@@ -1,22 +1,63 @@
+import { kindOf, type StoredCard } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
+import type { Change } from '../feed/change.ts';
 import type { FeedChange } from '../feed/feed-change.ts';
 import { type Grant, granted } from '../grant.ts';
-import { type Rows, select, sql } from '../sql.ts';
+import { type Rows, sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
-import { joinerOf } from './waiting-ask.ts';
+import { hasWaitingAsks } from './blocker-queries.ts';
+import { causeOf } from './cause.ts';
+import { joinerOf, type WaitingAsk } from './waiting-ask.ts';
 
-// A merge holds within the fleets whose asks were merged, so that no reader can change another fleet's rows.
+// A merge holds within the fleets whose asks were merged, so that no reader can change another fleet's rows. While
+// none of its asks waits, it takes in no new ones, since the same causes on another day may be unrelated.
+
+interface Merging {
+  /** @neverNull It is one of the given ids. */
+  id: string;
+  /** What the ask's cause is merged into, and whether any ask waits there. */
+  merged_into: string | null;
+  is_waited_on: boolean;
+  /** Whether the ask's cause is itself that of a merge which has not been split. */
+  is_merge: boolean;
+}
+
+function mergesOf(asks: readonly Pick<WaitingAsk, 'id' | 'cause' | 'fleet'>[]): Rows<Merging> {
+  return sql`
+    SELECT ask.id::text, m.merged_into, ${hasWaitingAsks('m.merged_into')} AS is_waited_on,
+      EXISTS (SELECT FROM merges WHERE merged_into = ask.cause AND fleet = ask.fleet OFFSET 0) AS is_merge
+    FROM ${table(asks, { id: 'bigint', cause: 'text', fleet: 'text' })} ask
+    LEFT JOIN LATERAL (SELECT merged_into FROM merges WHERE cause = ask.cause AND fleet = ask.fleet LIMIT 1) m ON true`;
+}
+
+const isMerged = (card: StoredCard | undefined): boolean =>
+  Boolean(card?.cause && kindOf(card.cause) === 'merged');
+
+async function follow(feed: FeedChange, changes: readonly Change[]): Promise<void> {
+  const [found] = await feed.read(mergesOf(changes.flatMap((change) => joinerOf(change) ?? [])));
+  const byId = new Map(found.map((merging) => [merging.id, merging]));
+  const released: Change[] = [];
+  for (const { before, after: ask } of changes) {
+    const merging = ask && byId.get(ask.id);
+    if (!ask || !merging) continue;
+    if (merging.merged_into && (merging.is_waited_on || isMerged(before))) {
+      ask.cause = merging.merged_into;
+    } else if (isMerged(ask) && !merging.is_merge) {
+      // Its merge was split while it was snoozed or archived.
+      if (ask.chosen_cause === ask.cause) ask.chosen_cause = null;
+      ask.cause = ask.chosen_cause ?? causeOf(ask);
+      released.push({ before, after: ask });
+    }
+  }
+  if (released.length > 0) await follow(feed, released);
+}
 
 /** Gives the asks that join a merged cause the cause of its merge. They are changed in place. */
-export async function followMerges(feed: FeedChange): Promise<void> {
-  const joiners = feed.draft.changes.flatMap((change) => joinerOf(change) ?? []);
-  if (joiners.length === 0) return;
-  const merged: Rows<{ /** @neverNull It is one of the given ids. */ id: string; merged_into: string }> = sql`
-    SELECT ask.id::text, m.merged_into FROM ${table(joiners, { id: 'bigint', cause: 'text', fleet: 'text' })} ask,
-    LATERAL (SELECT merged_into FROM merges WHERE cause = ask.cause AND fleet = ask.fleet LIMIT 1) m`;
-  const [found] = await feed.read(merged);
-  const targets = new Map(found.map(({ id, merged_into }) => [id, merged_into]));
-  for (const ask of joiners) ask.cause = targets.get(ask.id) ?? ask.cause;
+export async function followMerges(feed: FeedChange, hasMerges: boolean): Promise<void> {
+  const joining = feed.draft.changes.filter(
+    (change) => joinerOf(change) && (hasMerges || isMerged(change.after)),
+  );
+  if (joining.length > 0) await follow(feed, joining);
 }
 
 /** From now on, an ask of these fleets with one of these causes gets the cause `into`. */
@@ -24,23 +65,27 @@ export async function addMerge(
   db: Database,
   { causes, fleets, into }: { causes: readonly string[]; fleets: readonly string[]; into: string },
 ): Promise<void> {
-  const [causeList, fleetList] = [arrayText(causes), arrayText(fleets)];
-  await db.$executeRaw`
-    WITH nested AS (
+  const [causeList, fleetList] = [sql`${arrayText(causes)}::text[]`, sql`${arrayText(fleets)}::text[]`];
+  await db.$transaction([
+    db.$executeRaw`
+      DELETE FROM merges m
+      WHERE cause = ANY(${causeList}) AND fleet = ANY(${fleetList}) AND NOT ${hasWaitingAsks('m.merged_into')}`,
+    db.$executeRaw`
       UPDATE merges SET earlier = ARRAY[merged_into] || earlier, merged_into = ${into}
-      WHERE merged_into = ANY(${causeList}::text[]) AND fleet = ANY(${fleetList}::text[])
-    )
-    INSERT INTO merges (cause, fleet, merged_into, earlier)
-    SELECT cause, fleet, ${into}, '{}' FROM unnest(${causeList}::text[]) cause, unnest(${fleetList}::text[]) fleet
-    ON CONFLICT DO NOTHING`;
+      WHERE merged_into = ANY(${causeList}) AND fleet = ANY(${fleetList})`,
+    db.$executeRaw`
+      INSERT INTO merges (cause, fleet, merged_into, earlier)
+      SELECT cause, fleet, ${into}, '{}' FROM unnest(${causeList}) cause, unnest(${fleetList}) fleet
+      ON CONFLICT DO NOTHING`,
+  ]);
 }
 
-/** Ends a merge in the granted fleets, and brings back any that it had taken in. Returns the causes that it held. */
-export async function endMerge(db: Database, grant: Grant, merged: string): Promise<string[]> {
+/** Ends a merge in the granted fleets, and brings back any that it had taken in. */
+export async function endMerge(db: Database, grant: Grant, merged: string): Promise<void> {
   const isOfMerge = sql`merged_into = ${merged} AND ${granted(grant, 'fleet')}`;
-  const nested: Rows<{ cause: string }> = sql`
-    UPDATE merges SET merged_into = earlier[1], earlier = earlier[2:] WHERE ${isOfMerge} AND earlier <> '{}' RETURNING cause`;
-  const direct: Rows<{ cause: string }> =
-    sql`DELETE FROM merges WHERE ${isOfMerge} AND earlier = '{}' RETURNING cause`;
-  return [...new Set((await select(db, nested, direct)).flat().map(({ cause }) => cause))];
+  await db.$executeRaw`
+    WITH nested AS (
+      UPDATE merges SET merged_into = earlier[1], earlier = earlier[2:] WHERE ${isOfMerge} AND earlier <> '{}'
+    )
+    DELETE FROM merges WHERE ${isOfMerge} AND earlier = '{}'`;
 }

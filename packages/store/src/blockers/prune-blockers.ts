@@ -2,7 +2,7 @@ import type { Database } from '../database.ts';
 import { withVersions } from '../epochs/with-versions.ts';
 import { moveFacetCounts } from '../feed/facet-counts.ts';
 import { execute, type Rows, select, selectWhileLocked, sql } from '../sql.ts';
-import { causesTable, partsOf, WAITING_COLUMNS, waitsOn } from './blocker-queries.ts';
+import { CARD_OF_ASK, causesTable, hasWaitingAsks, partsOf, WAITING_COLUMNS } from './blocker-queries.ts';
 import { CauseDraft } from './cause-draft.ts';
 import { beginSaving } from './count-asks.ts';
 import type { WaitingAsk } from './waiting-ask.ts';
@@ -15,7 +15,7 @@ const CAUSES_AT_ONCE = 20;
 function recount(db: Database, causes: readonly string[]): Promise<void> {
   const waiting: Rows<WaitingAsk> = sql`
     SELECT ${WAITING_COLUMNS} FROM ${causesTable(causes)},
-    LATERAL (SELECT * FROM cards c WHERE ${waitsOn('wanted.cause')} OFFSET 0) c`;
+    LATERAL (SELECT card_id FROM waiting_asks WHERE cause = wanted.cause OFFSET 0) w, ${CARD_OF_ASK}`;
   return withVersions(db, 'feed', async (tx, lockCounter) => {
     const [{ after: version }, [parts, asks]] = await Promise.all([
       lockCounter(),
@@ -33,12 +33,16 @@ function recount(db: Database, causes: readonly string[]): Promise<void> {
 
 /** Forgets the blockers that cleared long ago, and corrects any from which version 1.0.0 has pruned a waiting ask. */
 export async function pruneBlockers(db: Database, now: Date, signal?: AbortSignal): Promise<void> {
+  await db.$executeRaw`DELETE FROM waiting_asks WHERE NOT EXISTS (SELECT FROM cards WHERE id = card_id)`;
   const clearedBefore = new Date(now.getTime() - CLEARED_DAYS * 86_400_000).toISOString();
   const outdated: Rows<{ cause: string }> = sql`
     SELECT cause FROM blocker_parts p GROUP BY cause
     HAVING (sum(cards) = 0 AND max(last_seen_at) < ${clearedBefore}::timestamp)
-      OR sum(cards) <> (SELECT count(*) FROM cards c WHERE ${waitsOn('p.cause')})`;
+      OR sum(cards) <> (SELECT count(*) FROM waiting_asks WHERE cause = p.cause)`;
   const causes = (await select(db, outdated))[0].map(({ cause }) => cause);
   while (causes.length > 0 && !signal?.aborted) await recount(db, causes.splice(0, CAUSES_AT_ONCE));
-  await db.$executeRaw`DELETE FROM merges m WHERE NOT EXISTS (SELECT FROM cards c WHERE ${waitsOn('m.merged_into')})`;
+  await db.$executeRaw`
+    DELETE FROM merges m WHERE NOT ${hasWaitingAsks('m.merged_into')}
+      AND NOT EXISTS (SELECT FROM blocker_parts WHERE cause = m.merged_into)
+      AND NOT EXISTS (SELECT FROM cards WHERE snoozed_until IS NOT NULL AND cause = m.merged_into)`;
 }

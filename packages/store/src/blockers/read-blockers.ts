@@ -6,7 +6,7 @@ import { type Grant, granted } from '../grant.ts';
 import { iso, raw, type Rows, select, sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
 import { inSnapshot } from '../time-limit.ts';
-import { causesTable, partsOf, waitsOn } from './blocker-queries.ts';
+import { CARD_OF_ASK, causesTable, partsOf } from './blocker-queries.ts';
 import type { Part, Span } from './parts.ts';
 import { type OldestAsk, summaryOf } from './summary.ts';
 
@@ -17,12 +17,12 @@ interface Cause {
 
 function oldestAsksOf(causes: readonly string[], grant: Grant): Rows<OldestAsk> {
   const first = (direction: 'ASC' | 'DESC'): Sql => {
-    const inOrder = raw(`ORDER BY c.waiting_since ${direction}, c.id ${direction} LIMIT 1`);
+    const inOrder = raw(`ORDER BY w.waiting_since ${direction}, w.card_id ${direction} LIMIT 1`);
     return sql`
-      SELECT c.* FROM blocker_parts p, LATERAL (
-        SELECT c.fleet, c.id, c.waiting_since, c.type, c.title, c.body, c.blocked_on, c.actions FROM cards c
-        WHERE ${waitsOn('p.cause')} AND c.fleet = p.fleet ${inOrder}
-      ) c WHERE p.cause = wanted.cause AND p.cards > 0 AND ${granted(grant, 'p.fleet')} ${inOrder}`;
+      SELECT w.* FROM blocker_parts p, LATERAL (
+        SELECT w.*, c.type, c.title, c.body, c.blocked_on, c.actions FROM waiting_asks w, ${CARD_OF_ASK}
+        WHERE w.cause = p.cause AND w.fleet = p.fleet ${inOrder}
+      ) w WHERE p.cause = wanted.cause AND p.cards > 0 AND ${granted(grant, 'p.fleet')} ${inOrder}`;
   };
   return sql`
     SELECT wanted.cause, oldest.fleet, oldest.type, oldest.title, oldest.body, oldest.blocked_on, oldest.actions,

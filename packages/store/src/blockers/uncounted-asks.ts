@@ -1,4 +1,4 @@
-import { isChosen, type StoredCard } from '@agent-center/contracts';
+import type { StoredCard } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { withVersions } from '../epochs/with-versions.ts';
 import { cardsWhere, hasIdIn } from '../feed/card-queries.ts';
@@ -7,6 +7,7 @@ import { changeCardsWhere } from '../feed/change-cards.ts';
 import { moveFacetCounts } from '../feed/facet-counts.ts';
 import { lockAgents } from '../feed/lock-agents.ts';
 import { execute, raw, type Rows, select, selectWhileLocked, sql } from '../sql.ts';
+import { saveWaitingAsks } from './blocker-writes.ts';
 import { countAsks } from './count-asks.ts';
 import { countingOf } from './waiting-ask.ts';
 
@@ -18,18 +19,10 @@ const CHUNK = 250;
 const IS_UNCOUNTED = raw(`(c.shelf BETWEEN 100 AND 199 OR c.counted_bucket IS NOT NULL)
   AND (c.counted_bucket IS DISTINCT FROM c.shelf OR c.counted_occurrences IS DISTINCT FROM c.occurrences)`);
 
-/** A fire that version 1.0.0 applied cannot have named an obstacle, and may ask something else. */
-function withoutOldName(card: StoredCard): StoredCard {
-  return (card.counted_occurrences ?? card.occurrences) < card.occurrences
-    ? { ...card, blocked_on: null }
-    : card;
-}
-
 /** Whether readers hold a cause or a name that is no longer the card's, so that they need a new version of it. */
 function isOutdated(card: StoredCard): boolean {
-  const next = withoutOldName(card);
-  if (card.cause === null || (isChosen(card.cause) && next === card)) return false;
-  return next.blocked_on !== card.blocked_on || countingOf(card, next).cause !== card.cause;
+  const { cause, blocked_on } = countingOf(card, card);
+  return card.cause !== null && (cause !== card.cause || blocked_on !== card.blocked_on);
 }
 
 /** Counts cards as they are, and leaves their versions alone. It returns the ids of those that need more than that. */
@@ -48,7 +41,7 @@ function countUnchanged(db: Database, found: readonly { id: string; agent_id: st
           before.counted_bucket !== after.counted_bucket ||
           before.counted_occurrences !== after.counted_occurrences,
       );
-    void execute(tx, [updateCards(changes)]);
+    void execute(tx, [updateCards(changes), ...saveWaitingAsks(changes)]);
     const [versions, finishCounting] = await Promise.all([lockCounter(), countAsks(tx, changes)]);
     const { writes, totals } = finishCounting(versions.after);
     void execute(tx, [...writes, ...moveFacetCounts([], totals)]);
@@ -65,7 +58,7 @@ export async function countOlderAsks(db: Database): Promise<boolean> {
   const outdated = await countUnchanged(db, found);
   if (outdated.length > 0) {
     await changeCardsWhere(db, sql`${hasIdIn(outdated)} AND ${IS_UNCOUNTED}`, (cards, { draft }) => {
-      for (const card of cards) draft.put(withoutOldName(card));
+      for (const card of cards) draft.put(card);
     });
   }
   return found.length === CHUNK;

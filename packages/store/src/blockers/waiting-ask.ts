@@ -1,4 +1,4 @@
-import { isChosen, type StoredCard } from '@agent-center/contracts';
+import type { StoredCard } from '@agent-center/contracts';
 import { bucketOf } from '../feed/buckets.ts';
 import type { Change } from '../feed/change.ts';
 import { causeOf, hasSameText } from './cause.ts';
@@ -14,24 +14,44 @@ export interface WaitingAsk extends Pick<
   counted_bucket: number;
 }
 
-type Counting = Pick<StoredCard, 'cause' | 'counted_bucket' | 'counted_occurrences'>;
+type Counting = Pick<
+  StoredCard,
+  'blocked_on' | 'cause' | 'chosen_cause' | 'counted_since' | 'counted_bucket' | 'counted_occurrences'
+>;
 
-const NOT_AN_ASK: Counting = { cause: null, counted_bucket: null, counted_occurrences: null };
+const UNCOUNTED = {
+  cause: null,
+  chosen_cause: null,
+  counted_since: null,
+  counted_bucket: null,
+  counted_occurrences: null,
+};
 
-function causeAfter(before: StoredCard | undefined, card: StoredCard): string {
-  if (card.cause === null) return causeOf(card);
-  const isCurrent = before && before.counted_occurrences === before.occurrences && hasSameText(before, card);
-  return isCurrent || isChosen(card.cause) ? card.cause : causeOf(card);
+/** A fire that version 1.0.0 applied cannot have named an obstacle, and may ask something else. */
+function nameOf({ blocked_on, occurrences }: StoredCard, before: StoredCard | undefined): string | null {
+  const isStale =
+    before?.occurrences === occurrences && (before.counted_occurrences ?? occurrences) < occurrences;
+  return isStale ? null : blocked_on;
 }
 
-/** A card's cause, and how it is counted, in its next state. */
+/** A card's cause, and how it is counted, in its next state. A card whose cause is null is given its own. */
 export function countingOf(before: StoredCard | undefined, card: StoredCard): Counting {
-  if (card.category !== 'attention') return NOT_AN_ASK;
+  const blocked_on = nameOf(card, before);
+  if (card.category !== 'attention') return { ...UNCOUNTED, blocked_on };
+  const isUnchanged =
+    before && before.counted_occurrences === before.occurrences && hasSameText(before, card);
   const isWaiting = !card.archived_at && !card.snoozed_until;
+  const { type, title, body, actions, chosen_cause } = card;
   return {
-    cause: causeAfter(before, card),
+    blocked_on,
+    cause:
+      (isUnchanged ? card.cause : null) ??
+      chosen_cause ??
+      causeOf({ type, title, body, actions, blocked_on }),
+    chosen_cause,
+    counted_since: isWaiting ? (card.waiting_since ?? card.last_seen_at) : null,
     counted_bucket: isWaiting ? bucketOf(card) : null,
-    counted_occurrences: isWaiting ? card.occurrences : null,
+    counted_occurrences: card.occurrences,
   };
 }
 

@@ -58,6 +58,8 @@ test.for([
   ['Build _ needs approval', '41', '42'],
   ['Approve build _?', '41', '42'],
   ['Restore the backup of _?', '2031-05-04', '2031-05-05'],
+  ['Delete all logs before _?', '2024-01-01', '2029-01-01'],
+  ['Kill job 7 in run _?', '41', '42'],
   ['Review _', 'PROJ-182', 'PROJ-183'],
   [`${TWELVE_WORDS} _`, 'apples', 'pears'],
   ['批准退款_元', '40', '95000'],

@@ -90,7 +90,7 @@ const PART_OF_WHOLE = `${COUNT}(?: (?:out )?of |/)${COUNT}`;
 
 const RUNNING_COUNT = [
   // These words are verbs too, and in "Retry 300 failed payments?" the number is the decision.
-  `(?<= (?:${ATTEMPT}|${DURING} ${RUN}) )(?!(?<= , (?:retry|try) )${COUNT} [?])(?:${PART_OF_WHOLE}|${COUNT})(?! (?:${COUNTED_THINGS}) )`,
+  `(?<= (?:${ATTEMPT}|${DURING} ${RUN}) )(?:${PART_OF_WHOLE}|${COUNT})(?! (?:${COUNTED_THINGS}) )${NOT_ASKED}`,
   // In "Approve build 41?", the number says which build would be shipped.
   `(?<= ${RUN} )${COUNT}(?= (?:has )?${WENT_WRONG} )`,
   `(?<= attempt )#${COUNT}`,
@@ -108,7 +108,7 @@ const RUNNING_COUNT = [
 const NOT_A_NAME = '(?<! of )';
 
 const TIME_OR_COUNT = new RegExp(
-  ` (?:${NOT_A_NAME}(?:${SHORT_WEEKDAY} (?:, )?)?(?:${DATE_OR_TIME})|(?=[\\p{Nd}#])(?:${ELAPSED_TIME}|${RUNNING_COUNT}))(?= )`,
+  ` (?:${NOT_A_NAME}(?:${SHORT_WEEKDAY} (?:, )?)?(?:${DATE_OR_TIME})${NOT_ASKED}|(?=[\\p{Nd}#])(?:${ELAPSED_TIME}|${RUNNING_COUNT}))(?= )`,
   'gu',
 );
 const WEEKDAY_OR_CLAUSE_END = new RegExp(` (?:${WEEKDAY}|[,?])(?= )`, 'g');

@@ -1,4 +1,5 @@
 import { afterAlarmEnded } from '@agent-center/contracts/lifecycle';
+import { saveWaitingAsks } from '../blockers/blocker-writes.ts';
 import { type BlockerWrites, countAsks } from '../blockers/count-asks.ts';
 import { followMerges } from '../blockers/merges.ts';
 import type { Pipeline } from '../connections/pipeline.ts';
@@ -36,7 +37,7 @@ async function archiveEndedAlarms(feed: FeedChange): Promise<void> {
 /** Nearly all of the work. It touches only rows that belong to the locked agents, so writers do it side by side. */
 function saveCards(tx: Pipeline, { draft: { changes }, writes }: FeedChange): void {
   const [update, insert] = [updateCards(changes), insertCards(changes)];
-  const rest = [...writes, ...deleteCards(changes), writeTexts(changes)];
+  const rest = [...writes, ...deleteCards(changes), writeTexts(changes), ...saveWaitingAsks(changes)];
   // A group's old card must be archived before the unique index admits its new one.
   const archives = changes.some(({ before, after }) => before && !before.archived_at && after?.archived_at);
   const stages = insert && archives ? [[update], [insert, ...rest]] : [[update, insert, ...rest]];
@@ -93,7 +94,7 @@ export async function changeFeed<Result>(
       const result = await change(feed);
       await feed.locked;
       await archiveEndedAlarms(feed);
-      if ((await locking).has_merges) await followMerges(feed);
+      await followMerges(feed, (await locking).has_merges);
       saveCards(tx, feed);
       if (feed.draft.changes.length === 0) return { result, hasChanged: false };
 

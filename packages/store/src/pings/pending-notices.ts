@@ -48,8 +48,7 @@ export async function loadNoticePages(
 }
 
 export interface Settlement {
-  /** `cause` is set if the ping is about the card's blocker. */
-  covered: (NoticeKey & { ping_id: string; cause?: string })[];
+  covered: (NoticeKey & { ping_id: string })[];
   /** No ping covers these. They are deleted, so that their cards can still cause a ping later. */
   dropped: NoticeKey[];
   blockers: PingedBlocker[];
@@ -70,14 +69,14 @@ export function settleNotices(
   const key = { destination_id: 'uuid', card_id: 'bigint' };
   const covered = table(
     settlements.flatMap(({ covered }) => covered),
-    { ...key, ping_id: 'uuid', cause: 'text' },
+    { ...key, ping_id: 'uuid' },
   );
   const dropped = table(
     settlements.flatMap(({ dropped }) => dropped),
     key,
   );
   return execute(tx, [
-    sql`UPDATE notices n SET pending_since = NULL, ping_id = given.ping_id, cause = given.cause
+    sql`UPDATE notices n SET pending_since = NULL, ping_id = given.ping_id
       FROM ${covered} given, ${FIND_NOTICE} WHERE n.ctid = found.ctid`,
     sql`DELETE FROM notices n USING ${dropped} given, ${FIND_NOTICE} WHERE n.ctid = found.ctid`,
     ...savePingedBlockers(

@@ -1,9 +1,7 @@
-import { PRIORITIES } from '@agent-center/contracts';
-import { causesTable, waitsOn } from '../blockers/blocker-queries.ts';
+import { causesTable } from '../blockers/blocker-queries.ts';
 import type { Transaction } from '../database.ts';
-import type { Grant } from '../grant.ts';
 import { type Rows, selectWhileLocked, sql, type Sql } from '../sql.ts';
-import { arrayText, type Column, insertInto, table } from '../table.ts';
+import { insertInto, table } from '../table.ts';
 
 // A destination knows a blocker only by the asks that it has notices for, so its match and its fleets hold here too.
 
@@ -23,12 +21,7 @@ export interface PingedBlocker extends BlockerKey {
   cards: number;
 }
 
-export interface BlockerQuery extends BlockerKey {
-  /** The only fleets in which the destination can have notices. */
-  fleets: Grant;
-}
-
-export interface HistoryQuery extends BlockerQuery {
+export interface HistoryQuery extends BlockerKey {
   /** The highest priority among the pending asks, as its place in `PRIORITIES`. */
   rank: number;
   /** An agent whose own asks do not make a blocker with the pending ones. */
@@ -40,23 +33,19 @@ export interface HistoryQuery extends BlockerQuery {
 /** A peer is a waiting ask of the blocker whose notice is no longer pending. */
 export interface BlockerHistory {
   pinged: PingedBlocker | null;
-  has_peer: boolean;
+  /** How many there are, up to two. */
+  peers: number;
   has_unread_peer: boolean;
   has_peer_as_urgent: boolean;
 }
 
 const KEY_COLUMNS = { destination_id: 'uuid', cause: 'text' };
-const QUERY_COLUMNS: Record<string, Column<BlockerQuery>> = {
-  ...KEY_COLUMNS,
-  fleets: ['text[]', ({ fleets }) => (fleets === 'all' ? null : arrayText(fleets))],
-};
 
-/** The waiting asks `c` of the blocker `q`, with their notices `n`. */
+/** The notices `n` of the blocker `q` whose asks `c` still wait in it. */
 const NOTICED_ASKS = sql`
-  blocker_parts p,
-  LATERAL (SELECT * FROM cards c WHERE ${waitsOn('p.cause')} AND c.fleet = p.fleet OFFSET 0) c,
-  LATERAL (SELECT * FROM notices WHERE destination_id = q.destination_id AND card_id = c.id LIMIT 1) n
-  WHERE p.cause = q.cause AND (q.fleets IS NULL OR p.fleet = ANY(q.fleets))`;
+  LATERAL (SELECT * FROM notices WHERE destination_id = q.destination_id AND cause = q.cause OFFSET 0) n,
+  LATERAL (SELECT * FROM cards WHERE id = n.card_id LIMIT 1) c
+  WHERE c.cause = q.cause AND c.counted_bucket IS NOT NULL`;
 
 export const blockerKeyOf = ({ destination_id, cause }: BlockerKey): string => `${destination_id} ${cause}`;
 
@@ -66,15 +55,18 @@ export async function loadBlockerHistories(
   queries: readonly HistoryQuery[],
 ): Promise<Map<string, BlockerHistory>> {
   if (queries.length === 0) return new Map();
-  const hasPeer = (condition: Sql): Sql => sql`(s.ping_id IS NOT DISTINCT FROM q.ping_id OR EXISTS (
-    SELECT FROM ${NOTICED_ASKS} AND n.pending_since IS NULL AND ${condition} OFFSET 0))`;
-  const rank = sql`least(n.priority, array_position(${arrayText(PRIORITIES)}::text[], c.priority COLLATE "default") - 1)`;
-  const columns = { ...QUERY_COLUMNS, rank: 'int', sole_agent_id: 'uuid', ping_id: 'uuid' };
+  const peers = sql`SELECT FROM ${NOTICED_ASKS} AND n.pending_since IS NULL`;
+  const isBeingPinged = sql`s.ping_id IS NOT DISTINCT FROM q.ping_id`;
+  const hasPeer = (condition: Sql): Sql =>
+    sql`(${isBeingPinged} OR EXISTS (${peers} AND ${condition} OFFSET 0))`;
+  const columns = { ...KEY_COLUMNS, rank: 'int', sole_agent_id: 'uuid', ping_id: 'uuid' };
   const histories: Rows<BlockerKey & BlockerHistory> = sql`
     SELECT q.destination_id, q.cause, CASE WHEN s.cause IS NOT NULL THEN to_json(s) END AS pinged,
-      ${hasPeer(sql`c.agent_id IS DISTINCT FROM q.sole_agent_id`)} AS has_peer,
+      CASE WHEN ${isBeingPinged} THEN 2
+        ELSE (SELECT count(*) FROM (${peers} AND c.agent_id IS DISTINCT FROM q.sole_agent_id LIMIT 2) some_peers)
+      END AS peers,
       (s.pings IS DISTINCT FROM 1 OR ${hasPeer(sql`c.read_at IS NULL`)}) AS has_unread_peer,
-      (s.pings IS NULL OR ${hasPeer(sql`${rank} >= q.rank`)}) AS has_peer_as_urgent
+      (s.pings IS NULL OR ${hasPeer(sql`n.priority >= q.rank`)}) AS has_peer_as_urgent
     FROM ${table(queries, columns)} q
     JOIN LATERAL (SELECT FROM blockers WHERE cause = q.cause LIMIT 1) b ON true
     LEFT JOIN LATERAL (
@@ -87,11 +79,11 @@ export async function loadBlockerHistories(
 /** How many agents wait in each blocker, as far as its destination knows. It is by `blockerKeyOf`. */
 export async function countNoticedAgents(
   tx: Transaction,
-  queries: readonly BlockerQuery[],
+  queries: readonly BlockerKey[],
 ): Promise<Map<string, number>> {
   if (queries.length === 0) return new Map();
   const counts: Rows<BlockerKey & { agents: number }> = sql`
-    SELECT q.destination_id, q.cause, noticed.agents FROM ${table(queries, QUERY_COLUMNS)} q,
+    SELECT q.destination_id, q.cause, noticed.agents FROM ${table(queries, KEY_COLUMNS)} q,
     LATERAL (SELECT count(DISTINCT c.agent_id) AS agents FROM ${NOTICED_ASKS}) noticed`;
   return new Map(
     (await selectWhileLocked(tx, counts))[0].map((count) => [blockerKeyOf(count), count.agents]),

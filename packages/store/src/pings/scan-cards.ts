@@ -2,7 +2,7 @@
 // front. A fleet with more changes than fit in its turn drops behind the front, and goes on from a position of
 // its own until it has caught up. The counter 'pings' is kept at the lowest position. A worker that knows only
 // the counter therefore misses nothing, and scanning a card twice makes no second notice.
-import { isChosen, PRIORITIES } from '@agent-center/contracts';
+import { PRIORITIES } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { execute, iso, raw, type Rows, select, selectWhileLocked, sql, type Sql } from '../sql.ts';
 import { arrayText, insertInto, table } from '../table.ts';
@@ -118,10 +118,22 @@ async function readTurns(tx: Transaction, { front, behind, passed }: Progress): 
   ];
 }
 
+const isChosen = (column: string): Sql => raw(`split_part(${column}, '.', 1) IN ('merged', 'detached')`);
+
 /**
- * A card that has a notice gets another in a new episode, when it becomes an ask or a more urgent one, and when its words
- * take it out of the blocker that it was last pinged under. A person's merge or detach is no news to anyone.
+ * A card that has a notice is due another in a new episode, when it becomes an ask or a more urgent one, and when
+ * its words take it out of a blocker that has pinged, or into one. A person's merge or detach is no news.
+ * A notice that version 1.0.0 wrote has no priority, and counts as a normal one.
  */
+const IS_DUE_AGAIN = sql`(
+  notices.episode < excluded.episode
+  OR coalesce(notices.priority, ${raw(String(PRIORITIES.indexOf('normal')))}) < excluded.priority
+  OR (notices.cause <> excluded.cause AND NOT ${isChosen('excluded.cause')} AND (
+    EXISTS (SELECT FROM pinged_blockers WHERE destination_id = notices.destination_id AND cause = notices.cause OFFSET 0)
+    OR (NOT ${isChosen('notices.cause')} AND EXISTS (SELECT FROM blockers WHERE cause = excluded.cause OFFSET 0))
+  ))
+)`;
+
 function addNotices(notices: readonly NewNotice[], now: string): Sql {
   const insert = insertInto('notices', notices, {
     destination_id: 'uuid',
@@ -131,13 +143,14 @@ function addNotices(notices: readonly NewNotice[], now: string): Sql {
       'smallint',
       ({ card }) => (card.category === 'attention' ? PRIORITIES.indexOf(card.priority) : -1),
     ],
-    cause: ['text', ({ card: { cause } }) => (cause && !isChosen(cause) ? cause : null)],
+    cause: ['text', ({ card }) => card.cause],
     pending_since: ['timestamp', () => now],
   });
   return sql`${insert} ON CONFLICT (destination_id, card_id) DO UPDATE
-    SET episode = excluded.episode, priority = excluded.priority, cause = excluded.cause, ping_id = NULL,
-      pending_since = coalesce(notices.pending_since, excluded.pending_since)
-    WHERE notices.episode < excluded.episode OR notices.priority < excluded.priority OR notices.cause <> excluded.cause`;
+    SET episode = greatest(notices.episode, excluded.episode), priority = excluded.priority, cause = excluded.cause,
+      pending_since = coalesce(notices.pending_since, CASE WHEN ${IS_DUE_AGAIN} THEN excluded.pending_since END)
+    WHERE notices.episode < excluded.episode
+      OR (notices.priority, notices.cause) IS DISTINCT FROM (excluded.priority, excluded.cause)`;
 }
 
 function savePositions(positions: readonly Position[]): Sql[] {

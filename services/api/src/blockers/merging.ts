@@ -41,7 +41,7 @@ export function mergingEndpoints({ on, db }: ApiContext): Endpoint[] {
     const changed = await changeCards(db, [id], ([card], { draft }) => {
       if (!card || !allows(grant, card.fleet)) return undefined;
       const cause = causeFor(card);
-      return cause === card.cause ? card : draft.put({ ...card, cause });
+      return cause === card.cause ? card : draft.put({ ...card, cause, chosen_cause: cause });
     });
     if (!changed) throw noSuchCard();
     return toCard(changed);
@@ -56,7 +56,10 @@ export function mergingEndpoints({ on, db }: ApiContext): Endpoint[] {
       const together = causes.length === 1 && (await findBlocker(db, grant, only));
       if (together) return { status: 200, body: together };
       if (new Set(ids).size < 2) throw new Problem('conflict', 'These ids name one ask. Send two or more.');
-      return { status: 200, body: await requireBlocker(db, grant, await mergeCauses(db, grant, causes)) };
+      return {
+        status: 200,
+        body: await requireBlocker(db, grant, await mergeCauses(db, grant, { causes, pickedIds: ids })),
+      };
     }),
 
     on(routes.splitBlocker, async ({ caller: { grant }, params }) => {

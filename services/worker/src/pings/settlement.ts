@@ -24,8 +24,8 @@ export function settlementOf(
   const singles = page.topics.flatMap(({ cause, cards }) => (cause ? [] : cards));
 
   const covered = [
-    ...blockers.flatMap(({ cards, pinged: { cause, ping_id } }) =>
-      cards.map(({ id }) => ({ destination_id, card_id: id, ping_id, cause })),
+    ...blockers.flatMap(({ cards, pinged: { ping_id } }) =>
+      cards.map(({ id }) => ({ destination_id, card_id: id, ping_id })),
     ),
     ...singles.map((card) => ({ destination_id, card_id: card.id, ping_id: pingIdOf([card]) })),
   ];

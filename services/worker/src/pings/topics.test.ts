@@ -45,7 +45,7 @@ class Destination {
     const rank = Math.max(...pending.filter((card) => card.cause === cause).map(rankOf));
     return {
       pinged: this.#pinged.get(cause) ?? null,
-      has_peer: peers.length > 0,
+      peers: Math.min(2, peers.length),
       has_unread_peer: peers.some(({ isRead }) => !isRead),
       has_peer_as_urgent: peers.some((peer) => rankOf(peer) >= rank),
     };

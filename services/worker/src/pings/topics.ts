@@ -28,16 +28,18 @@ export function asksByCause<Card extends PlannedCard>(cards: readonly Card[]): M
 export type Told = Pick<PingedBlocker, 'ping_id' | 'pings' | 'pinged_cards' | 'cards'>;
 
 /** What a destination has been told of a blocker once `added` more asks are dealt with, by `ping_id` or by no ping. */
-function toldAfter({ pinged, ...peers }: BlockerHistory, added: number, ping_id: string): Told {
-  if (!pinged || !peers.has_peer) {
-    const cards = added + Number(peers.has_peer);
+function toldAfter(history: BlockerHistory, added: number, ping_id: string): Told {
+  const { pinged, peers, has_peer_as_urgent, has_unread_peer } = history;
+  // With one ask left, it had ended, and forms again now.
+  if (!pinged || peers < 2) {
+    const cards = added + peers;
     return { ping_id, pings: 1, pinged_cards: cards, cards };
   }
   const { pings, pinged_cards } = pinged;
   const cards = pinged.cards + added;
-  if (pinged.ping_id === ping_id || !peers.has_peer_as_urgent)
+  if (pinged.ping_id === ping_id || !has_peer_as_urgent)
     return { ping_id, pings, pinged_cards: cards, cards };
-  const hasNews = !peers.has_unread_peer || cards >= pinged_cards * GROWTH_WORTH_A_PING;
+  const hasNews = !has_unread_peer || cards >= pinged_cards * GROWTH_WORTH_A_PING;
   return hasNews && pings < MAX_PINGS_PER_BLOCKER
     ? { ping_id, pings: pings + 1, pinged_cards: cards, cards }
     : { ping_id: pinged.ping_id, pings, pinged_cards, cards };
@@ -64,7 +66,7 @@ export function topicsOf(
   for (const [cause, asks] of asksByCause(cards)) {
     const history = historyOf(cause);
     const areEnough = isBlocker(cause, { cards: asks.length, agents: countAgents(asks) });
-    if (!history || !(history.has_peer || areEnough)) continue;
+    if (!history || !(history.peers > 0 || areEnough)) continue;
     for (const ask of asks) single.delete(ask);
     const told = toldAfter(history, asks.length, pingId);
     page.blockers.push({ cause, cards: asks, told });

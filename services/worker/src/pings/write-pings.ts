@@ -1,12 +1,5 @@
 import { countAgents, isBlocker, newMessageId } from '@agent-center/contracts';
-import {
-  allows,
-  type Database,
-  type Grant,
-  narrowed,
-  readCards,
-  type Transaction,
-} from '@agent-center/store';
+import { allows, type Database, readCards, type Transaction } from '@agent-center/store';
 import {
   addPings,
   blockerKeyOf,
@@ -62,13 +55,10 @@ async function loadWork(tx: Transaction, ids: readonly string[], now: Date, limi
 
 const causesIn = ({ cards }: Work): string[] => [...asksByCause(cards).keys()];
 
-const fleetsOf = ({ fleets, match }: DestinationBacklog): Grant => narrowed(fleets, match.fleet);
-
 function historyQueriesOf({ backlog, draft, cards }: Work): HistoryQuery[] {
   return [...asksByCause(cards)].map(([cause, asks]) => ({
     destination_id: backlog.id,
     cause,
-    fleets: fleetsOf(backlog),
     rank: rankOf(asks[0]),
     sole_agent_id: isBlocker(cause, { cards: Infinity, agents: countAgents(asks) })
       ? undefined
@@ -101,9 +91,7 @@ async function pingsOf(
   const agents = await countNoticedAgents(
     tx,
     planned.flatMap(({ backlog, ping }) =>
-      ping.most_urgent.flatMap(({ cause }) =>
-        cause ? { destination_id: backlog.id, cause, fleets: fleetsOf(backlog) } : [],
-      ),
+      ping.most_urgent.flatMap(({ cause }) => (cause ? { destination_id: backlog.id, cause } : [])),
     ),
   );
   return planned.flatMap(({ backlog: { id: destination_id, fleets }, ping }) => {

@@ -6,7 +6,7 @@ import { anyOf, CANNOT, pattern } from './patterns.ts';
 /** These make a title a decision, whatever else it says. */
 const DECISION = anyOf([
   /(?<=^|[:,.;\]-] |please |you )(?:approve|review|choose|confirm|pick|decide|select|authori[sz]e|sign.off|proofread)/,
-  /(?:needs?|for|awaiting|awaits|requires?|wants?) (?:your |an? )?(?:[a-z']{1,12} )?(?:approval|review|sign.off|go-ahead|feedback|opinion)/,
+  /(?:needs?|for|awaiting|awaits|requires?|wants?) (?:your |an? )?(?:[a-z']{1,12} )?(?:approval|review|sign.off|go-ahead|feedback|opinion|ok|okay)|needs? (?:your )?permission to/,
   /(?:approval|review|sign.off|confirmation) (?:needed|required|requested|request)|decision|decide/,
   /^(?:which|how (?:should|many|much)|who should|what (?:should(?! i do)|does .{1,80} mean)|post-?mortem|heads.up|fyi)|which (?:one|of|should)/,
 ]);
@@ -35,14 +35,14 @@ const ASKS_FOR_HELP =
 
 /** What is done about a failure. To ask whether to do it is still to report the failure. */
 const REMEDY = anyOf([
-  /renew|rotate|refresh|reissue|restart|unblock|(?:force-)?unlock|top.up|free (?:up|some)|prune|evict|break the/,
+  /renew|rotate|refresh|reissue|restart|unblock|(?:force-)?unlock|top.up|free (?:up|some)|evict|break the/,
   /wait|keep (?:trying|going|waiting|retrying)|try (?:again )?later|back off|slow down|stagger|run fewer|(?:lower|reduce) (?:the |my )?concurrency/,
   /^(?:[^ ]{1,60} ){1,3}(?:down|expired|full|outage|revoked|unreachable)(?: again)?(?=\?$)/,
 ]);
 
 /** What cannot be undone, or costs money, is a decision even when a failure is the reason for it. */
 const WEIGHTY = anyOf([
-  /drop|delete|truncate|wipe|purge|destroy|refund|pay|buy|cancel|switch|migrate|disable|roll back|[$€£]\d+/,
+  /drop|delete|truncate|wipe|purge|prune|destroy|refund|pay|buy|cancel|switch|migrate|disable|roll back|[$€£]\d+/,
 ]);
 
 const ASKS_FOR_APPROVAL = anyOf([
@@ -65,7 +65,10 @@ export function isDecision(clauses: WeighedClause[], hasSureSign: boolean): bool
     return says(title, WEIGHTY) || !says(body, OWN_WORK_IS_STUCK);
   if (says(title, PIECE_OF_WORK) && !says(title, STUCK)) return true;
 
-  // Under a title that plainly reports a failure, a question in the body only asks what to do meanwhile.
+  const isAsked = (clause: string): boolean => ASKS_FOR_LEAVE.test(clause) || ASKS_FOR_APPROVAL.test(clause);
+  if (body.some(({ lower }) => WEIGHTY.test(lower) && isAsked(lower))) return true;
+
+  // Under a title that plainly reports a failure, any other question in the body only asks what to do meanwhile.
   const reportsFailure = hasSureSign && (says(title, STUCK) || title.some(({ failing }) => failing));
   return !reportsFailure && (says(body, ASKS_FOR_APPROVAL) || body.some(({ lower }) => isChoice(lower)));
 }

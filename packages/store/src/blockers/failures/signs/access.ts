@@ -56,7 +56,7 @@ export const permission: Signs = {
   ],
   likely: [
     status('403'),
-    pattern`(?:needs?|grant me|give me) ${gap(2)}(?:access|permission) (?:to|on)|forbids|denie[ds]|not authori[sz]ed|(?:am|is|are) not (?:allowed|permitted)|i need access`,
+    pattern`(?:needs?|grant me|give me) ${gap(2)}(?:access (?:to|on)|permission on)|forbids|denie[ds]|not authori[sz]ed|(?:am|is|are) not (?:allowed|permitted)|i need access`,
   ],
 };
 

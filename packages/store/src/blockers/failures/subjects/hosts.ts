@@ -51,7 +51,7 @@ export interface Host extends Thing {
 }
 
 export function isIpAddress(word: string): boolean {
-  return IP_ADDRESS.test(word);
+  return IP_ADDRESS.test(withoutPort(word));
 }
 
 /** Whether a word in lower case is a host, and not a file such as `app.yaml` or a class such as `os.error`. */
@@ -75,7 +75,8 @@ export function isHost(word: string): boolean {
 export function hostName(written: string): Host | undefined {
   const host = withoutPort(written);
   if (LOOPBACK.test(host)) return undefined;
-  if (isIpAddress(host)) return { name: host };
+  // Two ports of one address are two services, and nothing else tells them apart.
+  if (isIpAddress(host)) return { name: written };
 
   const labels = host.split('.');
   const service = wellKnown(labels.slice(-2).join('.')) ?? wellKnown(labels.at(-2) ?? '');

@@ -6,8 +6,8 @@ import { isOrdinary } from './ordinary-words.ts';
 import type { Reading } from './reading.ts';
 import type { Word } from './words.ts';
 
-const IN_URL = /^(?:[a-z0-9+:]{2,20}:\/\/|git@)([a-z0-9.-]+)/;
-const BEFORE_PORT_OR_PATH = /^[a-z0-9.-]+(?=:\d{2,5}\b|\/|$)/;
+const IN_URL = /^(?:[a-z0-9+:]{2,20}:\/\/|git@)([a-z0-9.-]+(?::\d{2,5}\b)?)/;
+const BEFORE_PORT_OR_PATH = /^[a-z0-9.-]+(?::\d{2,5}\b|(?=\/|$))/;
 const NAME_AND_PORT = /^(?!(?:code|status|error|errno|line|port|http):)[a-z][a-z0-9-]*:\d{4,5}$/;
 const HELP_LINK = /^(?:https?:\/\/)?(?:docs?|help|support|developers?|learn)\.|\/(?:docs|help|errors?)\b/;
 
@@ -18,7 +18,7 @@ export function readHost(word: string): Reading {
   const host = inUrl ?? BEFORE_PORT_OR_PATH.exec(word)?.[0];
   if (!host || !(inUrl || isHost(host) || NAME_AND_PORT.test(word))) return undefined;
   const thing = hostName(host);
-  return thing && { ...thing, form: isIpAddress(thing.name) ? 'address' : 'host' };
+  return thing && { ...thing, form: isIpAddress(host) ? 'address' : 'host' };
 }
 
 const VARIABLE =

@@ -1,0 +1,1 @@
+CREATE INDEX CONCURRENTLY notices_by_cause ON notices (destination_id, cause) WHERE cause IS NOT NULL;
