@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { causeOf } from '../../packages/store/src/blockers/cause.ts';
 import type { Reader } from '../../test/support/actors.ts';
 import { type Cluster, startCluster } from '../../test/support/deployments.ts';
+import { readLabelledAsks, scoreFolding } from '../../test/support/labelled-asks.ts';
 import { query } from '../../test/support/postgres.ts';
 import { type Defer, Feed, type Options, SETTINGS } from '../feed.ts';
 import { FEW_HUGE, FLEETS, HUGE_BLOCKERS, type Layout, MANY_SMALL, postOpenAsks } from '../open-asks.ts';
@@ -118,7 +120,21 @@ async function measureAskRate({ seconds, rounds }: Options, defer: Defer): Promi
   );
 }
 
+function scoreHeldOutAsks(): void {
+  const rows = ['direct', 'indirect'].map((name) => {
+    const asks = readLabelledAsks(
+      new URL(`../../test/fixtures/causes/held-out/${name}.txt`, import.meta.url),
+    );
+    const { precision, recall, buried } = scoreFolding(asks, ({ title, body }) =>
+      causeOf({ type: 'input.needed', title, body, blocked_on: null, actions: [] }),
+    );
+    return [name, formatInteger(asks.length), precision.toFixed(3), recall.toFixed(3), String(buried.length)];
+  });
+  printTable('Causes of labelled asks', ['Wording', 'Asks', 'Precision', 'Recall', 'Buried'], rows);
+}
+
 export async function measureBlockers(options: Options, defer: Defer): Promise<void> {
+  scoreHeldOutAsks();
   await measureReads('Many small blockers and lone asks', MANY_SMALL, READS, options.asks, defer);
   await measureReads('Three huge blockers', FEW_HUGE, HUGE_READS, options.asks, defer);
   await measureAskRate(options, defer);

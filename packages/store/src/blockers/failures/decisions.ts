@@ -5,7 +5,7 @@ import { anyOf, CANNOT, pattern } from './patterns.ts';
 
 /** These make a title a decision, whatever else it says. */
 const DECISION = anyOf([
-  /(?<=^|[:,.;\]-] |please |you )(?:approve|review|choose|confirm|pick|decide|select|authori[sz]e|sign.off|proofread)/,
+  /(?<=^|[:,.;\]-] |please |you )(?:approve|review|choose|confirm|pick|decide|select|authori[sz]e|sign.off|proofread|check my)/,
   /(?:needs?|for|awaiting|awaits|requires?|wants?) (?:your |an? )?(?:[a-z']{1,12} )?(?:approval|review|sign.off|go-ahead|feedback|opinion|ok|okay)|needs? (?:your )?permission to/,
   /(?:approval|review|sign.off|confirmation) (?:needed|required|requested|request)|decision|decide/,
   /^(?:which|how (?:should|many|much)|who should|what (?:should(?! i do)|does .{1,80} mean)|post-?mortem|heads.up|fyi)|which (?:one|of|should)/,

@@ -28,7 +28,7 @@ export const credential: Signs = {
       /(?<!(?:unexpected|design|duplicate|primary|foreign|cache|sort|partition) )(?:token|keys?)(?! (?:count|limit|budget|usage))|credentials?|creds|password|secret|pat|login/,
     signs: [
       /expired|lapsed|suspended|out of date|(?:end|expiry) date|past its|turn(?:s|ed) (?:it |me |them )?(?:away|down)|(?:as|is) invalid/,
-      /fails now|now fails|no longer (?:valid|accept|work|get|know|recogni[sz]e|let|take)[a-z]{0,3}|stopped (?:working|accepting)|(?:not|n't) (?:work|let me in)/,
+      /fails now|now fails|no longer (?:valid|accept|work|get|know|recogni[sz]e|let|take)[a-z]{0,3}|stopped (?:working|accepting|being accepted)|(?:not|n't) (?:work|let me in)/,
       /(?:been|was|were|is|are|now|got) (?:revoked|disabled|deactivated|deleted|rotated|refused|rejected|changed|reset)/,
       /(?:refus|reject|declin)(?:s|es|ed|ing) (?:it|them|mine|me|every|each|all)|(?:not|n't) (?:accept|recogni[sz]e)[a-z]{0,3}/,
       /(?:unknown|unrecogni[sz]ed) (?:api )?(?:key|token)|signature (?:does not match|mismatch)/,

@@ -22,8 +22,8 @@ const BY_PRECEDENCE: [FailureSort, Signs][] = [
   ['credential', credential],
   ['no-credential', noCredential],
   ['permission', permission],
-  ['lock', lock],
   ['unreachable', unreachable],
+  ['lock', lock],
 ];
 
 export interface Rule {

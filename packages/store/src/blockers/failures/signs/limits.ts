@@ -52,7 +52,7 @@ export const rateLimit: Signs = {
   likely: [
     status('429'),
     /requested too many times|(?:calls|requests) per (?:second|minute|hour) exceeded/,
-    /retry-after|(?:told|tells|telling|asks|asking) (?:me |us )?to (?:retry later|slow down|back off)|too many (?:calls|queries|downloads|pulls|messages|lookups)/,
+    /retry-after|(?:told|tells|telling|asks|asking) (?:me |us )?to (?:retry later|slow down|back off)|too many (?:concurrent requests|calls|queries|downloads|pulls|messages|lookups)/,
     /(?:over|hit|hitting|exceed(?:s|ed|ing)) (?:the|our|its) per.(?:second|minute|hour) (?:cap|limit)/,
     pattern`(?:more|over|exceed(?:s|ed|ing)) ${gap(5)}(?:calls|requests|tokens) (?:per|a) (?:second|minute|hour)`,
   ],

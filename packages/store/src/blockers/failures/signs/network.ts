@@ -29,7 +29,7 @@ export const dns: Signs = {
   sure: [
     /enotfound|eai_again|nxdomain|servfail|no such host|unknown ?host(?:exception)?|gaierror|name_not_resolved|getaddrinfo failed/,
     /name or service not known|nodename nor servname|failure (?:in name resolution|resolving)|nameresolutionerror|could not translate host name/,
-    pattern`${CANNOT} resolve (?:the )?(?:host(?:name)?|address|["']?[a-z0-9-]{1,63}\.[a-z]{2,20})`,
+    pattern`${CANNOT} resolve (?:the )?(?:(?:[a-z]{1,12} )?host(?:name)?|address|["']?[a-z0-9-]{1,63}\.[a-z]{2,20})`,
     /(?:not|n't|no longer|stopped|fails to) resolv(?:es?|ing)(?=$|[.,:;!?)]| (?:any ?more|from|in|on|at|for|since|to|an?|this|today|here|after|either)\b| \d)/,
     pattern`(?:dns|name resolution|name lookups?) ${gap(5)}(?:fail[a-z]{0,4}|errors?|broken|gone|missing|deleted|removed|disappeared|vanished)`,
     /no (?:dns|a|address) (?:record|entry)|no address associated/,
@@ -37,7 +37,7 @@ export const dns: Signs = {
   onTopic: {
     topic: /dns|nslookup|dig|host ?name|name|resolver/,
     signs: [
-      pattern`${CANNOT} (?:resolve|look up|be resolved)|resolves to nothing|(?:returns?|finds?|gives?|has) no (?:address|records?)`,
+      pattern`${CANNOT} (?:resolve|look up|be resolved)|resolves to nothing|(?:returns?|finds?|gives?|has) no (?:address|entry|records?)`,
     ],
   },
 };

@@ -7,7 +7,7 @@ import { wordSet } from '../patterns.ts';
 const ALIASES = {
   anthropic: 'claude',
   aws: 'boto boto3 botocore awscli amazonaws sts',
-  azure: 'az microsoftonline',
+  azure: 'az azurerm microsoftonline',
   bigquery: 'bq',
   cloudflare: 'wrangler',
   datadog: 'dd datadoghq',
@@ -24,6 +24,7 @@ const ALIASES = {
   openai: 'chatgpt',
   pypi: 'twine pythonhosted',
   slack: '',
+  snowflake: 'snowsql',
 };
 
 const SERVICES = new Map(
@@ -45,6 +46,7 @@ export function isWellKnown(name: string): boolean {
 const OWN_MESSAGES = Object.entries({
   anthropic: /invalid x-api-key|credit balance is too low/,
   aws: /expiredtoken|invalidclienttokenid|security token included in the request/,
+  'aws vcpu': /vcpulimitexceeded/,
   dockerhub: /pull rate limit|docker pull [\w-]{1,60}[: ]/,
   kubernetes: /you must be logged in to the server/,
   slack: /invalid_auth|not_authed|token_revoked/,

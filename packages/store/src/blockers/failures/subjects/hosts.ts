@@ -43,7 +43,7 @@ const PART_OF_WELL_KNOWN =
   /^(?:www|api|registry(?:-1)?|index|auth|login|hub|hooks|uploads?|files|raw|codeload|app)$/;
 
 /** Each product of these clouds has a host of its own, such as `bigquery.googleapis.com`. */
-const PRODUCT_OF_CLOUD = /^([a-z]+)\.(?:googleapis|amazonaws)\.com$/;
+const PRODUCT_OF_CLOUD = /^([a-z]+2?)\.(?:[a-z]{2}-[a-z]+-\d\.)?(?:googleapis|amazonaws)\.com$/;
 
 export interface Host extends Thing {
   /** Set if the name leaves out whose host it is, as "vault" does for `vault.acme.com`. */
@@ -84,7 +84,7 @@ export function hostName(written: string): Host | undefined {
     return { name: service };
 
   const product = PRODUCT_OF_CLOUD.exec(host)?.[1];
-  if (product) return { name: wellKnown(product) ?? product };
+  if (product) return { name: product === 'oauth2' ? 'gcp' : (wellKnown(product) ?? product) };
 
   const ending =
     labels.length > 1 && [BRAND, RARE_BRAND].some((endings) => endings.has(labels.at(-1) ?? ''))

@@ -26,12 +26,12 @@ const VARIABLE =
 const MODULE_OF_EXCEPTION = /^(?:(?:com|org|io|net)\.)?([a-z][a-z0-9_]*)(?=\.|::).*(?:error|exception)/;
 const MODULE_OF_CLASS = /^([a-z][a-z0-9_]*)\.(?:[A-Z][a-z]+)+$/;
 const BRANDED_EXCEPTION =
-  /^([A-Z][a-z]+(?:[A-Z]{2}|Hub|Lab)?|[A-Z]{4,}(?=E))(Api|API|Rest|Client|Service|Http|HTTP|Auth|Authentication|RateLimit|Connection|Request|Response|Get|List|Create|Update|Delete)?(?:Error|Exception)$/;
+  /^([A-Z][a-z]+(?:[A-Z]{2}|Hub|Lab)?|[A-Z]{4,}(?=E))(Api|API|Rest|Client|Service|Http|HTTP|Auth|Authentication|RateLimit|Connection|Request|Response|Get|List|Create|Update|Delete)?(?:Error|Exception|Failed)$/;
 const SCOPED_PACKAGE = /^@([a-z][a-z0-9-]*)\//;
 
 /** The service in the name of a variable, a module, an exception or a package. */
 export function readCode({ text, lower }: Word): Reading {
-  if (!/[_.:/]|(?:error|exception)$/.test(lower)) return undefined;
+  if (!/[_.:/]|(?:error|exception|failed)$/.test(lower)) return undefined;
   const found =
     VARIABLE.exec(text) ??
     MODULE_OF_EXCEPTION.exec(lower) ??

@@ -21,14 +21,14 @@ const VERBS = `
   create download exceed expire fail fetch find finish fix generate get give go gone got grant help hit hold
   install issue keep load log look lookup lost make need open pause post provide publish pull push put query
   raise ran reach read refresh refuse reissue reject renew replace reset resolve respond restart restore retry
-  return revoke rotate run said say see seem send sent set share show sign start stop stuck supply sync take
+  return revoke rotate run said save say see seem send sent set share show sign start stop stuck supply sync take
   throw top tried tries try update upgrade upload use validate verify wait went work write
 `;
 
 const QUALITIES = `
-  bad broken current daily dead default empty entire external fatal fine-grained forbidden free fresh full
+  bad broken current custom daily dead default empty entire external fatal fine-grained forbidden free fresh full
   global good hard high hourly incorrect insufficient internal invalid live local long long-lived low main
-  maximum monthly new nightly non-existent offline old per-minute personal previous primary private public rate-limit
+  maximum monthly new nightly non-existent offline old on-demand per-minute personal previous primary private public rate-limit
   rate-limited raw re-auth read-only real remote secondary self-signed short short-lived sign-in slow soft
   stale temporary third-party top-up total unable unauthorized unavailable unknown unreachable unresponsive
   urgent usual valid weekly whole wrong
@@ -67,7 +67,7 @@ const WORK = `
   exporter fast feed fetcher field finance follow-up function gpu half hello hi hour importer indexer instead
   invoice item label late lead letter line link list loader looks match merge method metric mid mid-run middle
   migration monitor month non number object parser part people perhaps pre price producer progress publisher
-  quote re record relay release reply retry-after review right rollout row scan scheduler scraper seems self
+  quote re record relay release reply retry-after review right rollout row runbook scan scheduler scraper seems self
   setup shape small snapshot sorry statement suite summary template text ticket training transfer type unit
   view warehouse way week word
 `;

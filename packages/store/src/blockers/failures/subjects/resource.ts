@@ -29,6 +29,9 @@ const ADDRESSES = [
   /(?:^|\/)([\w-]+\/[\w-]+\.tfstate)$/,
 ];
 
+/** Each machine has its own of these, so two agents that are kept out of one do not share an obstacle. */
+const ON_EVERY_MACHINE = /^\/(?:tmp|run|var\/(?:run|lock|cache|lib\/(?:dpkg|apt)))\//;
+
 /** Who was refused, as opposed to what they were refused. */
 const PRINCIPAL = /\b(?:user|role|account|as|principal|identity|denied to|bot|by):? $/;
 
@@ -74,8 +77,12 @@ function addressIn(word: string): Resource | undefined {
   if (name) return { name: name.replace(/\.git$/, ''), certainty: CERTAINTY.address };
   // A route of an API is the same for every resource that it serves.
   if (!/^\/[\w.-]+\/./.test(word) || /\/(?:api|rest|v\d)(?:\/|$)/.test(word)) return undefined;
+  if (ON_EVERY_MACHINE.test(word)) return undefined;
   // Permissions are nearly always set on a folder, and each agent names another file in it.
-  return { name: word.replace(/\/(?:[^/]+\.\w{1,8}|part-\d+)?$/, ''), certainty: CERTAINTY.nameOfItsKind };
+  return {
+    name: word.replace(/\/(?:[^/]+\.\w{1,8}|[a-z_-]{0,10}\d{3,12})?$/, ''),
+    certainty: CERTAINTY.nameOfItsKind,
+  };
 }
 
 function nameIn(word: Word, clause: WeighedClause): Resource | undefined {

@@ -30,7 +30,8 @@ const WORKPLACE =
 const OF_A_MACHINE: FailureSort[] = ['unreachable', 'dns', 'certificate'];
 
 /** Such a host can be down by itself, but shares its credentials and its limits with the whole service. */
-const WAY_INTO_AN_ACCOUNT = /^(?:app|login|console|dashboard)\.([a-z0-9-]+)\.[a-z]+$/;
+const WAY_INTO_AN_ACCOUNT =
+  /^(?:app|login|console|dashboard|smtp(?=\.(?:sendgrid|mailgun|postmarkapp)))\.([a-z0-9-]+)\.[a-z]+$/;
 
 /** Every cloud has a quota of these, so they name something only along with the cloud. */
 const PROCESSORS = /^(?:vcpus?|cores?|gpus?)$/;
@@ -100,7 +101,8 @@ function heaviest(mentions: WeighedMention[]): WeighedMention[] | undefined {
 function nameOf(mentions: WeighedMention[], all: WeighedMention[]): string | undefined {
   const best = mentions[0]?.mention;
   if (best && PROCESSORS.test(best.name)) {
-    const provider = all.find(({ mention }) => PROVIDERS.has(mention.name))?.mention.name;
+    const names = all.map(({ mention }) => (mention.name === 'ec2' ? 'aws' : mention.name));
+    const provider = names.find((name) => PROVIDERS.has(name));
     return provider && `${provider} ${best.name.startsWith('g') ? 'gpu' : 'vcpu'}`;
   }
   const owner = best?.owner;
