@@ -36,12 +36,10 @@ CREATE INDEX blocker_parts_largest ON blocker_parts (fleet, agents DESC, id) WHE
 CREATE TABLE blocker_agents (
   cause        text COLLATE "C" NOT NULL,
   agent_id     uuid NOT NULL,
-  fleet        text COLLATE "C" NOT NULL,
   cards        integer NOT NULL,
   has_resolved boolean NOT NULL,
   PRIMARY KEY (cause, agent_id)
 );
-CREATE INDEX blocker_agents_resolved ON blocker_agents (cause, fleet) WHERE has_resolved;
 
 CREATE TABLE blockers (
   cause  text COLLATE "C" PRIMARY KEY,

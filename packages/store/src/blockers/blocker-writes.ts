@@ -38,12 +38,11 @@ function deleteFrom(name: string, column: string, values: readonly string[]): Sq
 export function forgetOutdated(counted: readonly CountedCause[]): Sql[] {
   const restarted = counted.filter(({ isRestarted }) => isRestarted).map(({ cause }) => cause);
   const writes = ['blocker_parts', 'blocker_agents'].flatMap((name) => deleteFrom(name, 'cause', restarted));
-  const refilled = counted.flatMap(({ refilledParts }) => refilledParts);
-  if (refilled.length > 0) {
-    writes.push(sql`
-      DELETE FROM blocker_agents a USING ${table(refilled, { cause: 'text', fleet: 'text' })} part
-      WHERE (a.cause, a.fleet) = (part.cause, part.fleet) AND a.has_resolved`);
-  }
+  const reformed = counted.filter(({ isReformed }) => isReformed).map(({ cause }) => cause);
+  if (reformed.length > 0)
+    writes.push(
+      sql`DELETE FROM blocker_agents WHERE cause = ANY(${arrayText(reformed)}::text[]) AND has_resolved`,
+    );
   return writes;
 }
 
@@ -132,7 +131,6 @@ export function saveCounts(counted: readonly CountedCause[]): Sql[] {
       {
         cause: 'text',
         agent_id: 'uuid',
-        fleet: 'text',
         cards: 'int',
         has_resolved: ['boolean', ({ has_resolved }) => String(has_resolved)],
       },

@@ -22,8 +22,8 @@ export interface CountedCause {
   changedShares: AgentShare[];
   /** What was stored has been dropped, and `after` started from nothing. */
   isRestarted: boolean;
-  /** The parts that have forgotten which agents had resolved their asks. */
-  refilledParts: Part[];
+  /** It has formed again from its last ask, and has forgotten which agents had resolved theirs. */
+  isReformed: boolean;
 }
 
 /** An agent ends its ask by resolving it, or by posting activity in its place. */
@@ -49,7 +49,6 @@ export class CauseDraft {
   readonly #parts = new Map<string, Part>();
   readonly #shares = new Map<string, AgentShare>();
   readonly #changedParts = new Set<Part>();
-  readonly #refilledParts: Part[] = [];
   readonly #changedShares = new Set<AgentShare>();
 
   constructor(
@@ -74,29 +73,29 @@ export class CauseDraft {
     for (const part of stored.parts) this.#parts.set(part.fleet, structuredClone(part));
     if (sumOf(stored.parts, 'cards') === 0) this.#giveUpTakenIds();
     for (const share of stored.shares) this.#shares.set(share.agent_id, { ...share });
-    for (const change of changes) {
-      const ask = joinerOf(change);
-      if (ask?.cause === cause && !isReturning(change, cause)) this.#refill(ask.fleet);
-    }
+    const isReformed =
+      sumOf(stored.parts, 'cards') === 1 &&
+      changes.some((change) => joinerOf(change)?.cause === cause && !isReturning(change, cause));
+    if (isReformed) this.#forgetResolved();
     for (const { before, after } of changes)
       for (const ask of ofCause(before)) this.#count(ask, -1, isEndedByAgent(after));
     this.#add(waiting);
-    return this.#result(false);
+    return { ...this.#counts(), isRestarted: false, isReformed };
   }
 
   /** Counts from nothing. A lone ask gets no part, which keeps the most common ask cheap. */
   restart(asks: readonly WaitingAsk[]): CountedCause {
     if (asks.length > 1) this.#add(asks);
-    return this.#result(this.stored.parts.length > 0);
+    return { ...this.#counts(), isRestarted: this.stored.parts.length > 0, isReformed: false };
   }
 
-  /** When nearly all of a part has been resolved and a new ask comes, nothing suggests that the cause is mended. */
-  #refill(fleet: string): void {
-    const part = this.#parts.get(fleet);
-    if (!part || part.cards > 1 || part.resolved === 0) return;
-    part.resolved = 0;
-    this.#refilledParts.push(part);
-    for (const share of this.#shares.values()) if (share.fleet === fleet) share.has_resolved = false;
+  /** When all but one had been resolved and a new ask comes, nothing suggests that the cause is mended. */
+  #forgetResolved(): void {
+    for (const share of this.#shares.values()) share.has_resolved = false;
+    for (const part of this.#parts.values()) {
+      if (part.resolved > 0) this.#changedParts.add(part);
+      part.resolved = 0;
+    }
   }
 
   /** While it had cleared, its first card may have started another blocker. */
@@ -120,7 +119,7 @@ export class CauseDraft {
   #count(ask: WaitingAsk, by: 1 | -1, isResolved?: boolean): Part {
     const { cause, fleet, agent_id } = ask;
     const part = this.#parts.get(fleet) ?? newPart(ask, this.feed.version);
-    const share = this.#shares.get(agent_id) ?? { cause, agent_id, fleet, cards: 0, has_resolved: false };
+    const share = this.#shares.get(agent_id) ?? { cause, agent_id, cards: 0, has_resolved: false };
     count(part, share, ask, by, isResolved);
     this.#parts.set(fleet, part);
     this.#shares.set(agent_id, share);
@@ -129,15 +128,13 @@ export class CauseDraft {
     return part;
   }
 
-  #result(isRestarted: boolean): CountedCause {
+  #counts(): Omit<CountedCause, 'isRestarted' | 'isReformed'> {
     return {
       cause: this.cause,
       before: this.stored.parts,
       after: [...this.#parts.values()],
       changedParts: [...this.#changedParts],
       changedShares: [...this.#changedShares],
-      isRestarted,
-      refilledParts: this.#refilledParts,
     };
   }
 }

@@ -60,7 +60,7 @@ function takenAmong(
 
 function sharesOf(wanted: readonly Pick<AgentShare, 'cause' | 'agent_id'>[]): Rows<AgentShare> {
   return sql`
-    SELECT s.cause, s.agent_id, s.fleet, s.cards, s.has_resolved FROM ${table(wanted, { cause: 'text', agent_id: 'uuid' })} wanted,
+    SELECT s.cause, s.agent_id, s.cards, s.has_resolved FROM ${table(wanted, { cause: 'text', agent_id: 'uuid' })} wanted,
     LATERAL (SELECT * FROM blocker_agents WHERE cause = wanted.cause AND agent_id = wanted.agent_id LIMIT 1) s`;
 }
 

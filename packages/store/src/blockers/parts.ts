@@ -25,7 +25,6 @@ export interface Part {
 export interface AgentShare {
   cause: string;
   agent_id: string;
-  fleet: string;
   cards: number;
   /** Its last ask with this cause ended because the agent itself said so. */
   has_resolved: boolean;

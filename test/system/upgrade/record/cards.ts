@@ -107,6 +107,20 @@ async function addAlarms(release: Recorder): Promise<void> {
     await release.until('admin', `GET /notifications?agent=${agent}&type=agent.silent`, { items: [{}] });
 }
 
+/** A named blocker that spans fleets, a merge and a detached ask. */
+async function addBlockers(release: Recorder): Promise<void> {
+  const ask = async (agent: string, key: string, blocked_on?: string): Promise<string> =>
+    (await release.call(agent, 'POST /notifications', postOf(key, { category: 'attention', blocked_on }))).id;
+  for (const agent of ['builder', 'translator']) await ask(agent, 'contract', 'Legal review');
+  await release.call(
+    'admin',
+    `POST /notifications/${await ask('reviewer', 'contract', 'Legal review')}/detach`,
+  );
+  await release.call('admin', 'POST /blockers/merge', {
+    ids: [await ask('builder', 'wiki'), await ask('reviewer', 'printer')],
+  });
+}
+
 /** Cards in every state, with the rules, deadlines, receipts and webhooks that lead to them. */
 export async function addCards(release: Recorder): Promise<CardSecrets> {
   const post = (as: string, body: object, key?: string): Promise<unknown> =>
@@ -123,6 +137,7 @@ export async function addCards(release: Recorder): Promise<CardSecrets> {
       title: 'The registry token has expired',
       category: 'attention',
     });
+  await addBlockers(release);
   await addTriagedCards(release);
 
   for (const rule of RULES)

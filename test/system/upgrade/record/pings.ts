@@ -16,6 +16,19 @@ async function destinationNamed(release: Recorder, name: string): Promise<string
   return items.find((destination: { name: string }) => destination.name === name).id;
 }
 
+async function pingBlocker(release: Recorder, url: string): Promise<void> {
+  const { id } = await release.call('admin', 'POST /destinations', {
+    kind: 'webhook',
+    url,
+    match: { tag: 'vpn' },
+  });
+  const items = ['one', 'two'].map((key) =>
+    postOf(key, { category: 'attention', blocked_on: 'VPN', tags: ['vpn'] }),
+  );
+  await release.call('reviewer', 'POST /ingest/notifications', { items });
+  await release.until('admin', `GET /destinations/${id}/pings`, { items: [{ status: 'sent', cards: 2 }] });
+}
+
 /** Destinations of every kind, devices, and pings that were sent, failed, wait for a retry or are held back. */
 export async function addPings(release: Recorder, receiver: StubServer): Promise<void> {
   Object.assign(receiver.statuses, { [UNAVAILABLE]: 503, '/gone': 410 });
@@ -51,6 +64,7 @@ export async function addPings(release: Recorder, receiver: StubServer): Promise
     await release.until('admin', `GET /destinations/${await destinationNamed(release, name)}/pings`, {
       items: [{ status, attempts: 1 }],
     });
+  await pingBlocker(release, urlOf('blockers'));
 }
 
 export async function notePingReads(release: Recorder): Promise<void> {

@@ -30,8 +30,7 @@ export const askGroup = (harness: HarnessId, ask: string): string => `${harness}
 
 function contentOf({ for: wanted, subject }: Wait): string {
   if (wanted === 'answer') return subject ? `asks: ${subject}` : 'has a question';
-  // The server would read "needs permission" as a failure, and fold all such asks of a folder into one blocker.
-  return subject ? `needs approval to use ${subject}` : 'needs approval';
+  return subject ? `needs permission to use ${subject}` : 'needs permission';
 }
 
 export function askPost(harness: HarnessId, event: HookEvent, wait: Wait): NewPost {
