@@ -11,6 +11,14 @@ interface ModelCard {
   state: 'open' | 'snoozed' | 'archived';
 }
 
+/** Asks are one row when two or more agents say the very same thing. */
+function rowsOf(cards: ModelCard[]) {
+  const asks = cards.filter(({ category }) => category === 'attention');
+  const isShared = (ask: ModelCard) =>
+    asks.some(({ title, agent }) => title === ask.title && agent !== ask.agent);
+  return new Set(asks.map((ask) => (isShared(ask) ? ask.title : ask))).size;
+}
+
 /** The feed's rules at their plainest. It shares no code with the server. */
 export class FeedModel {
   /** In the order they were opened. */
@@ -74,6 +82,7 @@ export class FeedModel {
         unread: count(undefined, true),
         attention: count('attention'),
         attention_unread: count('attention', true),
+        attention_rows: state === 'open' ? rowsOf(cards) : count('attention'),
         activity: count('activity'),
         activity_unread: count('activity', true),
       },

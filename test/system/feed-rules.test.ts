@@ -14,7 +14,7 @@ const groupKey = fc.constantFrom('a', 'b');
 const optional = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const post = fc.record({
   group_key: optional(groupKey),
-  title: fc.constantFrom('Build 1', 'Build 22', 'Run 1'),
+  title: fc.constantFrom('Build 1 failed', 'Build 22 failed', 'Run 1 failed'),
   type: fc.constantFrom('job.done', 'job.failed'),
   category: fc.constantFrom('activity', 'attention'),
   priority: fc.constantFrom('low', 'urgent'),

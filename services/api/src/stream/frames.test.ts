@@ -13,7 +13,7 @@ const CHANGES = {
     { epoch: 'e', version: 9 },
     { epoch: 'earlier', version: 5 },
   ],
-  tallies: [],
+  tallies: { counts: [], spans: [] },
   listed: { after: 0, upTo: 9, changes: CARDS.map(({ fleet, version }) => ({ fleet, versions: [version] })) },
   fleets: [
     { name: 'ours', version: 6, reset_version: 0 },

@@ -16,7 +16,7 @@ function read(fleets: string[], after: number, limit = Infinity) {
     epochEnds: [at(fleets.length)],
     fleets: names.map((name) => ({ name, version: fleets.lastIndexOf(name) + 1, reset_version: 0 })),
     listed: { after, upTo, changes: names.map((fleet) => ({ fleet, versions: versionsOf(fleet) })) },
-    tallies: [],
+    tallies: { counts: [], spans: [] },
   });
 }
 
