@@ -17,6 +17,7 @@ export interface StoredCause {
 export interface CountedCause {
   cause: string;
   before: Part[];
+  /** A part that has not changed is the same object here as in `before`. */
   after: Part[];
   changedParts: Part[];
   changedShares: AgentShare[];
@@ -70,7 +71,7 @@ export class CauseDraft {
       changes.some((change) => joinerOf(change) && isReturning(change, cause));
     if (stored.parts.length === 0 || !goesOn) return this.restart([...stored.others, ...waiting]);
 
-    for (const part of stored.parts) this.#parts.set(part.fleet, structuredClone(part));
+    for (const part of stored.parts) this.#parts.set(part.fleet, part);
     if (sumOf(stored.parts, 'cards') === 0) this.#giveUpTakenIds();
     for (const share of stored.shares) this.#shares.set(share.agent_id, { ...share });
     const isReformed =
@@ -92,19 +93,22 @@ export class CauseDraft {
   /** When all but one had been resolved and a new ask comes, nothing suggests that the cause is mended. */
   #forgetResolved(): void {
     for (const share of this.#shares.values()) share.has_resolved = false;
-    for (const part of this.#parts.values()) {
-      if (part.resolved > 0) this.#changedParts.add(part);
-      part.resolved = 0;
-    }
+    for (const part of this.#parts.values()) if (part.resolved > 0) this.#edit(part).resolved = 0;
   }
 
   /** While it had cleared, its first card may have started another blocker. */
   #giveUpTakenIds(): void {
-    for (const part of this.#parts.values()) {
-      if (!this.feed.takenIds.has(String(part.id))) continue;
-      part.id = null;
-      this.#changedParts.add(part);
-    }
+    for (const part of this.#parts.values())
+      if (this.feed.takenIds.has(String(part.id))) this.#edit(part).id = null;
+  }
+
+  /** Returns the copy of a part that this draft may change. */
+  #edit(part: Part): Part {
+    if (this.#changedParts.has(part)) return part;
+    const copy = { ...part, priorities: [...part.priorities] };
+    this.#parts.set(copy.fleet, copy);
+    this.#changedParts.add(copy);
+    return copy;
   }
 
   #add(asks: readonly WaitingAsk[]): void {
@@ -118,12 +122,10 @@ export class CauseDraft {
 
   #count(ask: WaitingAsk, by: 1 | -1, isResolved?: boolean): Part {
     const { cause, fleet, agent_id } = ask;
-    const part = this.#parts.get(fleet) ?? newPart(ask, this.feed.version);
+    const part = this.#edit(this.#parts.get(fleet) ?? newPart(ask, this.feed.version));
     const share = this.#shares.get(agent_id) ?? { cause, agent_id, cards: 0, has_resolved: false };
     count(part, share, ask, by, isResolved);
-    this.#parts.set(fleet, part);
     this.#shares.set(agent_id, share);
-    this.#changedParts.add(part);
     this.#changedShares.add(share);
     return part;
   }

@@ -14,7 +14,10 @@ const ALARM_TYPE = 'agent.silent';
 const causeFrom = (kind: CauseKind, ...texts: string[]): string =>
   `${kind}.${hash('sha256', texts.join('\0'), 'base64url').slice(0, 16)}`;
 
-const plain = (text: string): string => searchKey(text.normalize('NFKC')).replace(/\s+/g, ' ').trim();
+/** Any white space but a single blank, which is the most common and needs no replacing. */
+const ODD_SPACING = /\s{2,}|[^\S ]/g;
+
+const plain = (text: string): string => searchKey(text.normalize('NFKC')).replace(ODD_SPACING, ' ').trim();
 
 const hasSubject = (failure: Failure | undefined): failure is Failure & { subject: string } =>
   failure?.subject !== undefined;

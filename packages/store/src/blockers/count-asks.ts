@@ -6,7 +6,7 @@ import { CARD_OF_ASK, causesTable, hasWaitingAsks, partsOf, WAITING_COLUMNS } fr
 import { forgetOutdated, saveCounts, saveRepeats } from './blocker-writes.ts';
 import { CauseDraft, causesOf, type CountedCause, type StoredCause } from './cause-draft.ts';
 import type { AgentShare } from './parts.ts';
-import { totalsOf } from './totals.ts';
+import { movedTotalsOf } from './totals.ts';
 import { asWaiting, type WaitingAsk } from './waiting-ask.ts';
 
 /** What is left to write once the asks are counted. */
@@ -78,6 +78,7 @@ function loneAsksOf(
 }
 
 interface Loaded {
+  /** Only the causes that have parts or other asks. */
   stored: Map<string, StoredCause>;
   takenIds: Set<string>;
 }
@@ -89,7 +90,7 @@ async function load(
   changes: readonly Change[],
   byCause: ReadonlyMap<string, Change[]>,
 ): Promise<Loaded> {
-  const stored = new Map([...byCause.keys()].map((cause) => [cause, nothingStored()]));
+  const stored = new Map<string, StoredCause>();
   if (byCause.size === 0) return { stored, takenIds: new Set() };
   const causes = [...byCause.keys()];
   const agents = [...byCause].flatMap(([cause, own]) =>
@@ -111,6 +112,7 @@ async function load(
       [...byCause.values()].flat().flatMap(({ before, after }) => (before && asWaiting(after)) ?? []),
     ),
   );
+  for (const { cause } of [...parts, ...others]) stored.set(cause, nothingStored());
   for (const part of parts) stored.get(part.cause)?.parts.push(part);
   for (const share of shares) stored.get(share.cause)?.shares.push(share);
   for (const other of others) stored.get(other.cause)?.others.push(other);
@@ -122,12 +124,8 @@ async function load(
 
 /** Sends the deletions that must come first, and returns the other writes. */
 export function beginSaving(tx: Queryable, counted: readonly CountedCause[]): BlockerWrites {
-  const stored = counted.filter(({ before, after }) => before.length + after.length > 0);
-  void execute(tx, forgetOutdated(stored));
-  return {
-    writes: saveCounts(counted),
-    totals: stored.flatMap(({ before, after }) => [...totalsOf(before, -1), ...totalsOf(after, 1)]),
-  };
+  void execute(tx, forgetOutdated(counted));
+  return { writes: saveCounts(counted), totals: counted.flatMap(movedTotalsOf) };
 }
 
 /**
@@ -142,7 +140,9 @@ export async function countAsks(
   const byCause = changesByCause(changes);
   const { stored, takenIds } = await load(tx, changes, byCause);
   return (version) => {
-    const counted = [...byCause].map(([cause, own]) =>
+    // Most asks are alone with their cause, and so have nothing to be counted in.
+    const shared = [...byCause].filter(([cause, own]) => own.length > 1 || stored.has(cause));
+    const counted = shared.map(([cause, own]) =>
       new CauseDraft(cause, stored.get(cause) ?? nothingStored(), { version, takenIds }).apply(own),
     );
     const repeats = changes

@@ -1,6 +1,7 @@
 import { ALL_FLEETS, BLOCKER_TOTALS, type FacetCount } from '../feed/facet-counts.ts';
 import type { Grant } from '../grant.ts';
 import { type Rows, sql } from '../sql.ts';
+import type { CountedCause } from './cause-draft.ts';
 import { areBlocker, type Part, type Span, sumOf } from './parts.ts';
 
 /** They are stored for each fleet, and for all of them together. */
@@ -10,17 +11,27 @@ export interface BlockerTotals {
   folded: number;
 }
 
-/** What one cause adds to the stored totals or, with `by` of -1, what it takes from them. */
-export function totalsOf(parts: readonly Part[], by: 1 | -1): FacetCount[] {
-  const scopes = [[ALL_FLEETS, parts] as const, ...parts.map((part) => [part.fleet, [part]] as const)];
-  return scopes.flatMap(([scope, within]) => {
-    if (!areBlocker(within)) return [];
-    const total = { scope, state: 'open', dimension: BLOCKER_TOTALS } as const;
-    return [
-      { ...total, value: 'blockers', count: by },
-      { ...total, value: 'folded', count: by * (sumOf(within, 'cards') - 1) },
-    ];
-  });
+function totalsOf(scope: string, parts: readonly Part[], by: 1 | -1): FacetCount[] {
+  if (!areBlocker(parts)) return [];
+  return [
+    { scope, state: 'open', dimension: BLOCKER_TOTALS, value: 'blockers', count: by },
+    {
+      scope,
+      state: 'open',
+      dimension: BLOCKER_TOTALS,
+      value: 'folded',
+      count: by * (sumOf(parts, 'cards') - 1),
+    },
+  ];
+}
+
+/** What a change to one cause takes from the stored totals, and what it adds to them. */
+export function movedTotalsOf({ before, after }: Pick<CountedCause, 'before' | 'after'>): FacetCount[] {
+  const moves = (parts: Part[], unchanged: ReadonlySet<Part>, by: 1 | -1): FacetCount[] => [
+    ...totalsOf(ALL_FLEETS, parts, by),
+    ...parts.filter((part) => !unchanged.has(part)).flatMap((part) => totalsOf(part.fleet, [part], by)),
+  ];
+  return [...moves(before, new Set(after), -1), ...moves(after, new Set(before), 1)];
 }
 
 /** The spans that `correctionFor` needs for any of these grants. */
