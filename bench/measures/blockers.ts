@@ -8,12 +8,12 @@ import { type Defer, Feed, type Options, SETTINGS } from '../feed.ts';
 import { FEW_HUGE, FLEETS, HUGE_BLOCKERS, type Layout, MANY_SMALL, postOpenAsks } from '../open-asks.ts';
 import { untilQuiet } from '../processes.ts';
 import { compareReads, timeRead } from '../reads.ts';
-import { formatInteger, median, printTable, progress, withTarget } from '../report.ts';
+import { formatInteger, median, percentile, printTable, progress, withTarget } from '../report.ts';
 import { type Run, runSideBySide, type Workload, WORKLOADS } from '../side-by-side.ts';
 
 const SMALL = 2000;
 /** The loads are short, and full pauses between them would take longer than they do. */
-const MAX_PAUSE_MS = 3000;
+const MAX_PAUSE_MS = 500;
 
 const GRANTS = { 'one fleet': FLEETS.slice(0, 1), 'four fleets': FLEETS.slice(0, 4) };
 
@@ -79,43 +79,42 @@ async function measureReads(title: string, layout: Layout, reads: Reads, asks: n
 }
 
 /** Both categories get the same words, so that the ratio is the cost of being an ask and nothing else. */
-async function startPosting(category: Workload['category'], defer: Defer): Promise<Run> {
-  const { feed } = await startFeed(defer);
-  const tokensByWords = new Map<boolean, string[]>();
+async function startPosting(feed: Feed, category: Workload['category'], isMixed: boolean): Promise<Run> {
+  const load = { category, isMixed, tokens: await feed.addAgents(20) };
+  // Create every group's card first, so that repeats fold into existing cards.
+  await feed.load({ ...load, shape: 'batches', seconds: 16, connections: 8 });
   return async (workload, seconds) => {
-    const { isMixed = false } = workload;
-    if (!tokensByWords.has(isMixed)) {
-      const tokens = await feed.addAgents(20);
-      tokensByWords.set(isMixed, tokens);
-      // Create every group's card first, so that repeats fold into existing cards.
-      await feed.load({ shape: 'batches', category, isMixed, tokens, seconds: 8, connections: 8 });
-    }
     await untilQuiet(MAX_PAUSE_MS);
-    return (await feed.load({ ...workload, category, tokens: tokensByWords.get(isMixed), seconds })).rate;
+    return (await feed.load({ ...workload, ...load, seconds })).rate;
   };
 }
 
 async function measureAskRate({ seconds, rounds }: Options, defer: Defer): Promise<void> {
-  const runs = [await startPosting('attention', defer), await startPosting('activity', defer)];
-  // There are twelve loads in a round, so each gets half of the time.
-  const timing = { seconds: Math.ceil(seconds / 2), rounds };
+  // The difference is smaller than a shared machine's drift over a few seconds, so the turns are short and many.
+  const timing = { seconds: Math.ceil(seconds / 4), rounds: rounds * 5 };
   const rows: string[][] = [];
   for (const isMixed of [false, true]) {
+    const { cluster, feed } = await startFeed(defer);
+    const runs = [
+      await startPosting(feed, 'attention', isMixed),
+      await startPosting(feed, 'activity', isMixed),
+    ];
     for (const [shape, workload] of Object.entries(WORKLOADS)) {
       const name = isMixed ? `${shape}, a third new failures` : shape;
       progress(`asks against activity: ${name}`);
-      const { rates, ratios } = await runSideBySide(runs, { ...workload, isMixed }, timing);
+      const { rates, ratios } = await runSideBySide(runs, workload, timing);
       rows.push([
         name,
         ...rates.map(formatInteger),
         ...withTarget(median(ratios), 'at least', 0.9),
-        ...[Math.min(...ratios), Math.max(...ratios)].map((ratio) => `${ratio.toFixed(2)}×`),
+        [0.25, 0.75].map((share) => `${percentile(ratios, share).toFixed(2)}×`).join(' to '),
       ]);
     }
+    await Promise.all(cluster.servers.map((server) => server.stop()));
   }
   printTable(
     'Posts per second, when every post is an ask',
-    ['Load', 'Asks', 'Activity', 'Ratio', 'Target', 'Lowest', 'Highest'],
+    ['Load', 'Asks', 'Activity', 'Ratio', 'Target', 'Middle half of the rounds'],
     rows,
   );
 }
