@@ -1,7 +1,8 @@
-import { countAgents, isBlocker, PRIORITIES } from '@agent-center/contracts';
+import { PRIORITIES } from '@agent-center/contracts';
 import { beforeAll, expect, test } from 'vitest';
 import { seeded } from '../faults/storm/random.ts';
-import { ask, blockersOf, hire, rowsOf } from '../support/blockers.ts';
+import { assertBlockersMatchRecount } from '../support/blocker-recount.ts';
+import { ask, blockersOf, hire } from '../support/blockers.ts';
 import { inAnHour } from '../support/cards.ts';
 import { eventually } from '../support/eventually.ts';
 import { ownServer } from '../support/own-server.ts';
@@ -17,38 +18,7 @@ beforeAll(async () => {
   readers = [admin, await admin.addViewer({ fleets: ['a'] }), await admin.addViewer({ fleets: ['a', 'b'] })];
 });
 
-/** What the stored blockers must say, worked out from the cards that a reader can list. */
-function blockersAmong(cards) {
-  const causes = [...new Set<string>(cards.map(({ cause }) => cause))].sort();
-  return causes.flatMap((cause) => {
-    const asks = cards.filter((card) => card.cause === cause);
-    const counts = { cards: asks.length, agents: countAgents(asks) };
-    if (!isBlocker(cause, counts)) return [];
-    return {
-      cause,
-      ...counts,
-      fleets: new Set(asks.map(({ fleet }) => fleet)).size,
-      unread: asks.filter(({ read_at }) => !read_at).length,
-      priority: PRIORITIES.findLast((priority) => asks.some((card) => card.priority === priority)),
-      waiting_since: asks.map(({ waiting_since }) => waiting_since).sort()[0],
-    };
-  });
-}
-
-async function expectAgreement() {
-  for (const reader of readers) {
-    const cards = await reader.cards({ category: 'attention' });
-    const expected = blockersAmong(cards);
-    const { items, total } = (await reader.get('/blockers', { limit: 200 }).expect(200)).body;
-    expect(items.toSorted((a, b) => (a.cause < b.cause ? -1 : 1))).toMatchObject(expected);
-    expect([total, new Set(items.map(({ id }) => id)).size]).toEqual([expected.length, expected.length]);
-    expect(await rowsOf(reader)).toBe(
-      expected.reduce((rows, blocker) => rows - blocker.cards + 1, cards.length),
-    );
-    for (const { cause, version } of items)
-      expect(cards.filter((card) => card.cause === cause && card.version > version)).toEqual([]);
-  }
-}
+const assertAgreement = () => Promise.all(readers.map(assertBlockersMatchRecount));
 
 test('whatever agents and readers do at once, blockers and rows agree with the cards', async () => {
   const { pick, below } = seeded('blockers');
@@ -79,7 +49,7 @@ test('whatever agents and readers do at once, blockers and rows agree with the c
       Array.from({ length: 12 }, () => pick(actions)(() => pick(seen.slice(-25)))),
     );
     expect(replies.filter(({ status }) => status >= 500 || status === 202 || status === 429)).toEqual([]);
-    await expectAgreement();
+    await assertAgreement();
     seen.push(...(await own.admin.cards()).map(({ id }) => id));
   }
 });
@@ -99,7 +69,7 @@ test('asks that version 1.0.0 opens, rewords, archives or prunes during an upgra
   await update("title = 'Drop the table?', occurrences = 2", 0, 3);
   await update('read_at = now(), shelf = shelf - 1', 1);
   await eventually(async () => expect(await sizes()).toEqual(['7 the vault', '2 Drop the table?']));
-  await eventually(expectAgreement);
+  await eventually(assertAgreement);
   expect((await admin.get(`/notifications/${cards[1].id}`)).body.version).toBe(cards[1].version);
 
   await query(site.databaseUrl, 'DELETE FROM cards WHERE id = $1', [cards[8].id]);

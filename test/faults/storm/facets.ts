@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import type { Reader } from '../../support/actors.ts';
+import { assertBlockersMatchRecount } from '../../support/blocker-recount.ts';
 
 function countsOf(values: string[]) {
   const counts = {};
@@ -24,4 +25,5 @@ async function assertStateMatchesRecount(reader: Reader, query: object): Promise
 
 export async function assertFacetsMatchRecount(reader: Reader): Promise<void> {
   for (const query of [{}, { archived: true }]) await assertStateMatchesRecount(reader, query);
+  await assertBlockersMatchRecount(reader);
 }

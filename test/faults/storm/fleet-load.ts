@@ -66,7 +66,7 @@ export class FleetLoad {
   }
 
   /** Stops sending, lets the queue drain and checks every guarantee. Returns how many posts were counted. */
-  async settle(): Promise<number> {
+  async settle(newFields?: string[]): Promise<number> {
     this.#sending.abort();
     await this.#work;
     await eventually(async () => assert.equal(await this.countJobs(), 0), LIMIT_MS);
@@ -75,7 +75,7 @@ export class FleetLoad {
     await assertFacetsMatchRecount(this.admin);
     for (const follower of this.#followers) {
       await assertFacetsMatchRecount(follower.reader);
-      await follower.verify();
+      await follower.verify(newFields);
     }
     const failures = [...this.#ingest.failures, ...this.#api.failures];
     assert.deepEqual(

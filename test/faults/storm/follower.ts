@@ -40,11 +40,18 @@ export class Follower {
     stream?.close();
   }
 
-  /** Waits until its copy equals the feed, which must have stopped changing. */
-  async verify(): Promise<void> {
+  /**
+   * Waits until its copy equals the feed, which must have stopped changing. A card that last changed on an older
+   * release may lack the `newFields`, since an upgrade does not send it again.
+   */
+  async verify(newFields: string[] = []): Promise<void> {
     const feed = new Map((await everyCard(this.reader)).map((card) => [card.id, card]));
     const { counts } = await this.reader.facets();
-    await eventually(() => assert.deepEqual([this.cards, this.counts], [feed, counts]));
+    await eventually(() => {
+      for (const card of this.cards.values())
+        for (const field of newFields) card[field] ??= feed.get(card.id)?.[field];
+      assert.deepEqual([this.cards, this.counts], [feed, counts]);
+    });
   }
 
   #take({ event, id, data }: LiveStream['events'][number]): void {

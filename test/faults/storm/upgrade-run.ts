@@ -17,6 +17,8 @@ const SECONDS_PER_KILL = 5;
 /** The replicas are replaced between these shares of the kills. */
 const UPGRADE = { from: 0.3, to: 0.6 };
 const BACKLOG_MS = 3000;
+/** What cards have gained since version 1.0.0. */
+const NEW_FIELDS = ['blocked_on', 'cause'];
 
 export interface UpgradeRunOptions {
   /** A checkout of the older release, which is built. */
@@ -103,7 +105,7 @@ export async function runUpgrade(options: UpgradeRunOptions): Promise<void> {
     const kills = await killAndUpgrade(cluster, load, options);
     await load.untilAcknowledged(posts);
     console.log(`Draining ${await load.countJobs()} jobs, and checking what was stored.`);
-    const counted = await load.settle();
+    const counted = await load.settle(NEW_FIELDS);
 
     const victims = [...new Set(kills.map(({ victim }) => victim))].map(
       (name) => `${name} ${kills.filter(({ victim }) => victim === name).length}`,
