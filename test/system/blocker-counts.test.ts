@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { seeded } from '../faults/storm/random.ts';
 import { assertBlockersMatchRecount } from '../support/blocker-recount.ts';
 import { ask, blockersOf, hire } from '../support/blockers.ts';
-import { inAnHour } from '../support/cards.ts';
+import { age, inAnHour } from '../support/cards.ts';
 import { eventually } from '../support/eventually.ts';
 import { ownServer } from '../support/own-server.ts';
 import { query } from '../support/postgres.ts';
@@ -54,6 +54,38 @@ test('whatever agents and readers do at once, blockers and rows agree with the c
   }
 });
 
+test('retention takes old asks out of their blocker, and forgets it a week after it has cleared', async () => {
+  const { admin, site } = own;
+  await admin.post('/notifications/bulk', { action: 'archive', filter: {} }).expect(200);
+  const cards = [];
+  for (const agent of agents.slice(0, 4))
+    cards.push(await agent.reports(ask('Stuck', { group_key: 'aging', blocked_on: 'the archive' })));
+  const [{ id, cause }] = await blockersOf(admin);
+  const storedRows = () =>
+    query(
+      site.databaseUrl,
+      ['waiting_asks', 'blocker_parts', 'blocker_agents', 'blockers']
+        .map((table) => `SELECT '${table}' AS name FROM ${table} WHERE cause = $1`)
+        .join(' UNION '),
+      [cause],
+    );
+
+  await age(site.databaseUrl, cards[0], 91);
+  await admin.post('/prune').expect(200);
+  expect(await blockersOf(admin)).toMatchObject([{ id, cards: 3, resolved: 0 }]);
+  await assertAgreement();
+
+  await admin.post(`/blockers/${id}/triage`, { action: 'archive' }).expect(200);
+  await admin.post('/prune').expect(200);
+  expect(await storedRows()).toContainEqual({ name: 'blocker_parts' });
+
+  await query(site.databaseUrl, "UPDATE blocker_parts SET last_seen_at = last_seen_at - interval '8 days'");
+  await admin.post('/prune').expect(200);
+  expect(await storedRows()).toEqual([]);
+  await assertAgreement();
+});
+
+// This comes last, because the card that it deletes by hand stays in the facet counts.
 test('asks that version 1.0.0 opens, rewords, archives or prunes during an upgrade are counted', async () => {
   const { admin, site } = own;
   await admin.post('/notifications/bulk', { action: 'archive', filter: {} }).expect(200);
