@@ -15,6 +15,7 @@ export * from './import/records.ts';
 export * from './input/check.ts';
 export * from './input/duration.ts';
 export * from './input/input.ts';
+export * from './input/terminal-codes.ts';
 export * from './input/wildcard.ts';
 export type { TriageAction } from './lifecycle/triage.ts';
 export * from './pings/index.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FleetName } from '../access/credentials.ts';
-import { fields, line, SentTime, text } from '../input/input.ts';
+import { fields, line, SentTime, storable } from '../input/input.ts';
 
 // The "Old" schemas describe records that the Python Agent Center 0.2 stored. Each keeps its old id, so
 // importing it twice changes nothing.
@@ -37,6 +37,7 @@ export const ImportedCredential = z.object({
 });
 export type ImportedCredential = z.infer<typeof ImportedCredential>;
 
+const OldKey = z.string().overwrite(storable).max(200);
 const Count = z.int().min(1).max(1e12);
 
 /** A card's final state, with the next chunk of its history. A long history is sent as several of these. */
@@ -53,7 +54,7 @@ export const OldCard = z.object({
   /** How many times the card had fired by the end of this chunk. */
   occurrences: Count,
   history: z
-    .array(z.object({ seen_at: OldTime, idempotency_key: text(200).nullish(), post: z.unknown() }))
+    .array(z.object({ seen_at: OldTime, idempotency_key: OldKey.nullish(), post: z.unknown() }))
     .max(MAX_IMPORT_ITEMS),
 });
 export type OldCard = z.output<typeof OldCard>;

@@ -1,8 +1,14 @@
 import { z } from 'zod';
+import { withoutTerminalCodes } from './terminal-codes.ts';
 
 /** Replaces NUL characters and unpaired surrogates, which Postgres cannot store. */
 export function storable(value: string): string {
   return value.toWellFormed().replaceAll('\0', '\ufffd');
+}
+
+/** Text as it is stored for people and models to read. */
+export function plainText(value: string): string {
+  return storable(withoutTerminalCodes(value));
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -10,11 +16,16 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 export function text(max: number): z.ZodString {
-  return z.string().overwrite(storable).max(max);
+  return z.string().overwrite(plainText).max(max);
 }
 
 /** A name or a title: trimmed, and never empty. */
 export function line(max: number): z.ZodString {
+  return z.string().overwrite(plainText).trim().min(1).max(max);
+}
+
+/** Like `line`, for text that is compared or followed rather than read, and so keeps every character. */
+function identifier(max: number): z.ZodString {
   return z.string().overwrite(storable).trim().min(1).max(max);
 }
 
@@ -27,9 +38,12 @@ export function choice<const Words extends readonly string[]>(words: Words): z.Z
 }
 
 /** A key that the sender chose. A number is accepted too, because ticket and run numbers are common keys. */
-export const Key = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), line(200));
+export const Key = z.preprocess(
+  (value) => (typeof value === 'number' ? String(value) : value),
+  identifier(200),
+);
 
-export const Link = line(2000).refine(
+export const Link = identifier(2000).refine(
   (value) => /^https?:\/\/\P{Cc}+$/iu.test(value) && URL.canParse(value),
   'Send an absolute link that starts with http:// or https://.',
 );

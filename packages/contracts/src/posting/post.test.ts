@@ -48,3 +48,20 @@ test('case and spaces around a type, category or priority do not matter', () => 
   const { value } = read({ type: ' Job.Failed ', category: 'ATTENTION ', priority: '\tHigh' });
   expect(value).toMatchObject({ type: 'job.failed', category: 'attention', priority: 'high' });
 });
+
+test('terminal codes are taken out of all that is shown, before its length is counted', () => {
+  const red = (text) => `\x1b[31m${text}\x1b[0m`;
+  const shown = (show) => ({
+    title: show(emoji(300)),
+    body: `${show('exit 1')}\n\tat main`,
+    blocked_on: show('vpn'),
+    source: { app: show('ci') },
+    actions: [{ label: show('Logs'), url: link(0) }],
+    tags: [show('prod')],
+  });
+  expect(read(shown(red))).toEqual(read(shown(String)));
+});
+
+test('a group key keeps its terminal codes, so that it still names its card', () => {
+  expect(read({ group_key: '\x1b[1mbackup' }).value.group_key).toBe('\x1b[1mbackup');
+});

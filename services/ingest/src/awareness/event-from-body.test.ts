@@ -11,6 +11,7 @@ test.for([
   ['[1, 2]', undefined, '[1,2]'],
   ['\n{not json\nmore', undefined, '{not json'],
   ['a\0b', undefined, 'a\ufffdb'],
+  ['\x1b[31mDisk full\x1b[0m', undefined, 'Disk full'],
   ['', undefined, '(empty)'],
 ])('%j with the path %s says %j', ([body, path, message]) => {
   expect(eventFromBody(body, path).message).toBe(message);

@@ -1,9 +1,16 @@
-import { isRecord, MAX_MESSAGE_LENGTH, SentJson, storable } from '@agent-center/contracts';
+import {
+  isRecord,
+  MAX_MESSAGE_LENGTH,
+  SentJson,
+  storable,
+  withoutTerminalCodes,
+} from '@agent-center/contracts';
 
 const SUMMARY_LENGTH = 200;
 
 function truncate(text: string, max: number): string {
-  return storable(text.length > max ? `${text.slice(0, max - 1)}…` : text);
+  const plain = withoutTerminalCodes(text).trim();
+  return storable(plain.length > max ? `${plain.slice(0, max - 1)}…` : plain);
 }
 
 /** Returns undefined if the text is not JSON, or nests too deeply to be stored as JSON. */

@@ -1,4 +1,4 @@
-import { type Report, type EventTime, storable } from '@agent-center/contracts';
+import { type Report, type EventTime, plainText } from '@agent-center/contracts';
 import type { V1Job } from '@kubernetes/client-node';
 
 export interface JobReport {
@@ -24,8 +24,8 @@ export function reportOfJob({ metadata = {}, status }: V1Job): JobReport | undef
   const eventTime = { at: new Date(endedAt).toISOString(), id: uid };
   if (end.type === 'Complete') return { namespace, report: { kind: 'resolve', group_key, stamp: eventTime } };
 
-  const reason = storable(end.reason?.slice(0, 100) || 'no reason given');
-  const message = storable(end.message?.slice(0, 2000) ?? '');
+  const reason = plainText(end.reason?.slice(0, 100) || 'no reason given');
+  const message = plainText(end.message?.slice(0, 2000) ?? '');
   const post = {
     type: 'job.failed',
     category: 'attention' as const,
