@@ -20,7 +20,7 @@ const { query, view } = defineProps<{ query: Query; view: View }>();
 /** The person has finished here, and keys should go to the list again. */
 const emit = defineEmits<{ done: [] }>();
 
-const ORDERS: Record<Order, string> = { priority: 'Highest priority first', recent: 'Most recent first' };
+const ORDERS = { priority: 'Highest priority first', recent: 'Most recent first' };
 
 const router = useRouter();
 const field = useTemplateRef('field');
