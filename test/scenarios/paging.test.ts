@@ -25,6 +25,37 @@ test('by priority, the newest of the most urgent comes first', async ({ agent, i
   expect(titles(await inbox.cards({ order: 'priority', limit: 7, q: 'job' }))).toEqual(titles(expected));
 });
 
+test('by archived, the card that was archived last comes first', async ({ agent, inbox }) => {
+  await agent.postsBatch(distinctPosts(4, () => ({ tags: ['night'] })));
+  const cards = (await inbox.cards()).toReversed();
+  for (const index of [2, 0, 3, 1]) await inbox.post(`/notifications/${cards[index].id}/archive`).expect(200);
+
+  for (const filter of [{}, { tag: 'night' }, { q: 'job' }, { tag: 'night', except_cause: 'none' }]) {
+    const listed = await inbox.cards({ ...filter, archived: true, order: 'archived', limit: 1 });
+    expect(titles(listed)).toEqual(['Job 1', 'Job 3', 'Job 0', 'Job 2']);
+  }
+  expect(titles(await inbox.cards({ archived: true }))).toEqual(['Job 3', 'Job 2', 'Job 1', 'Job 0']);
+});
+
+test('by waking, the card that wakes soonest comes first', async ({ agent, inbox }) => {
+  await agent.postsBatch(distinctPosts(4, () => ({ tags: ['night'] })));
+  const cards = (await inbox.cards()).toReversed();
+  for (const [index, day] of [2, 3, 1, 2].entries())
+    await inbox
+      .post(`/notifications/${cards[index].id}/snooze`, { until: `2099-01-0${day}T09:00:00Z` })
+      .expect(200);
+
+  for (const filter of [{}, { tag: 'night' }, { q: 'job' }, { tag: 'night', except_cause: 'none' }]) {
+    const listed = await inbox.cards({ ...filter, snoozed: true, order: 'waking', limit: 1 });
+    expect(titles(listed)).toEqual(['Job 2', 'Job 0', 'Job 3', 'Job 1']);
+  }
+});
+
+test("a state's own order is refused for the cards of another state", async ({ inbox }) => {
+  expectProblem(await inbox.get('/notifications', { order: 'archived' }), 422, 'order');
+  expectProblem(await inbox.get('/notifications', { order: 'waking', archived: true }), 422, 'order');
+});
+
 test('what arrives between two pages does not shift the second', async ({ agent, inbox }) => {
   await agent.postsBatch(distinctPosts(4));
   const { body: first } = await inbox.get('/notifications', { limit: 2 });

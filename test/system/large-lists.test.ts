@@ -4,8 +4,11 @@ import {
   compareCards,
   filterMatcherOf,
   newMessageId,
+  ordersFor,
   PRIORITIES,
   SentPost,
+  stateIn,
+  STATES,
 } from '@agent-center/contracts';
 import * as store from '@agent-center/store';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -26,6 +29,12 @@ const LISTS: [store.Grant, object][] = [
   ['all', { type: 'type.0', tag: 'tag-1', priority: 'low', archived: true }],
   [['a', 'c'], { tag: 'tag-2' }],
   [['b'], { source_app: 'app-0', q: 'early' }],
+  ['all', { archived: true, priority: 'high' }],
+  ['all', { archived: true, agent: 'b', q: 'early' }],
+  [['a'], { archived: true, tag: 'tag-4' }],
+  ['all', { snoozed: true }],
+  ['all', { snoozed: true, source_app: 'app-2' }],
+  [['a', 'c'], { snoozed: true, q: 'late' }],
 ];
 
 describe.skipIf(lacks('postgres'))('a large feed', () => {
@@ -71,8 +80,7 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
   });
 
   const idsOf = (cards: Card[]) => cards.map(({ id }) => id);
-  const everyCard = () =>
-    store.listCards(db, 'all', { states: ['open', 'archived'], order: 'recent', limit: CARDS });
+  const everyCard = () => store.listCards(db, 'all', { states: STATES, order: 'recent', limit: CARDS });
   const liveCounts = async () =>
     (await query(postgres.url, 'SELECT live_count FROM card_blocks ORDER BY last_version')).map(
       (row) => row.live_count,
@@ -86,8 +94,8 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
   async function expectListsToBeRight() {
     const cards = await everyCard();
     for (const [grant, filter] of LISTS) {
-      for (const order of ['recent', 'priority'] as const) {
-        const states = ['archived' in filter ? 'archived' : 'open'] as const;
+      for (const order of ordersFor(filter)) {
+        const states = [stateIn(filter)];
         const listed: Card[] = [];
         for (let page; !page || page.length === 100; listed.push(...page))
           page = await store.listCards(db, grant, {
@@ -125,13 +133,15 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     await updateBlocks();
     expect(await liveCounts()).toEqual([2048, 2048]);
 
-    const archived = (await everyCard()).filter(({ type }) => type === 'type.0').map(({ id }) => ({ id }));
+    // Many cards share each time, and the times follow neither the order of posts nor that of versions.
+    const triaged = (await everyCard()).filter(({ type }) => type === 'type.0');
     const scope = { db, wakeups: { publish() {} }, grant: 'all' } as any;
-    await triageCards(scope, archived, {
-      action: 'archive',
-      by: 'admin',
-      at: new Date(NOW + 1000).toISOString(),
-    });
+    for (const [turn, seconds] of [3, 5, 1, 4, 2, 7, 6, 9].entries()) {
+      const at = new Date(NOW + seconds * 1000).toISOString();
+      const cards = triaged.filter((_, index) => index % 8 === turn).map(({ id }) => ({ id }));
+      const action = turn % 3 === 1 ? 'snooze' : 'archive';
+      await triageCards(scope, cards, { action, until: at, by: 'admin', at });
+    }
     await applyMessages(
       db,
       Array.from({ length: 40 }, (_, index) => fire(index * 2 + 1, { type: 'type.0' }, NOW + 2000)),
@@ -142,10 +152,18 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     expect(await liveCounts()).toEqual([2008, 2048]);
     await expectListsToBeRight();
 
+    const reopened = triaged.filter((_, index) => index % 3 === 0).map(({ id }) => ({ id }));
+    for (const action of ['unarchive', 'wake'] as const)
+      await triageCards(scope, reopened, { action, by: 'admin', at: new Date(NOW + 9000).toISOString() });
+    await expectListsToBeRight();
+
     // All of the above would also pass if no list read the blocks.
     const pair = { type: 'type.1', tag: 'all', states: ['open'], order: 'recent', limit: 200 } as const;
     expect(await store.listCards(db, 'all', pair)).toHaveLength(200);
+    const archived = { tag: 'all', states: ['archived'], order: 'archived', limit: 200 } as const;
+    expect(await store.listCards(db, 'all', archived)).toHaveLength(200);
     await query(postgres.url, 'DELETE FROM card_bitmaps');
+    expect((await store.listCards(db, 'all', archived)).length).toBeLessThan(200);
     expect((await store.listCards(db, 'all', pair)).length).toBeLessThan(200);
   });
 });

@@ -1,4 +1,5 @@
 import type { Card, Client, FeedQuery } from '@agent-center/client';
+import { SORTS } from '@agent-center/contracts/feed-query';
 import { Command, Option } from 'commander';
 import { choiceOption, wholeNumber } from '../common/arguments.ts';
 import { oneLine, printJson, printList } from '../common/output.ts';
@@ -34,7 +35,13 @@ export function feedCommand(): Command {
       .option('--search <text>', 'only those with this in the title, body or group key')
       .addOption(new Option('--snoozed', 'snoozed cards in place of open ones').conflicts('archived'))
       .option('--archived', 'archived cards in place of open ones')
-      .addOption(choiceOption('--order <order>', 'what comes first', ['recent', 'priority']))
+      .addOption(
+        choiceOption(
+          '--order <order>',
+          'what comes first; archived needs --archived, and waking needs --snoozed',
+          Object.keys(SORTS),
+        ),
+      )
       .option('--limit <count>', 'how many at most', wholeNumber, 30)
       .option('--ids', "show each card's id, which `blockers merge` takes")
       .option('--json', 'print the cards as a JSON array'),

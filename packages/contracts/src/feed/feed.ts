@@ -20,7 +20,7 @@ export const filterFields = {
 };
 export type Filter = z.output<z.ZodObject<typeof filterFields>>;
 
-export const ORDERS = ['recent', 'priority'] as const;
+export const ORDERS = ['recent', 'priority', 'archived', 'waking'] as const;
 export type Order = (typeof ORDERS)[number];
 
 export const pagingFields = {
@@ -35,7 +35,11 @@ export const Causes = text(MAX_CAUSES * 40)
 export const feedFields = {
   ...filterFields,
   except_cause: Causes.optional().describe('Leaves out the cards with these causes, joined by commas'),
-  order: choice(ORDERS).default('recent'),
+  order: choice(ORDERS)
+    .default('recent')
+    .describe(
+      'archived (latest archived first) needs archived=true, and waking (soonest first) needs snoozed=true',
+    ),
   ...pagingFields,
 };
 

@@ -65,10 +65,35 @@ export function filterMatcherOf(filter: Filter): (card: Card) => boolean {
     (!words || mentions(card, words));
 }
 
-/** Negative if `a` comes first. */
+export interface Sort {
+  /** Cards with the same time are sorted by id, in the same direction. */
+  time: 'last_seen_at' | 'archived_at' | 'snoozed_until';
+  isAscending?: true;
+  /** The one state whose cards have that time, if not all do. */
+  state?: Exclude<State, 'open'>;
+}
+
+export const SORTS: Record<Order, Sort> = {
+  archived: { time: 'archived_at', state: 'archived' },
+  waking: { time: 'snoozed_until', isAscending: true, state: 'snoozed' },
+  priority: { time: 'last_seen_at' },
+  recent: { time: 'last_seen_at' },
+};
+
+/** The orders in which a filter's cards can be listed. That of its own state comes first, if it has one. */
+export function ordersFor(filter: Filter): Order[] {
+  const state = stateIn(filter);
+  return (Object.keys(SORTS) as Order[]).filter((order) => (SORTS[order].state ?? state) === state);
+}
+
+/** Negative if `a` comes first. A card that has left the order's state comes last. */
 export function compareCards(a: Card, b: Card, order: Order): number {
   if (order === 'priority' && a.priority !== b.priority)
     return PRIORITIES.indexOf(b.priority) - PRIORITIES.indexOf(a.priority);
-  if (a.last_seen_at !== b.last_seen_at) return a.last_seen_at > b.last_seen_at ? -1 : 1;
-  return Number(b.id) - Number(a.id);
+  const { time, isAscending } = SORTS[order];
+  const direction = isAscending ? 1 : -1;
+  const [aTime, bTime] = [a[time], b[time]];
+  if (aTime === bTime) return direction * (Number(a.id) - Number(b.id));
+  if (!aTime || !bTime) return aTime ? -1 : 1;
+  return aTime > bTime ? direction : -direction;
 }

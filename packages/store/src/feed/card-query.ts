@@ -1,19 +1,17 @@
-import {
-  type Card,
-  type Filter,
-  type Order,
-  PRIORITIES,
-  type Priority,
-  type State,
-  tagKey,
-} from '@agent-center/contracts';
+import { type Filter, type Order, SORTS, type State, tagKey } from '@agent-center/contracts';
 import { type Grant, granted } from '../grant.ts';
-import { iso, join, sql, type Sql } from '../sql.ts';
+import { join, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
 import { bucketNumber, BUCKETS } from './buckets.ts';
-
-/** A card's place in either order. */
-export type Position = Pick<Card, 'priority' | 'last_seen_at' | 'id'>;
+import {
+  byTimeAndId,
+  isListedAfter,
+  type Position,
+  rankOf,
+  sortKeyOf,
+  startOf,
+  timeOf,
+} from './card-order.ts';
 
 export interface CardQuery extends Omit<Filter, 'archived' | 'snoozed'> {
   states: readonly State[];
@@ -22,11 +20,6 @@ export interface CardQuery extends Omit<Filter, 'archived' | 'snoozed'> {
   after?: Position;
   /** Cards with these causes are passed over. */
   except_cause?: readonly string[];
-}
-
-/** What comes before time in the query's order. Higher ranks are listed first. */
-export function rankOf(order: Order, priority: Priority): number {
-  return order === 'priority' ? PRIORITIES.indexOf(priority) : 0;
 }
 
 /** The buckets `s` that can hold a match, each with its rank in the order and the place to go on from. */
@@ -41,26 +34,26 @@ export function bucketsFor({ states, category, priority, unread, order, after }:
       rankOf(order, bucket.priority) <= reached,
   ).map((bucket) => {
     const rank = rankOf(order, bucket.priority);
-    const from = after && rank === reached ? after : { last_seen_at: 'infinity', id: 0 };
-    return {
-      ...bucket,
-      shelf: bucketNumber(bucket),
-      rank,
-      before_time: from.last_seen_at,
-      before_id: from.id,
-    };
+    const from = after && rank === reached ? sortKeyOf(order, after) : { at: startOf(order), id: 0 };
+    return { ...bucket, shelf: bucketNumber(bucket), rank, from_time: from.at, from_id: from.id };
   });
   const columns = {
     shelf: 'smallint',
     priority: 'text',
     rank: 'int',
-    before_time: 'timestamp',
-    before_id: 'bigint',
+    from_time: 'timestamp',
+    from_id: 'bigint',
   };
   return sql`${table(buckets, columns)} s`;
 }
 
-export const IN_BUCKET: Sql = sql`c.shelf = s.shelf AND (c.last_seen_at, c.id) < (s.before_time, s.before_id)`;
+/** Whether the card `c` is in the bucket `s`, and is still to be listed. */
+export function inBucket(order: Order): Sql {
+  const isAhead = isListedAfter(order, sql`${timeOf(order)}, c.id`, sql`s.from_time, s.from_id`);
+  // The index of a state's own order is partial, and Postgres uses it only if the query repeats its condition.
+  const isIndexed = SORTS[order].state ? sql`${timeOf(order)} IS NOT NULL` : sql`true`;
+  return sql`c.shelf = s.shelf AND ${isAhead} AND ${isIndexed}`;
+}
 
 /** What the card `c` must meet, apart from its bucket, its tags and its text. */
 export function conditionsFor(grant: Grant, query: CardQuery): Sql[] {
@@ -73,11 +66,11 @@ export function conditionsFor(grant: Grant, query: CardQuery): Sql[] {
   return conditions;
 }
 
-/** The first page of the cards `c` in the buckets `s` that `from` gives, as `id`, `last_seen_at`, `rank` and `priority`. */
-export function firstOf(from: Sql, limit: number): Sql {
+/** The first page of the cards `c` in the buckets `s` that `from` gives, as `id`, `at`, `rank` and `priority`. */
+export function firstOf(from: Sql, { order, limit }: CardQuery): Sql {
   return sql`
-    SELECT c.id, c.last_seen_at, s.rank, s.priority FROM ${from}
-    ORDER BY s.rank DESC, c.last_seen_at DESC, c.id DESC LIMIT ${limit}`;
+    SELECT c.id, c.at, s.rank, s.priority FROM ${from}
+    ORDER BY s.rank DESC, ${byTimeAndId(order, 'c')} LIMIT ${limit}`;
 }
 
 export function withIds(ids: readonly (number | string)[]): Sql {
@@ -88,15 +81,11 @@ export function withIds(ids: readonly (number | string)[]): Sql {
 export function firstAmong(chosen: Sql, grant: Grant, query: CardQuery): Sql {
   const conditions = conditionsFor(grant, query);
   if (query.tag) conditions.push(sql`${tagKey(query.tag)} = ANY(c.tag_keys)`);
+  const time = timeOf(query.order);
   // OFFSET keeps the planner from reading a filter's whole index in place of the few chosen cards.
   const matching = sql`
-    SELECT id, last_seen_at, shelf FROM (
-      SELECT id, last_seen_at, shelf, fleet, agent_id, type, source_app, tag_keys, cause FROM cards ${chosen} OFFSET 0
+    SELECT c.*, ${time} AS at FROM (
+      SELECT id, ${time}, shelf, fleet, agent_id, type, source_app, tag_keys, cause FROM cards c ${chosen} OFFSET 0
     ) c WHERE ${join(conditions, ' AND ')}`;
-  return firstOf(sql`(${matching}) c JOIN ${bucketsFor(query)} ON ${IN_BUCKET}`, query.limit);
+  return firstOf(sql`(${matching}) c JOIN ${bucketsFor(query)} ON ${inBucket(query.order)}`, query);
 }
-
-/** A `Position`, from a `page` that `firstOf` has made. */
-export const positionColumns: Sql = sql`page.priority, ${iso('page.last_seen_at')} AS last_seen_at, page.id::text`;
-
-export const IN_PAGE_ORDER: Sql = sql`ORDER BY page.rank DESC, page.last_seen_at DESC, page.id DESC`;

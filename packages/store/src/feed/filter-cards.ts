@@ -1,3 +1,4 @@
+import { SORTS } from '@agent-center/contracts';
 import type { Transaction } from '../database.ts';
 import type { Grant } from '../grant.ts';
 import type { Sql } from '../sql.ts';
@@ -6,8 +7,10 @@ import { type CardQuery, firstAmong, withIds } from './card-query.ts';
 import { walkBuckets } from './walk-buckets.ts';
 
 /** The other filters are part of the bucket, which every index has. A grant of some fleets is a filter by fleet. */
-function fitsOneIndex(grant: Grant, { fleet, agent, type, source_app, tag }: CardQuery): boolean {
-  return [fleet || grant !== 'all', agent, type, source_app, tag].filter(Boolean).length <= 1;
+function fitsOneIndex(grant: Grant, { fleet, agent, type, source_app, tag, order }: CardQuery): boolean {
+  const filters = [fleet || grant !== 'all', agent, type, source_app, tag].filter(Boolean);
+  // An index for each filter in a state's own order would be written by every resolve.
+  return filters.length <= (SORTS[order].state ? 0 : 1);
 }
 
 /** The ids of the first page, or undefined if an index is to be walked for it. */

@@ -1,15 +1,9 @@
-import { searchKey } from '@agent-center/contracts';
+import { type Priority, searchKey, SORTS } from '@agent-center/contracts';
 import type { Transaction } from '../database.ts';
 import type { Grant } from '../grant.ts';
-import { raw, type Rows, select, sql, type Sql } from '../sql.ts';
-import {
-  type CardQuery,
-  firstAmong,
-  IN_PAGE_ORDER,
-  type Position,
-  positionColumns,
-  withIds,
-} from './card-query.ts';
+import { iso, raw, type Rows, select, sql, type Sql } from '../sql.ts';
+import { inPageOrder } from './card-order.ts';
+import { type CardQuery, firstAmong, withIds } from './card-query.ts';
 import { findInBlocks, firstFiltered } from './filter-cards.ts';
 import { walkBuckets } from './walk-buckets.ts';
 
@@ -50,7 +44,7 @@ function mentions(id: string, pattern: string): Sql {
 interface Round {
   ids: string[];
   /** The last card that was tried, or null if the list ended before it. */
-  last: Position | null;
+  last: { priority: Priority; at: string; id: string } | null;
 }
 
 /** The first `limit` matches in the page that `query` selects without its text. */
@@ -61,14 +55,16 @@ function roundOf(
   pattern: string,
   limit: number,
 ): Rows<Round> {
+  const inOrder = inPageOrder(query.order);
+  const position = sql`page.priority, ${iso('page.at')} AS at, page.id::text`;
   return sql`
     WITH tried AS MATERIALIZED (${firstFiltered(grant, query, inBlocks)})
     SELECT
       ARRAY(
-        SELECT id::text FROM (SELECT * FROM tried page ${IN_PAGE_ORDER} OFFSET 0) page
-        WHERE ${mentions('page.id', pattern)} ${IN_PAGE_ORDER} LIMIT ${limit}
+        SELECT id::text FROM (SELECT * FROM tried page ${inOrder} OFFSET 0) page
+        WHERE ${mentions('page.id', pattern)} ${inOrder} LIMIT ${limit}
       ) AS ids,
-      (SELECT to_json(p) FROM (SELECT ${positionColumns} FROM tried page ${IN_PAGE_ORDER} OFFSET ${query.limit - 1}) p) AS last`;
+      (SELECT to_json(p) FROM (SELECT ${position} FROM tried page ${inOrder} OFFSET ${query.limit - 1}) p) AS last`;
 }
 
 /** One statement, so that the time limit covers however long it takes. */
@@ -94,7 +90,8 @@ async function firstMatches(
     const [[found]] = await select(tx, roundOf(grant, tried, inBlocks, pattern, query.limit - ids.length));
     ids.push(...(found?.ids ?? []));
     if (!found?.last || ids.length === query.limit) return ids;
-    after = found.last;
+    const { at, ...card } = found.last;
+    after = { ...card, [SORTS[query.order].time]: at };
   }
   const [rows] = await select(tx, remainingMatches(grant, { ...query, after }, pattern));
   return [...ids, ...rows.map(({ id }) => id)];

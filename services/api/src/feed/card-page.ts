@@ -1,5 +1,5 @@
-import { type Card, type Page, PRIORITIES } from '@agent-center/contracts';
-import { Problem } from '@agent-center/runtime';
+import { type Card, type Page, PRIORITIES, SORTS } from '@agent-center/contracts';
+import { invalid, Problem } from '@agent-center/runtime';
 import { type CardQuery, type Database, type Grant, isCardId, listCards } from '@agent-center/store';
 import { z } from 'zod';
 import { CursorTime, readCursor, toPage } from '../paging.ts';
@@ -11,7 +11,9 @@ export function noSuchCard(): Problem {
 
 const Position = z.object({
   priority: z.enum(PRIORITIES),
-  last_seen_at: CursorTime,
+  last_seen_at: CursorTime.optional(),
+  archived_at: CursorTime.optional(),
+  snoozed_until: CursorTime.optional(),
   id: z.string().refine(isCardId),
 });
 
@@ -21,7 +23,21 @@ export async function readCardPage(
   query: Omit<CardQuery, 'after'> & { cursor?: string },
 ): Promise<Page<Card>> {
   const { order, limit, cursor } = query;
-  const after = readCursor(z.tuple([z.literal(order), Position]), cursor)?.[1];
+  const { time, state } = SORTS[order];
+  if (state && query.states.some((listed) => listed !== state))
+    throw invalid([
+      {
+        loc: 'order',
+        msg: `Only ${state} cards have the order ${order}. Ask for ${state} cards too, or choose another order.`,
+      },
+    ]);
+  const after = readCursor(
+    z.tuple([z.literal(order), Position.refine((position) => position[time])]),
+    cursor,
+  )?.[1];
   const found = await listCards(db, grant, { ...query, after, limit: limit + 1 });
-  return toPage(found, limit, ({ priority, last_seen_at, id }) => [order, { priority, last_seen_at, id }]);
+  return toPage(found, limit, (card) => [
+    order,
+    { priority: card.priority, [time]: card[time], id: card.id },
+  ]);
 }

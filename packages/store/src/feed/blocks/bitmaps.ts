@@ -1,7 +1,8 @@
 import { PRIORITIES, type State, STATES, tagKey } from '@agent-center/contracts';
 import type { Grant } from '../../grant.ts';
 import { raw, sql, type Sql } from '../../sql.ts';
-import { type CardQuery, rankOf } from '../card-query.ts';
+import { rankOf } from '../card-order.ts';
+import type { CardQuery } from '../card-query.ts';
 
 // No index on `cards` can serve two filters: two values may each be on half of the cards and on none together.
 // An index for each pair would be rewritten by every repeat. So a background job copies the cards, in the order

@@ -4,6 +4,10 @@ import { BITMAP, BLOCK_SIZE, VALUES_OF_CARD } from './bitmaps.ts';
 
 const bitAt = (place: Sql): Sql => sql`(B'1'::${BITMAP} >> (${place} - 1)::int)`;
 
+/** The lowest and the highest of the cards' times. If no card has one, the range is empty. */
+const rangeOf = (time: Sql): Sql =>
+  sql`coalesce(min(${time}), 'infinity'), coalesce(max(${time}), '-infinity')`;
+
 /**
  * Writes one block, of the first cards whose versions are in this range. Changes commit in the order of their
  * versions, so no card can enter the block's own range later.
@@ -12,13 +16,16 @@ export function insertBlock(firstVersion: number, lastVersion: number): Sql {
   return sql`
     WITH entries AS MATERIALIZED (
       SELECT *, row_number() OVER (ORDER BY last_seen_at, id)::int AS place FROM (
-        SELECT id, version, last_seen_at, ${VALUES_OF_CARD} AS card_values FROM cards c
+        SELECT id, version, last_seen_at, archived_at, snoozed_until, ${VALUES_OF_CARD} AS card_values FROM cards c
         WHERE version BETWEEN ${firstVersion} AND ${lastVersion} ORDER BY version LIMIT ${BLOCK_SIZE}
       ) c
     ), block AS (
-      INSERT INTO card_blocks (last_version, first_version, oldest_at, newest_at, newest_id, live_count, live, versions, times)
+      INSERT INTO card_blocks (last_version, first_version, oldest_at, newest_at, newest_id, live_count, live, versions, times,
+        ids, state_times, archived_from, archived_to, waking_from, waking_to, lowest_id, highest_id)
       SELECT max(version), min(version), min(last_seen_at), max(last_seen_at), (array_agg(id ORDER BY place DESC))[1],
-        count(*), repeat('1', count(*)::int)::${BITMAP}, array_agg(version ORDER BY place), array_agg(last_seen_at ORDER BY place)
+        count(*), repeat('1', count(*)::int)::${BITMAP}, array_agg(version ORDER BY place), array_agg(last_seen_at ORDER BY place),
+        array_agg(id ORDER BY place), array_agg(coalesce(archived_at, snoozed_until, last_seen_at) ORDER BY place),
+        ${rangeOf(sql`archived_at`)}, ${rangeOf(sql`snoozed_until`)}, min(id), max(id)
       FROM entries HAVING count(*) > 0 RETURNING last_version
     )
     INSERT INTO card_bitmaps (block, value, skipped, bits)
