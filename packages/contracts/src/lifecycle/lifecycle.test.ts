@@ -202,12 +202,15 @@ describe('rules', () => {
     });
   });
 
-  test('a new mute leaves alone what is read or archived', () => {
+  test('a new mute holds a card that is unread, read or restored, and leaves an archived one alone', () => {
     const mute = rule('1', 'mute');
+    const [read, archived] = [act(opened(), 'read'), act(opened(), 'archive')];
+    const restored = act(afterFire([rule('2', 'archive')], opened()), 'unarchive');
 
     expect(afterRuleAdded(opened(), mute, at(2))).toMatchObject({ read_at: at(2), rule: { id: '1' } });
-    for (const card of [act(opened(), 'read'), act(opened(), 'archive')])
-      expect(afterRuleAdded(card, mute, at(2))).toBe(card);
+    for (const card of [read, restored])
+      expect(afterRuleAdded(card, mute, at(20))).toMatchObject({ read_at: card.read_at, rule: { id: '1' } });
+    expect(afterRuleAdded(archived, mute, at(2))).toBe(archived);
   });
 
   test('an ask comes back when its mute ends, unless another mute matches it', () => {

@@ -24,7 +24,7 @@ function effectOf(rule: Rule, card: StoredCard, now: string, beforeFire?: Stored
         ? { snoozed_until: beforeFire.snoozed_until, regressed_at: beforeFire.regressed_at }
         : { snoozed_until: snoozeEnd(rule, now) };
     case 'mute':
-      return { read_at: beforeFire?.read_at ?? now, regressed_at: null };
+      return { read_at: beforeFire?.read_at ?? card.read_at ?? now, regressed_at: null };
     case 'archive':
       return archived(card, now, `rule:${rule.name}`);
   }
@@ -38,9 +38,10 @@ export function afterRule(card: StoredCard, rule: Rule, now: string, beforeFire?
 
 /** A new rule that matches a card which is already there. It is the same object if the rule leaves it alone. */
 export function afterRuleAdded(card: StoredCard, rule: Rule, now: string): StoredCard {
-  // Muting a card that a person has read would bring it back as unread when the mute ends.
-  const isLeftAlone = card.archived_at || (rule.action === 'mute' && card.read_at);
-  return isLeftAlone ? card : afterRule(card, rule, now);
+  if (card.archived_at) return card;
+  // A restored card still names the rule that archived it. A mute must be named, or its end would pass the card by.
+  const isRestored = card.rule?.action === 'archive';
+  return afterRule(isRestored ? { ...card, rule: null } : card, rule, now);
 }
 
 /** A muted ask comes back unread, unless another mute is among the rules that still match it. */
