@@ -69,3 +69,62 @@ test('an undo that is missing, misplaced or edited is refused', async ({ agent, 
     expect(problem.errors[0].loc).toMatch(/^undo/);
   }
 });
+
+const undoable = async (reader, action, { id }, fields = {}) =>
+  (await bulk(reader, { action, ids: [id], undoable: true, ...fields })).undo;
+const UNTIL = { until: '2099-01-01T00:00:00Z' };
+
+test('several actions on one card are undone in turn, each only once', async ({ agent, inbox }) => {
+  await agent.reports();
+  const [card] = await inbox.cards();
+  const steps = [];
+  for (const action of ['read', 'snooze', 'unread', 'wake', 'archive', 'unarchive'])
+    steps.unshift(await undoable(inbox, action, card, UNTIL));
+
+  for (const undo of steps) {
+    expect(await bulk(inbox, { action: 'undo', undo })).toMatchObject({ changed: 1, skipped: 0 });
+    expect(await bulk(inbox, { action: 'undo', undo })).toMatchObject({ changed: 0 });
+  }
+  expect((await inbox.cards()).map(marks)).toEqual([marks(card)]);
+});
+
+test('a snooze is undone after the card was read, but not after it fired or was resolved', async ({
+  agent,
+  inbox,
+}) => {
+  const undo = [];
+  for (const group_key of ['read', 'fired', 'resolved']) {
+    const card = await agent.reports({ group_key });
+    await inbox.triages(card, 'read');
+    await agent.reports({ group_key });
+    undo.push(...(await undoable(inbox, 'snooze', card, UNTIL)));
+    await inbox.triages(card, 'read');
+  }
+  await inbox.triages(await agent.reports({ group_key: 'fired' }), 'snooze', UNTIL);
+  await agent.resolves('resolved').expect(200);
+
+  const withoutChecksums = undo.map(({ checksum, ...entry }) => entry);
+  expect(await bulk(inbox, { action: 'undo', undo: withoutChecksums })).toMatchObject({ changed: 0 });
+  expect(await bulk(inbox, { action: 'undo', undo })).toMatchObject({ changed: 1, skipped: 2 });
+  expect(await inbox.cards()).toMatchObject([
+    { group_key: 'read', read_at: null, regressed_at: expect.any(String) },
+  ]);
+});
+
+test('a filter leaves out the ids and causes that it excepts, and does not count them as skipped', async ({
+  agent,
+  inbox,
+  fleet,
+}) => {
+  const kept = await agent.reports({ group_key: 'kept' });
+  await agent.reports({ group_key: 'other' });
+  for (const group_key of ['a', 'b'])
+    await agent.reports({ group_key, category: 'attention', blocked_on: `vault of ${fleet}` });
+  const [{ cause }] = await inbox.cards();
+
+  const filter = { except_ids: [Number(kept.id)], except_causes: [cause] };
+  expect(await bulk(inbox, { action: 'archive', filter })).toEqual({ changed: 1, skipped: 0 });
+  expect(await inbox.cards({ archived: true })).toMatchObject([{ group_key: 'other' }]);
+  const allExcepted = { ...filter, except_ids: (await inbox.cards()).map(({ id }) => id) };
+  expect(await bulk(inbox, { action: 'archive', filter: allExcepted })).toEqual({ changed: 0, skipped: 0 });
+});

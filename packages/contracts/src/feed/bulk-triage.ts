@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Card } from '../cards/card.ts';
-import { choice, fields, Flag, SentTime, withoutBlanks } from '../input/input.ts';
+import { choice, fields, Flag, Key, SentTime, withoutBlanks } from '../input/input.ts';
 import { type Marks, TRIAGE_ACTIONS } from '../lifecycle/triage.ts';
+import { MAX_CAUSES } from './blockers.ts';
 import { MAX_BULK_IDS, MAX_BULK_UNDO, MAX_UNDOABLE } from './bulk-limits.ts';
 import { filterFields } from './feed.ts';
 
@@ -14,14 +15,26 @@ const MarkTime = z.iso
 export const Undo = z
   .object({
     id: z.string(),
-    version: z.int().describe('As the action left it. A card that has changed since is skipped'),
+    version: z.int().describe('As the action left it'),
+    checksum: z
+      .string()
+      .optional()
+      .describe('Of what the action left. Without it, a card that has another version by now is skipped'),
     read_at: MarkTime,
     snoozed_until: MarkTime,
     archived_at: MarkTime,
     regressed_at: MarkTime,
-  } satisfies Record<'id' | 'version' | keyof Marks, z.ZodType>)
+  } satisfies Record<'id' | 'version' | 'checksum' | keyof Marks, z.ZodType>)
   .meta({ id: 'Undo' });
 export type Undo = z.infer<typeof Undo>;
+
+// The exceptions are part of the filter, so that a release which does not know them refuses the whole request.
+const BulkFilter = z.strictObject({
+  ...filterFields,
+  except_ids: z.array(Key).max(MAX_BULK_IDS).optional().describe('Leaves out the cards with these ids'),
+  except_causes: z.array(Key).max(MAX_CAUSES).optional().describe('Leaves out the cards with these causes'),
+});
+export type BulkFilter = z.output<typeof BulkFilter>;
 
 export const BulkTriage = fields({
   action: choice([...TRIAGE_ACTIONS, 'undo']),
@@ -33,7 +46,7 @@ export const BulkTriage = fields({
     .describe('Occurrences seen, by id. A card that has more is skipped'),
   // Strict, since a misspelt filter would otherwise match every card.
   filter: z
-    .preprocess(withoutBlanks, z.strictObject(filterFields))
+    .preprocess(withoutBlanks, BulkFilter)
     .optional()
     .describe("The feed's filters; {} is every open card"),
   version: z

@@ -50,5 +50,6 @@ export function marksOf({ read_at, snoozed_until, archived_at, regressed_at }: M
 
 export function undone<Any extends Card>(card: Any, marks: Marks, by: Card['triaged_by']): Any | Refusal {
   if (marks.archived_at && marks.snoozed_until) return 'archived';
-  return { ...card, ...marksOf(marks), triaged_by: by };
+  const isAlreadySo = JSON.stringify(marksOf(card)) === JSON.stringify(marksOf(marks));
+  return isAlreadySo ? card : { ...card, ...marksOf(marks), triaged_by: by };
 }

@@ -1,7 +1,7 @@
 import {
+  type BulkFilter,
   type BulkResult,
   type Card,
-  type Filter,
   MAX_UNDOABLE,
   stateIn,
   type StoredCard,
@@ -9,7 +9,7 @@ import {
   type TriageAction,
   type Undo,
 } from '@agent-center/contracts';
-import { marksOf, type Refusal, type Triage, triaged, undone } from '@agent-center/contracts/lifecycle';
+import { type Refusal, type Triage, triaged, undone } from '@agent-center/contracts/lifecycle';
 import { Problem } from '@agent-center/runtime';
 import {
   allows,
@@ -22,6 +22,7 @@ import {
   listCards,
 } from '@agent-center/store';
 import type { Reader } from '../access/identity.ts';
+import { isAsLeft, undoOf } from './undo.ts';
 
 /** Cards in one transaction. Their agents' posts wait for it, so it must be short. */
 export const CHUNK = 250;
@@ -84,8 +85,7 @@ function apply(draft: Draft, before: StoredCard, next: StoredCard | Refusal): Ap
 }
 
 function toTriaged({ before, after, refusal }: Applied): Triaged {
-  const undo = after === before ? undefined : { id: after.id, version: after.version, ...marksOf(before) };
-  return { card: toCard(after), undo, refusal };
+  return { card: toCard(after), undo: after === before ? undefined : undoOf(before, after), refusal };
 }
 
 /** In one transaction. Cards that the reader cannot see are left out of the result. */
@@ -126,7 +126,7 @@ export function triageCards(
 /** Puts back what an action replaced, unless the card has changed since. */
 export function undoCards(scope: TriageScope, undo: readonly Undo[], by: string): Promise<Triaged[]> {
   return changeEach(scope, undo, (card, marks) =>
-    card.version === marks.version ? undone(card, marks, by) : 'unseen',
+    isAsLeft(card, marks) ? undone(card, marks, by) : 'unseen',
   );
 }
 
@@ -140,12 +140,15 @@ export async function triagePages(
   scope: TriageScope,
   triage: Triage,
   readPage: (limit: number, after: Card | undefined) => Promise<Card[]>,
+  exceptIds: ReadonlySet<string> = new Set(),
 ): Promise<BulkResult> {
   const total: BulkResult = { changed: 0, skipped: 0, undo: [] };
   for (let after: Card | undefined; ;) {
     const cards = await readPage(CHUNK, after);
     if (cards.length === 0) return total;
-    const targets = cards.map(({ id, occurrences }) => ({ id, seen: occurrences }));
+    const targets = cards.flatMap(({ id, occurrences }) =>
+      exceptIds.has(id) ? [] : { id, seen: occurrences },
+    );
     const { changed, skipped, undo } = summarise(await triageCards(scope, targets, triage), targets.length);
     total.changed += changed;
     total.skipped += skipped;
@@ -157,10 +160,23 @@ export async function triagePages(
 }
 
 /** Walks from newest to oldest, so a card that fires meanwhile moves behind the walk and is left alone. */
-export function triageMatching(scope: TriageScope, filter: Filter, triage: Triage): Promise<BulkResult> {
+export function triageMatching(
+  scope: TriageScope,
+  { except_ids, except_causes, ...filter }: BulkFilter,
+  triage: Triage,
+): Promise<BulkResult> {
   const unread = filter.unread || triage.action === 'read';
-  const query = { ...filter, unread, states: [stateIn(filter)], order: 'recent' } as const;
-  return triagePages(scope, triage, (limit, after) =>
-    listCards(scope.db, scope.grant, { ...query, limit, after }),
+  const query = {
+    ...filter,
+    unread,
+    except_cause: except_causes,
+    states: [stateIn(filter)],
+    order: 'recent',
+  } as const;
+  return triagePages(
+    scope,
+    triage,
+    (limit, after) => listCards(scope.db, scope.grant, { ...query, limit, after }),
+    new Set(except_ids),
   );
 }
