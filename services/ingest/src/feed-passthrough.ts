@@ -3,7 +3,13 @@ import { type Endpoint, isLocal, requestIdOf, unavailable } from '@agent-center/
 
 const TIMEOUT_MS = 15_000;
 const REQUEST_HEADERS = ['authorization', 'cookie'];
-const REPLY_HEADERS = ['content-type', 'cache-control', 'retry-after', 'www-authenticate'];
+const REPLY_HEADERS = [
+  'content-type',
+  'cache-control',
+  'retry-after',
+  'www-authenticate',
+  'x-ignored-parameters',
+];
 
 /**
  * Passes `GET /api/v1/notifications` on to the API. It arrives at ingest because it shares its path with

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { grantFields, Grants } from '../awareness/grants.ts';
-import { fields, line, Time } from '../input/input.ts';
+import { line, Time } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { Period } from '../posting/post.ts';
 
 export const AGENT_TOKEN_PREFIX = 'an_';
@@ -21,7 +22,7 @@ const Token = z.string().describe('Shown this once');
 
 export const StandingDeadline = Period.describe('How long it may send nothing before it counts as silent');
 
-export const NewAgent = fields({
+export const NewAgent = strictFields({
   name: DisplayName,
   fleet: FleetName.default('default'),
   expect_again_in: StandingDeadline.optional(),
@@ -71,16 +72,19 @@ export const SigningSecret = z.object({
 });
 export type SigningSecret = z.infer<typeof SigningSecret>;
 
-export const NewViewer = fields({
-  // The label is used as a path segment, and HTTP clients normalise "." and ".." out of a path.
-  label: DisplayName.regex(/[^.]/, 'Send a label with more than dots in it.'),
-  fleets: z
-    .array(FleetName)
-    .min(1, 'Name at least one fleet, or leave this out to grant them all.')
-    .max(100)
-    .optional()
-    .describe('The fleets that it may read; all of them if left out'),
-});
+export const NewViewer = strictFields(
+  {
+    // The label is used as a path segment, and HTTP clients normalise "." and ".." out of a path.
+    label: DisplayName.regex(/[^.]/, 'Send a label with more than dots in it.'),
+    fleets: z
+      .array(FleetName)
+      .min(1, 'Name at least one fleet, or leave this out to grant them all.')
+      .max(100)
+      .optional()
+      .describe('The fleets that it may read; all of them if left out'),
+  },
+  { neverBlank: ['fleets'] },
+);
 
 const GrantedFleets = z.array(z.string()).nullable().describe('null grants every fleet');
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FleetName } from '../access/credentials.ts';
-import { choice, fields, Time } from '../input/input.ts';
+import { choice, Time } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { CATEGORIES } from '../cards/state.ts';
 import { SEVERITIES, severityOf } from './constants.ts';
 import { ChannelPattern, isFeedChannel, isWildcard } from './channel-pattern.ts';
@@ -27,7 +28,7 @@ export const Escalation = z
   .meta({ id: 'Escalation' });
 export type Escalation = z.infer<typeof Escalation>;
 
-export const SentEscalation = fields({
+export const SentEscalation = strictFields({
   severity: SentSeverity.describe('Events at or above this raise a card, one for each kind'),
   fleet: FleetName.default('default').describe('Whose feed the cards go to'),
   category: choice(CATEGORIES).default('attention'),

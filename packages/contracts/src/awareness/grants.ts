@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fields } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { ChannelPattern, isFeedChannel, isWildcard, patternList } from './channel-pattern.ts';
 
 const ListenPattern = ChannelPattern.refine(
@@ -26,4 +26,4 @@ export const grantFields = {
   instruct: patternList(WritePattern).optional().describe('Channels whose instructions it may write'),
 };
 
-export const GrantChange = fields(grantFields);
+export const GrantChange = strictFields(grantFields);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FleetName } from '../access/credentials.ts';
-import { fields, line, SentTime, storable } from '../input/input.ts';
+import { line, SentTime, storable } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 
 // The "Old" schemas describe records that the Python Agent Center 0.2 stored. Each keeps its old id, so
 // importing it twice changes nothing.
@@ -28,8 +29,8 @@ const OldCredential = z.object({
 export type OldCredential = z.output<typeof OldCredential>;
 
 const credentials = z.array(OldCredential).max(MAX_IMPORT_ITEMS);
-export const OldAgents = fields({ items: credentials, fleet: FleetName.default('default') });
-export const OldViewers = z.object({ items: credentials });
+export const OldAgents = strictFields({ items: credentials, fleet: FleetName.default('default') });
+export const OldViewers = strictFields({ items: credentials });
 
 export const ImportedCredential = z.object({
   name: z.string().describe('Its name here'),

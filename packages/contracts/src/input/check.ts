@@ -25,7 +25,11 @@ const errorMap: z.core.$ZodErrorMap = (issue) => {
   switch (issue.code) {
     case 'invalid_type': {
       const wanted = TYPE_NAMES[issue.expected] ?? issue.expected;
-      return issue.input === undefined ? `Required, and not blank. Send ${wanted}.` : `Send ${wanted}.`;
+      if (issue.input !== undefined) return `Send ${wanted}.`;
+      // People see this one in forms, where "a string" means nothing.
+      return issue.expected === 'string'
+        ? 'Required, and not blank.'
+        : `Required, and not blank. Send ${wanted}.`;
     }
     case 'invalid_value':
       return `Send one of: ${issue.values.join(', ')}.`;
@@ -40,6 +44,12 @@ const errorMap: z.core.$ZodErrorMap = (issue) => {
   }
 };
 
+/** An unknown field is reported at the object that holds it, or under its own name if that is the whole input. */
+function locationOf(issue: z.core.$ZodIssue): string | undefined {
+  if (issue.path.length > 0) return issue.path.join('.');
+  return issue.code === 'custom' ? (issue.params?.field as string | undefined) : undefined;
+}
+
 export type Checked<Value> = { value: Value; errors?: undefined } | { errors: FieldError[] };
 
 /**
@@ -53,7 +63,7 @@ export function check<Schema extends z.ZodType>(
   const result = schema.safeParse(input, { error: errorMap });
   if (result.success) return { value: result.data };
   const issues = result.error.issues.slice(0, MAX_ERRORS);
-  return { errors: issues.map(({ path, message }) => ({ loc: path.join('.') || rootName, msg: message })) };
+  return { errors: issues.map((issue) => ({ loc: locationOf(issue) ?? rootName, msg: issue.message })) };
 }
 
 export function describeErrors(errors: readonly FieldError[]): string {

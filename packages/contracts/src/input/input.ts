@@ -48,10 +48,12 @@ export const Link = identifier(2000).refine(
   'Send an absolute link that starts with http:// or https://.',
 );
 
+export const isBlank = (value: unknown): boolean =>
+  value === null || (typeof value === 'string' && !value.trim());
+
 /** Drops the fields that are null or blank, because templates and models send those to mean "no value". */
 export function withoutBlanks(value: unknown): unknown {
   if (!isRecord(value)) return value;
-  const isBlank = (field: unknown): boolean => field === null || (typeof field === 'string' && !field.trim());
   if (!Object.values(value).some(isBlank)) return value;
   return Object.fromEntries(Object.entries(value).filter(([, field]) => !isBlank(field)));
 }

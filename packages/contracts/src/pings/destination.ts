@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { choice, fields, line, Link, Time } from '../input/input.ts';
+import { choice, line, Link, Time } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { Match } from '../rules/match.ts';
 import { PRIORITIES } from '../cards/state.ts';
 
@@ -20,17 +21,20 @@ export const destinationFields = {
   created_at: Time,
 };
 
-export const NewDestination = fields({
-  kind: choice(DESTINATION_KINDS),
-  url: Link.describe("A Slack incoming webhook, an ntfy topic's address, or your own endpoint"),
-  name: line(120).optional().describe("The address's host if left out"),
-  token: line(500)
-    .regex(/^[!-~]+$/, 'Send the token alone, with no spaces.')
-    .optional()
-    .describe('For ntfy: an access token'),
-  match: Match.default({}),
-  min_priority: MinPriority.default('min'),
-})
+export const NewDestination = strictFields(
+  {
+    kind: choice(DESTINATION_KINDS),
+    url: Link.describe("A Slack incoming webhook, an ntfy topic's address, or your own endpoint"),
+    name: line(120).optional().describe("The address's host if left out"),
+    token: line(500)
+      .regex(/^[!-~]+$/, 'Send the token alone, with no spaces.')
+      .optional()
+      .describe('For ntfy: an access token'),
+    match: Match.default({}),
+    min_priority: MinPriority.default('min'),
+  },
+  { neverBlank: ['match'] },
+)
   .refine(({ kind, url }) => kind !== 'ntfy' || /\/[\w-]{1,64}\/?$/.test(URL.parse(url)?.pathname ?? ''), {
     path: ['url'],
     error: "Send the topic's address, such as https://ntfy.sh/my-team.",
@@ -40,11 +44,14 @@ export const NewDestination = fields({
     error: 'Send a token only for ntfy.',
   });
 
-export const DestinationChange = fields({
-  name: line(120).optional(),
-  match: Match.optional(),
-  min_priority: MinPriority.optional(),
-});
+export const DestinationChange = strictFields(
+  {
+    name: line(120).optional(),
+    match: Match.optional(),
+    min_priority: MinPriority.optional(),
+  },
+  { ignored: ['id', 'kind', 'host', 'created_at', 'gone_at'] },
+);
 
 export const Destination = z
   .object({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { line, Link, Time } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { Match } from '../rules/match.ts';
 import { destinationFields, MinPriority } from './destination.ts';
 
@@ -20,13 +21,11 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
-export const QuietHours = z
-  .object({
-    from: TimeOfDay,
-    to: TimeOfDay,
-    time_zone: line(60).refine(isTimeZone, 'Send a time zone such as "Europe/Lisbon".'),
-  })
-  .refine(({ from, to }) => from !== to, { path: ['to'], error: 'Send a time other than from.' });
+export const QuietHours = strictFields({
+  from: TimeOfDay,
+  to: TimeOfDay,
+  time_zone: line(60).refine(isTimeZone, 'Send a time zone such as "Europe/Lisbon".'),
+}).refine(({ from, to }) => from !== to, { path: ['to'], error: 'Send a time other than from.' });
 export type QuietHours = z.infer<typeof QuietHours>;
 
 /** Browsers give keys in base64 or base64url, padded or not. They are stored as unpadded base64url. */
@@ -51,10 +50,16 @@ const devicePreferenceFields = {
   quiet_hours: QuietHours.nullable().optional().describe('Pushes wait until they end. null for none'),
 };
 
-export const DeviceChange = z.object(devicePreferenceFields);
+export const DeviceChange = strictFields(devicePreferenceFields, {
+  nullable: ['quiet_hours'],
+  ignored: ['id', 'created_at', 'lapses_at'],
+});
 
 /** A browser's `PushSubscription`, as JSON. */
-export const NewDevice = z.object({ endpoint: Link, keys: PushKeys, ...devicePreferenceFields });
+export const NewDevice = strictFields(
+  { endpoint: Link, keys: PushKeys, ...devicePreferenceFields },
+  { neverBlank: ['match'], nullable: ['quiet_hours'], ignored: ['expirationTime'] },
+);
 
 export const Device = z
   .object({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CATEGORIES, PRIORITIES } from '../cards/state.ts';
 import { duration } from '../input/duration.ts';
-import { choice, fields, isRecord, Key, line, Link, text } from '../input/input.ts';
+import { choice, fields, Key, line, Link, text } from '../input/input.ts';
 import { Metadata, SentMetadata } from './metadata.ts';
 
 export const MAX_TAGS = 10;
@@ -107,20 +107,3 @@ export type SentPost = z.input<typeof SentPost>;
 export const IdempotencyKey = Key.optional().describe(
   'Send the same key when you retry, and the post is counted once. Use a new one for each new event',
 );
-
-const MAX_WARNINGS = 10;
-const spelling = (field: string): string => field.toLowerCase().replace(/[^a-z]/g, '');
-
-/** Names the fields that were ignored, so that a misspelt `group_key` does not go unnoticed. */
-export function warningsAbout(sent: unknown, known: object): string[] | undefined {
-  if (!isRecord(sent)) return undefined;
-  const unknown = Object.keys(sent).filter((field) => !Object.hasOwn(known, field));
-  if (unknown.length === 0) return undefined;
-  return unknown.slice(0, MAX_WARNINGS).map((field) => {
-    const ignored = `The field ${JSON.stringify(field.slice(0, 60))} was ignored.`;
-    const meant = Object.keys(known).find((name) => spelling(name) === spelling(field));
-    if (meant) return `${ignored} Did you mean "${meant}"?`;
-    if (spelling(field) === 'idempotencykey') return `${ignored} Send the Idempotency-Key header.`;
-    return ignored;
-  });
-}

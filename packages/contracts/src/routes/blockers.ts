@@ -3,7 +3,8 @@ import { Card } from '../cards/card.ts';
 import { MAX_CAUSES } from '../feed/blockers.ts';
 import { BulkResult } from '../feed/bulk-triage.ts';
 import { Causes, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
-import { choice, fields, Flag, Key, SentTime, Time } from '../input/input.ts';
+import { choice, Flag, Key, SentTime, Time } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { PRIORITIES } from '../cards/state.ts';
 import { TRIAGE_ACTIONS } from '../lifecycle/triage.ts';
 import { cardRouteDefaults } from './feed.ts';
@@ -80,13 +81,17 @@ export const blockerRoutes = {
     method: 'POST',
     path: '/api/v1/blockers/:id/triage',
     summary: 'Take one action on every card of a blocker',
-    body: fields({
-      action: choice(OPEN_CARD_ACTIONS),
-      until: SentTime.optional().describe('For snooze'),
-      version: z.int().optional().describe('As you saw it. Cards that changed later are skipped'),
-      fleet,
-      undoable: Flag.optional().describe('true adds undo to the reply, for a bulk request'),
-    }).refine(({ action, until }) => action !== 'snooze' || until, {
+    strict: true,
+    body: strictFields(
+      {
+        action: choice(OPEN_CARD_ACTIONS),
+        until: SentTime.optional().describe('For snooze'),
+        version: z.int().optional().describe('As you saw it. Cards that changed later are skipped'),
+        fleet,
+        undoable: Flag.optional().describe('true adds undo to the reply, for a bulk request'),
+      },
+      { neverBlank: ['fleet'] },
+    ).refine(({ action, until }) => action !== 'snooze' || until, {
       path: ['until'],
       error: 'Say when the snooze ends.',
     }),
@@ -98,14 +103,18 @@ export const blockerRoutes = {
     path: '/api/v1/blockers/merge',
     access: 'reader',
     summary: 'Make one blocker of some asks and blockers',
-    body: fields({
-      ids: z
-        .array(Key)
-        .min(2)
-        .max(MAX_CAUSES)
-        .describe('Of asks or blockers. An ask that is in a blocker brings the whole blocker'),
-      fleet,
-    }),
+    strict: true,
+    body: strictFields(
+      {
+        ids: z
+          .array(Key)
+          .min(2)
+          .max(MAX_CAUSES)
+          .describe('Of asks or blockers. An ask that is in a blocker brings the whole blocker'),
+        fleet,
+      },
+      { neverBlank: ['fleet'] },
+    ),
     responses: theBlocker,
     problems: { 404: 'An id names no waiting ask and no blocker', 409: 'The ids name only one ask' },
   }),

@@ -5,10 +5,10 @@ import { GuidanceText } from '../awareness/sent-signal.ts';
 import { Instruction } from '../awareness/signal.ts';
 import { ChannelReader } from '../awareness/surface.ts';
 import { pageOf, pagingFields } from '../feed/feed.ts';
-import { fields } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { notGranted } from './listening.ts';
 import { route, Segment } from './route.ts';
-const SentInstruction = fields({ text: GuidanceText, scope: Scope });
+const SentInstruction = strictFields({ text: GuidanceText, scope: Scope });
 
 export const channelRoutes = {
   listChannels: route({
@@ -34,6 +34,7 @@ export const channelRoutes = {
     path: '/api/v1/channels/:channel/instructions',
     access: 'listener',
     summary: 'Add an instruction, as the admin or with an instruct grant',
+    strict: true,
     params: { channel: ChannelName },
     body: SentInstruction,
     responses: {
@@ -47,6 +48,7 @@ export const channelRoutes = {
     path: '/api/v1/instructions/:id',
     access: 'listener',
     summary: 'Reword an instruction. The old one stays in the history',
+    strict: true,
     params: { id: Segment },
     body: SentInstruction,
     responses: { 200: { description: 'The instruction that replaces it', schema: Instruction } },
@@ -66,6 +68,7 @@ export const channelRoutes = {
     path: '/api/v1/channels/:channel/escalation',
     access: 'admin',
     summary: "Raise a card in the feed for a channel's severe events from now on",
+    strict: true,
     params: { channel: WritableChannel },
     body: SentEscalation,
     responses: { 204: { description: 'Set' } },

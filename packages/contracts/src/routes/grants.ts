@@ -27,6 +27,7 @@ export const grantRoutes = {
     path: '/api/v1/agents/:slug/grants',
     access: 'admin',
     summary: "Change an agent's grants, keeping its token. A list that is left out stays; [] empties one",
+    strict: true,
     params: { slug: Segment },
     body: GrantChange,
     responses: { 200: { description: 'Its grants now', schema: Grants } },

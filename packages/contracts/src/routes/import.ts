@@ -23,12 +23,14 @@ export const importRoutes = {
     ...credentials,
     path: '/api/v1/import/agents',
     summary: 'Take agents from a Python Agent Center 0.2, with their tokens',
+    strict: true,
     body: OldAgents,
   }),
   importViewers: route({
     ...credentials,
     path: '/api/v1/import/viewers',
     summary: 'Take viewers from a Python Agent Center 0.2, with their tokens',
+    strict: true,
     body: OldViewers,
   }),
   importCards: route({

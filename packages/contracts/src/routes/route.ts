@@ -32,6 +32,11 @@ export interface Route {
   access: Access;
   summary: string;
   description?: string;
+  /**
+   * Marks a route that grants access, sends data out or silences cards. It refuses a query parameter that it does
+   * not know, and any field of a body if it takes none. Declare its body with `strictFields`.
+   */
+  strict?: boolean;
   params?: z.ZodRawShape;
   query?: z.ZodRawShape;
   /** Request headers, keyed by their names in lower case. */

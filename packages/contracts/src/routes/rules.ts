@@ -21,6 +21,7 @@ export const ruleRoutes = {
     path: '/api/v1/rules',
     access: 'reader',
     summary: 'Mute, snooze, archive or set the priority of cards as they fire',
+    strict: true,
     body: NewRule,
     responses: { 201: { description: 'The rule', schema: Rule } },
     problems: { 403: otherFleet, 409: `The fleet has ${MAX_RULES_PER_FLEET} rules` },

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { BulkResult, BulkTriage } from '../feed/bulk-triage.ts';
 import { filterFields } from '../feed/feed.ts';
-import { fields, SentTime } from '../input/input.ts';
+import { SentTime } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import type { TriageAction } from '../lifecycle/triage.ts';
 import { cardRouteDefaults } from './feed.ts';
 import { type Route, route } from './route.ts';
@@ -15,6 +16,7 @@ export const triageRoutes = {
     method: 'POST',
     path: '/api/v1/notifications/:id/read',
     summary: 'Mark a card read',
+    strict: true,
     query: { seen },
     problems: { 409: unseenProblem },
   }),
@@ -29,6 +31,7 @@ export const triageRoutes = {
     method: 'POST',
     path: '/api/v1/notifications/:id/archive',
     summary: 'Archive a card, which also reads and wakes it',
+    strict: true,
     query: { seen },
     problems: { 409: unseenProblem },
   }),
@@ -44,8 +47,9 @@ export const triageRoutes = {
     method: 'POST',
     path: '/api/v1/notifications/:id/snooze',
     summary: 'Hide a card until later, or until it fires again',
+    strict: true,
     query: { seen },
-    body: fields({ until: SentTime }),
+    body: strictFields({ until: SentTime }),
     problems: { 400: 'The time is in the past', 409: `${unseenProblem}, or it is archived` },
   }),
   wake: route({
@@ -59,6 +63,7 @@ export const triageRoutes = {
     path: '/api/v1/notifications/read-all',
     access: 'reader',
     summary: 'Mark every card that matches read',
+    strict: true,
     query: filterFields,
     responses: { 204: { description: 'Done' } },
   }),
@@ -67,6 +72,7 @@ export const triageRoutes = {
     path: '/api/v1/notifications/bulk',
     access: 'reader',
     summary: 'Take one action on listed cards, or on all that match a filter',
+    strict: true,
     body: BulkTriage,
     responses: { 200: { description: 'What changed', schema: BulkResult } },
     problems: { 400: 'The snooze would end in the past' },

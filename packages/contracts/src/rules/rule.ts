@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Card } from '../cards/card.ts';
 import { duration } from '../input/duration.ts';
-import { choice, fields, Flag, line, SentTime, Time } from '../input/input.ts';
+import { choice, Flag, line, SentTime, Time } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { PRIORITIES } from '../cards/state.ts';
 import { RULE_ACTIONS, RuleMark } from './mark.ts';
 import { Match } from './match.ts';
@@ -9,17 +10,20 @@ import { Match } from './match.ts';
 export const MAX_RULES_PER_FLEET = 1000;
 export const MAX_PREVIEWED_CARDS = 5000;
 
-export const NewRule = fields({
-  match: Match,
-  action: choice(RULE_ACTIONS),
-  until: SentTime.optional().describe('When the rule ends; never, if left out'),
-  priority: choice(PRIORITIES).optional().describe('For set_priority: the priority to give'),
-  snooze_for: duration('365d')
-    .optional()
-    .describe('For snooze. If left out, until the rule ends, or else an hour'),
-  name: line(120).optional().describe('What cards call it. Made from the match if left out'),
-  apply_to_open: Flag.optional().describe('true also applies it to the open cards that match now'),
-})
+export const NewRule = strictFields(
+  {
+    match: Match,
+    action: choice(RULE_ACTIONS),
+    until: SentTime.optional().describe('When the rule ends; never, if left out'),
+    priority: choice(PRIORITIES).optional().describe('For set_priority: the priority to give'),
+    snooze_for: duration('365d')
+      .optional()
+      .describe('For snooze. If left out, until the rule ends, or else an hour'),
+    name: line(120).optional().describe('What cards call it. Made from the match if left out'),
+    apply_to_open: Flag.optional().describe('true also applies it to the open cards that match now'),
+  },
+  { neverBlank: ['until'] },
+)
   .refine(({ action, priority }) => (action === 'set_priority') === Boolean(priority), {
     path: ['priority'],
     error: 'Send a priority with set_priority, and only with it. To match one, put it in match.',

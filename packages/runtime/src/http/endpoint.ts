@@ -1,8 +1,9 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { check, fields, MAX_POST_BYTES, type Route } from '@agent-center/contracts';
+import { check, fields, MAX_POST_BYTES, type Route, strictFields } from '@agent-center/contracts';
 import type { Request } from 'express';
 import { z } from 'zod';
 import { jsonReader, textReader } from './body.ts';
+import { reportIgnoredQuery, withWarnings } from './ignored-query.ts';
 import { invalid } from './problem.ts';
 import { requestIdOf } from './request.ts';
 
@@ -60,14 +61,16 @@ export type Implement<Guards extends Record<string, Guard>> = <
   handle: (call: Call<R, Awaited<ReturnType<Guards[R['access']]>>>) => Result | Promise<Result>,
 ) => Endpoint;
 
+const NoBody = z.strictObject({}, 'This route takes no body. Send what it takes in the query.').nullish();
+
 type InputSchemas = Record<'params' | 'query' | 'headers' | 'body', z.ZodType | undefined>;
 
-function compileInputSchemas({ params, query, headers, body }: Route): InputSchemas {
+function compileInputSchemas({ params, query, headers, body, strict }: Route): InputSchemas {
   return {
     params: params && z.object(params),
-    query: query && z.compile(fields(query)),
+    query: strict ? strictFields(query ?? {}, { neverBlank: ['fleet'] }) : query && z.compile(fields(query)),
     headers: headers && z.compile(fields(headers)),
-    body: body && z.compile(body),
+    body: body ? z.compile(body) : strict ? NoBody : undefined,
   };
 }
 
@@ -78,11 +81,13 @@ function parse(schema: z.ZodType | undefined, read: () => unknown): unknown {
   return checked.value;
 }
 
-function send(
-  res: ServerResponse,
-  route: Route,
-  { status, headers, body }: { status: number; headers?: OutgoingHttpHeaders; body?: unknown },
-): void {
+interface AnyReply {
+  status: number;
+  headers?: OutgoingHttpHeaders;
+  body?: unknown;
+}
+
+function send(res: ServerResponse, route: Route, { status, headers, body }: AnyReply): void {
   if (body === undefined) return void res.writeHead(status, headers).end();
   const contentType = route.responses[status]?.contentType;
   const text = contentType && typeof body === 'string' ? body : JSON.stringify(body);
@@ -101,7 +106,7 @@ export function implementer<Guards extends Record<string, Guard>>(guards: Guards
   return (route, handle) => {
     const guard = guards[route.access] as Guard;
     const reader = route.bodyIs === 'text' ? textReader : jsonReader;
-    const readBody = route.body && reader(route.maxBodyBytes ?? MAX_POST_BYTES);
+    const readBody = (route.body ?? route.strict) ? reader(route.maxBodyBytes ?? MAX_POST_BYTES) : undefined;
     let schemas: InputSchemas | undefined;
 
     async function serve(req: Request, res: ServerResponse): Promise<void> {
@@ -121,8 +126,10 @@ export function implementer<Guards extends Record<string, Guard>>(guards: Guards
         req,
         res,
       };
-      const reply = await handle(call as Parameters<typeof handle>[0]);
-      if (reply !== RESPONDED) send(res, route, reply as { status: number });
+      const warnings = reportIgnoredQuery(req, res, route);
+      const reply = (await handle(call as Parameters<typeof handle>[0])) as AnyReply | typeof RESPONDED;
+      if (reply === RESPONDED) return;
+      send(res, route, warnings ? { ...reply, body: withWarnings(reply.body, warnings) } : reply);
     }
     return { route, serve };
   };

@@ -24,6 +24,7 @@ function problemsOf({
   query,
   body,
   bodyIs,
+  strict,
   problems,
 }: Route): Partial<Record<number, string>> {
   return {
@@ -34,7 +35,7 @@ function problemsOf({
     ...(params && { 404: 'Nothing that you may see has that id' }),
     ...(body && !bodyIs && { 400: 'The body is not JSON' }),
     ...(body && { 413: 'The body is too large' }),
-    ...((body ?? query) && { 422: 'A field is not valid: errors names it' }),
+    ...((body ?? query ?? strict) && { 422: 'A field is not valid: errors names it' }),
     ...problems,
   };
 }
