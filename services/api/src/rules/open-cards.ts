@@ -3,12 +3,15 @@ import {
   type Match,
   matcherOf,
   MAX_PREVIEWED_CARDS,
+  MAX_UNDOABLE,
   type Rule,
   type RulePreview,
+  type Undo,
 } from '@agent-center/contracts';
 import { afterRuleAdded } from '@agent-center/contracts/lifecycle';
 import { changeCards, type Database, listCards, loadRulebook } from '@agent-center/store';
 import { CHUNK } from '../triage/triage.ts';
+import { undoOf } from '../triage/undo.ts';
 
 const SAMPLE = 5;
 
@@ -38,20 +41,30 @@ export async function previewMatch(db: Database, match: Match): Promise<RulePrev
   return preview;
 }
 
-export async function applyToOpenCards(db: Database, rule: Rule): Promise<void> {
+/** Gives no `undo` if too many cards changed, or if the rule sets a priority, which an undo does not put back. */
+export async function applyToOpenCards(
+  db: Database,
+  rule: Rule,
+): Promise<{ changed: number; undo?: Undo[] }> {
   const matches = matcherOf(rule.match);
+  let changed = 0;
+  let undo: Undo[] | undefined = rule.action === 'set_priority' ? undefined : [];
   for await (const page of candidates(db, rule.match)) {
     const ids = page.filter(matches).map(({ id }) => id);
     if (ids.length === 0) continue;
-    await changeCards(db, ids, async (cards, feed) => {
+    const changes = await changeCards(db, ids, async (cards, feed) => {
       const rulebook = await loadRulebook(feed);
       const now = new Date().toISOString();
-      for (const card of cards) {
+      return cards.flatMap((card) => {
         // The card may have changed since it was listed, or the rule may have ended.
         const stillMatches = rulebook.matching(card, now).some(({ id }) => id === rule.id);
         const next = stillMatches ? afterRuleAdded(card, rule, now) : card;
-        if (next !== card) feed.draft.put(next);
-      }
+        return next === card ? [] : { before: card, after: feed.draft.put(next) };
+      });
     });
+    changed += changes.length;
+    if (changed > MAX_UNDOABLE) undo = undefined;
+    undo?.push(...changes.map(({ before, after }) => undoOf(before, after)));
   }
+  return { changed, undo };
 }
