@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { filterFields, pageOf, pagingFields } from '../feed/feed.ts';
 import { Match } from '../rules/match.ts';
-import { MAX_RULES_PER_FLEET, NewRule, Rule, RulePreview } from '../rules/rule.ts';
+import { AddedRule, MAX_RULES_PER_FLEET, NewRule, Rule, RulePreview } from '../rules/rule.ts';
 import { route, Segment } from './route.ts';
 
 const otherFleet = 'The match names a fleet that you do not read';
@@ -23,7 +23,7 @@ export const ruleRoutes = {
     summary: 'Mute, snooze, archive or set the priority of cards as they fire',
     strict: true,
     body: NewRule,
-    responses: { 201: { description: 'The rule', schema: Rule } },
+    responses: { 201: { description: 'The rule', schema: AddedRule } },
     problems: { 403: otherFleet, 409: `The fleet has ${MAX_RULES_PER_FLEET} rules` },
   }),
   previewRule: route({

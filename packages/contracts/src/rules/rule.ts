@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { Card } from '../cards/card.ts';
+import { MAX_UNDOABLE } from '../feed/bulk-limits.ts';
+import { Undo } from '../feed/bulk-triage.ts';
 import { duration } from '../input/duration.ts';
 import { choice, Flag, line, SentTime, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
@@ -21,6 +23,7 @@ export const NewRule = strictFields(
       .describe('For snooze. If left out, until the rule ends, or else an hour'),
     name: line(120).optional().describe('What cards call it. Made from the match if left out'),
     apply_to_open: Flag.optional().describe('true also applies it to the open cards that match now'),
+    undoable: Flag.optional().describe('With apply_to_open: true adds undo to the reply'),
   },
   { neverBlank: ['until'] },
 )
@@ -47,6 +50,17 @@ export const Rule = RuleMark.extend({
   created_at: Time,
 }).meta({ id: 'Rule' });
 export type Rule = z.infer<typeof Rule>;
+
+export const AddedRule = Rule.extend({
+  changed: z.int().optional().describe('With apply_to_open: the open cards that it changed'),
+  undo: z
+    .array(Undo)
+    .optional()
+    .describe(
+      `With undoable, for a bulk undo. Not for set_priority, nor if more than ${MAX_UNDOABLE} cards changed`,
+    ),
+});
+export type AddedRule = z.infer<typeof AddedRule>;
 
 export const RulePreview = z.object({
   count: z.int().describe('The open cards that match'),
