@@ -44,7 +44,7 @@ test.for([
 test.for([
   ['addViewer', { label: 'x', fleets: '' }, 'fleets'],
   ['addDestination', { ...hook, match: ' ' }, 'match'],
-  ['addDestination', { ...hook, match: { tag: '' } }, 'match'],
+  ['addDestination', { ...hook, match: { tag: '' } }, 'match.tag'],
   ['addDestination', { ...hook, match: { fleet: '', category: 'attention' } }, 'match.fleet'],
   ['addRule', { ...mute, until: '' }, 'until'],
   ['triageBlocker', { action: 'archive', fleet: '' }, 'fleet'],

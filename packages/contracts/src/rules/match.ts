@@ -23,13 +23,10 @@ const matchFields = {
 
 /** A match of only blanks more likely comes from an empty template than means every card. */
 function refuseOnlyBlanks(sent: unknown, { issues }: z.core.ParsePayload): unknown {
-  const values = isRecord(sent) ? Object.values(sent) : [];
-  if (values.length > 0 && values.every(isBlank))
-    issues.push({
-      code: 'custom',
-      input: sent,
-      message: 'Every value is blank. Send one, or {} for every card.',
-    });
+  if (!isRecord(sent) || !Object.values(sent).every(isBlank)) return sent;
+  const [name] = Object.keys(sent);
+  const message = 'This is blank. Send a value, or a match of {} for every card.';
+  if (name !== undefined) issues.push({ code: 'custom', input: sent, path: [name], message });
   return sent;
 }
 
