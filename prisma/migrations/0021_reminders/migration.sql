@@ -1,0 +1,1 @@
+ALTER TABLE cards ADD COLUMN reminded_at timestamp(3);
