@@ -27,7 +27,7 @@ export interface ResponseDeclaration {
  * A route's declaration. Validation, handler and client types, authorisation and OpenAPI are derived from it.
  */
 export interface Route {
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPTIONS';
   path: string;
   access: Access;
   summary: string;

@@ -26,7 +26,10 @@ export class HttpServer {
   readonly #opened = new Promise<void>((resolve) => (this.#markOpen = resolve));
   #draining = false;
 
-  constructor(private readonly settings: Settings) {
+  constructor(
+    private readonly settings: Settings,
+    private readonly servesDashboard = true,
+  ) {
     this.#basePath = basePathOf(settings);
   }
 
@@ -61,8 +64,17 @@ export class HttpServer {
 
     const path = pathOf(req);
     if (path === '/healthz' || path === '/readyz') this.#answerProbe(req, res, path);
+    else if (path === '/' && this.#isDefaultHealthCheck(req)) this.#answerProbe(req, res, '/readyz');
     else if (this.#app) this.#app(req, res);
     else void this.#holdUntilOpen(req, res);
+  }
+
+  /**
+   * Cloud load balancers check `/` unless they are told otherwise. A post that was sent there by mistake must
+   * still fail.
+   */
+  #isDefaultHealthCheck({ method }: IncomingMessage): boolean {
+    return !this.servesDashboard && (method === 'GET' || method === 'HEAD');
   }
 
   /** Removes the base path if it is present, because some proxies strip it and others do not. */
