@@ -1,5 +1,6 @@
 export * from './backlogs.ts';
 export * from './destinations.ts';
+export * from './last-pings.ts';
 export * from './pending-notices.ts';
 export type { CardFilter, PingableCard } from './pingable-card.ts';
 export * from './pinged-blockers.ts';
