@@ -3,7 +3,7 @@ export * from './async/map-in-turns.ts';
 export * from './async/poller.ts';
 export * from './async/split-by-weight.ts';
 export * from './async/within.ts';
-export { readCaFile } from './settings/connection-urls.ts';
+export * from './settings/connection-urls.ts';
 export * from './http/app.ts';
 export { textReader } from './http/body.ts';
 export * from './http/endpoint.ts';
