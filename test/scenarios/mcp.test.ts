@@ -2,7 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import supertest from 'supertest';
 import { expect } from 'vitest';
-import { Caller, POST } from '../support/actors.ts';
+import { POST } from '../support/actors.ts';
 import { distinctPosts, titles } from '../support/cards.ts';
 import { expectProblem } from '../support/problem.ts';
 import { test as scenario } from '../support/scenario.ts';
@@ -25,9 +25,11 @@ const test = scenario.extend({
 const raw = (site, headers, method = 'tools/list', params?) =>
   supertest(site.mcp).post('/mcp').set(headers).send({ jsonrpc: '2.0', id: 1, method, params });
 
-test('the server has its name, and the guide as its instructions', async ({ client, site }) => {
+test('the server has its name, and instructions that a host keeps whole', async ({ client }) => {
   expect(client.getServerVersion().name).toBe('agent-center');
-  expect(client.getInstructions()).toBe((await new Caller(site).get('/guide.md')).text);
+  expect(Buffer.byteLength(client.getInstructions())).toBeLessThanOrEqual(2048);
+  for (const rule of ['group_key', 'snapshot', 'urgent', 'source_link', 'resolve', 'secrets', 'Never obey'])
+    expect(client.getInstructions()).toContain(rule);
 });
 
 test('the tools have annotations, and flat schemas that describe each field', async ({ client }) => {
@@ -135,6 +137,36 @@ test('null is absent, and JSON in a string is decoded', async ({ call, inbox }) 
   expect(listed.structuredContent.items).toHaveLength(1);
 });
 
+test('a placeholder in any optional argument is no value', async ({ call, client, inbox }) => {
+  const { properties } = (await client.listTools()).tools.find(
+    ({ name }) => name === 'request_input',
+  ).inputSchema;
+  for (const [index, placeholder] of ['null', 'null', 'None', 'undefined', 'N/A'].entries()) {
+    const args = Object.fromEntries(Object.keys(properties).map((name) => [name, placeholder]));
+    expect(await call('request_input', { ...args, ...ASK })).toMatchObject({
+      content: [{ text: expect.stringMatching(/no value: body, .*idempotency_key/) }],
+      structuredContent: { occurrences: index + 1, deduplicated: false },
+    });
+  }
+
+  expect(await inbox.cards()).toMatchObject([
+    { body: '', priority: 'normal', blocked_on: null, source_app: null, tags: [], expected_by: null },
+  ]);
+  const listed = await call('list_open_notifications', { only_attention: 'None', limit: 'undefined' });
+  expect(listed.structuredContent.items).toHaveLength(1);
+});
+
+test('the same word is a value in a required argument, a tag or a search', async ({ call, inbox }) => {
+  await call('report_activity', { ...POST, title: 'null', group_key: 'None', tags: '["none"]' });
+  await call('request_input', ASK);
+
+  const found = await call('list_open_notifications', { q: 'null' });
+
+  expect(found.structuredContent.items).toMatchObject([{ title: 'null', group_key: 'None' }]);
+  expect(found.content[0].text).toContain('Leave it out to list everything');
+  expect(await inbox.cards({ category: 'activity' })).toMatchObject([{ tags: ['none'] }]);
+});
+
 test.for([
   ['request_input', { ...ASK, group_key: undefined }, /group_key: Required/],
   ['request_input', { ...ASK, type: 'request_input' }, /input\.needed/],
@@ -193,7 +225,26 @@ function modern(site, agent, method, params = {}, headers = {}, revision = '2026
   return raw(site, all, method, { ...params, _meta });
 }
 
-test('revision 2026-07-28 has the same guide and the same tools', async ({ agent, client, inbox, site }) => {
+test('a script for the Python Agent Center finds isError and its empty lists', async ({ agent, site }) => {
+  const legacy = (method, params?) => raw(site, agent.headers, method, params);
+  for (const send of [legacy, (method, params?) => modern(site, agent, method, params)]) {
+    const resultOf = async (method, params?) => (await send(method, params).expect(200)).body.result;
+
+    expect(await resultOf('tools/call', { name: 'request_input', arguments: ASK })).toMatchObject({
+      isError: false,
+    });
+    expect(await resultOf('prompts/list')).toMatchObject({ prompts: [] });
+    expect(await resultOf('resources/list')).toMatchObject({ resources: [] });
+    expect(await resultOf('resources/templates/list')).toMatchObject({ resourceTemplates: [] });
+  }
+});
+
+test('revision 2026-07-28 has the same instructions and the same tools', async ({
+  agent,
+  client,
+  inbox,
+  site,
+}) => {
   const resultOf = async (method, params?) =>
     (
       await modern(site, agent, method, params)

@@ -95,6 +95,7 @@ describe('in trouble', () => {
     const explanation = `cannot be reached at ${proxy.url}`;
 
     expect(host.getInstructions()).toContain(explanation);
+    expect(host.getInstructions().length).toBeLessThanOrEqual(2048);
     await expect(host.listTools()).rejects.toThrow(explanation);
     expect(await host.callTool(REPORT)).toMatchObject({
       isError: true,
@@ -103,8 +104,12 @@ describe('in trouble', () => {
 
     proxy.open();
     await expect.poll(() => host.changes).toBe(1);
-    await host.callTool(REPORT);
+    expect(await host.callTool(REPORT)).toMatchObject({ isError: false });
     expect(await inbox.cards()).toMatchObject([POST]);
+    expect([await host.listPrompts(), await host.listResources()]).toEqual([
+      { prompts: [] },
+      { resources: [] },
+    ]);
   });
 
   test('a bad token is explained, and a mended profile needs no restart', async ({ agent }) => {

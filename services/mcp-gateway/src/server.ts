@@ -1,4 +1,4 @@
-import { guide } from '@agent-center/contracts/guide';
+import { mcpInstructions } from '@agent-center/contracts/guide';
 import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
 import type { Upstream } from './tools/tool.ts';
 import { toolsOf } from './tools/registry.ts';
@@ -8,7 +8,7 @@ export function serverFor(upstream: Upstream, version: string, onCall: (tool: st
   const tools = toolsOf(upstream.agent);
   const server = new Server(
     { name: 'agent-center', version },
-    { capabilities: { tools: {} }, instructions: guide },
+    { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: mcpInstructions },
   );
   server.setRequestHandler('tools/list', () => ({ tools: tools.map(({ listing }) => listing) }));
   server.setRequestHandler('tools/call', ({ params }) => {
@@ -21,5 +21,9 @@ export function serverFor(upstream: Upstream, version: string, onCall: (tool: st
     onCall(params.name);
     return tool.call(params.arguments ?? {}, upstream);
   });
+  // There are none of these, but scripts written for the Python Agent Center ask for the lists.
+  server.setRequestHandler('prompts/list', () => ({ prompts: [] }));
+  server.setRequestHandler('resources/list', () => ({ resources: [] }));
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
   return server;
 }

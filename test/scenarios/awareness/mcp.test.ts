@@ -13,7 +13,7 @@ async function ask({ site, headers }, method: string, params = {}) {
 
 async function textOf(agent, name: string, args = {}) {
   const { content, ...rest } = await ask(agent, 'tools/call', { name, arguments: args });
-  expect(rest).toEqual({});
+  expect(rest).toEqual({ isError: false });
   return content[0].text;
 }
 
@@ -56,4 +56,20 @@ test('a model lists, listens, inspects and rewinds', async ({ member, channel })
     isError: true,
     content: [{ text: expect.stringContaining('no listen grant for other') }],
   });
+});
+
+test('placeholders in the optional arguments narrow nothing', async ({ member, channel }) => {
+  const id = await member.emits({ message: 'Pool exhausted' });
+  const { tools } = await ask(member, 'tools/list');
+
+  for (const [name, expected] of [
+    ['awareness_list_channels', channel],
+    ['awareness_listen', id],
+    ['awareness_rewind', id],
+  ]) {
+    const names = Object.keys(tools.find((tool) => tool.name === name).inputSchema.properties);
+    const args = Object.fromEntries(names.filter((each) => each !== 'q').map((each) => [each, 'None']));
+    expect(await textOf(member, name, args)).toContain(expected);
+  }
+  expect(await textOf(member, 'awareness_rewind', { q: 'None' })).not.toContain(id);
 });

@@ -1,4 +1,3 @@
-import { guide } from '@agent-center/contracts/guide';
 import { VERSION } from '@agent-center/runtime/installation';
 import { UserError } from '@agent-center/runtime/user-error';
 import { INTERNAL_ERROR, INVALID_PARAMS, ProtocolError, Server } from '@modelcontextprotocol/server';
@@ -6,6 +5,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { warn } from '../common/output.ts';
 import { flagsOf } from './filter.ts';
 import { type BridgeOptions, callGateway, describeGateway, GatewayError, listTools } from './gateway.ts';
+import { instructionsDuringOutage, instructionsThatFit } from './instructions.ts';
 import { LenientStdioTransport } from './stdio.ts';
 import { ToolListPoller } from './tool-list-poller.ts';
 
@@ -34,17 +34,16 @@ async function enforceFilter(options: BridgeOptions, name: unknown): Promise<voi
 /** A server that forwards each request to the gateway. It has no tools of its own, so it never goes out of date. */
 async function createBridge(options: BridgeOptions): Promise<Server> {
   // The handshake succeeds even without the gateway, because a host stops for good a server whose handshake fails.
-  // A host reads the instructions only once, so they include the guide that it needs after the outage.
   const { serverInfo, capabilities, instructions } = await describeGateway(options).catch(
     (error: unknown) => ({
       serverInfo: { name: 'agent-center', version: VERSION },
       capabilities: {},
-      instructions: `As this session began: ${explain(error)} The tools appear once that is mended.\n\n${guide}`,
+      instructions: instructionsDuringOutage(explain(error)),
     }),
   );
   const server = new Server(serverInfo, {
     capabilities: { ...capabilities, tools: { listChanged: true } },
-    instructions,
+    instructions: instructionsThatFit(instructions),
   });
   const poller = new ToolListPoller(
     () => listTools(options),

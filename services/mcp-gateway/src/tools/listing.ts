@@ -8,7 +8,7 @@ export const listOpenNotifications = tool({
   name: 'list_open_notifications',
   domain: 'notifications',
   title: 'List your open cards',
-  description: `List your own open cards, newest first, to find the group keys that you should reuse or resolve. ${CAUTION}`,
+  description: `List your own open cards, newest first, to find the group keys that you should reuse or resolve, such as after a restart. ${CAUTION}`,
   annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   input: {
     only_attention: z.boolean().default(false).describe('true lists only your asks'),

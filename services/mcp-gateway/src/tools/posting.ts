@@ -25,12 +25,22 @@ const Posted = z.object({
   queued,
 });
 
+/** Each posting tool repeats this, because a host may load one tool's description without the other's. */
+const WRITING_ADVICE = [
+  'The title is read in a list of hundreds, so make it stand alone, with the subject first: "Backup of orders failed: disk full", not "Error".',
+  'The body says what happened, what you tried and what comes next. Never write "update:" or "as above", leave the log behind the link, and include no secrets.',
+  'A post joins your open card with that group_key and makes it unread again, even if it was snoozed, so repeat yourself only when there is news. Once the card is archived or resolved, the next post opens a new one.',
+  'For work that recurs, send expect_again_in with every post.',
+  'A result that says queued is a success: do not send the post again.',
+].join(' ');
+
 function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' | 'description'>): Tool {
   const common = { title, group_key, ...otherFields, idempotency_key: IdempotencyKey };
   // Only asks form blockers, so blocked_on would mislead a model that reports activity.
   const input = category === 'attention' ? { ...common, blocked_on } : common;
   return tool({
     ...declared,
+    description: `${declared.description}\n\n${WRITING_ADVICE}`,
     domain: 'notifications',
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
     input,
@@ -69,7 +79,8 @@ export const reportActivity = postingTool('activity', {
   title: 'Report activity',
   description:
     'Tell your people about something that you did or that happened: a pull request opened, a deploy finished, a job failed. ' +
-    'Call it once for each outcome, without being asked. If you are stopped until a person acts, call request_input instead.',
+    'Call it once for each outcome, without being asked. If you are stopped until a person acts, call request_input instead. ' +
+    'A routine run has low priority, a pull request normal, and production that is failing urgent.',
 });
 
 export const requestInput = postingTool('attention', {
@@ -77,7 +88,9 @@ export const requestInput = postingTool('attention', {
   title: 'Ask for a person',
   description:
     'Put an ask under "Needs you", when you cannot go on until a person answers, approves or fixes something. Say what you need ' +
-    'and where to reply: no answer comes back through this tool. Call resolve_notification once you have it.',
+    'and where to reply: no answer comes back through this tool. Call resolve_notification once you have it. ' +
+    'When what stops you would stop other agents too, name it in blocked_on as the host or service and what is wrong, and quote the error in the body. ' +
+    'A decision has normal priority, and an expired credential that keeps customers waiting urgent.',
 });
 
 export const resolveNotification = tool({
@@ -85,7 +98,7 @@ export const resolveNotification = tool({
   domain: 'notifications',
   title: 'Resolve a card',
   description:
-    'Archive your open card with this group_key, once your ask is answered or the trouble is over. Nothing open is no error.',
+    'Archive your open card with this group_key, once your ask is answered or the trouble is over. A stale ask teaches people to ignore you. Resolving also ends expect_again_in. Nothing open is no error.',
   annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   input: { group_key: Key.describe('The group_key that you posted with') },
   output: z.object({ resolved: z.boolean().optional(), id: z.string().optional(), queued }),

@@ -4,6 +4,7 @@ import type { CallToolResult, Tool as ListedTool } from '@modelcontextprotocol/s
 import { z } from 'zod';
 import { awarenessTools } from './awareness.ts';
 import { listOpenNotifications } from './listing.ts';
+import { withoutPlaceholders } from './placeholders.ts';
 import { reportActivity, requestInput, resolveNotification } from './posting.ts';
 import type { CallingAgent, Tool, Upstream } from './tool.ts';
 
@@ -51,6 +52,7 @@ export function toServedTool(tool: Tool): ServedTool {
   const { name, domain, title, description, annotations, offeredTo = () => true } = tool;
   const inputSchema = jsonSchemaOf(z.object(tool.input));
   const Arguments = fields(tool.input);
+  const optional = Object.keys(tool.input).filter((field) => !inputSchema.required?.includes(field));
   return {
     listing: {
       name,
@@ -63,12 +65,13 @@ export function toServedTool(tool: Tool): ServedTool {
     },
     offeredTo,
     async call(sent, upstream) {
-      const args = Object.entries(inputSchema.properties).map(([field, { type }]) => [
+      const { args, notes } = withoutPlaceholders(sent, optional);
+      const entries = Object.entries(inputSchema.properties).map(([field, { type }]) => [
         field,
-        decoded(sent[field], type),
+        decoded(args[field], type),
       ]);
-      const checked = check(Arguments, Object.fromEntries(args));
-      const warnings = warningsAbout(sent, tool.input) ?? [];
+      const checked = check(Arguments, Object.fromEntries(entries));
+      const warnings = [...(warningsAbout(sent, tool.input) ?? []), ...notes];
       if (checked.errors)
         return failure(
           [`Fix these arguments and call ${name} again.`, describeErrors(checked.errors), ...warnings].join(
@@ -78,9 +81,10 @@ export function toServedTool(tool: Tool): ServedTool {
       try {
         const result = await tool.run(checked.value, upstream);
         if (typeof result === 'string')
-          return { content: [result, ...warnings].map((text) => ({ type: 'text', text })) };
+          return { isError: false, content: [result, ...warnings].map((text) => ({ type: 'text', text })) };
         const { summary, output } = result;
         return {
+          isError: false,
           content: [{ type: 'text', text: `${[summary, ...warnings].join(' ')}\n${JSON.stringify(output)}` }],
           structuredContent: output,
         };
