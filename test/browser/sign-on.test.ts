@@ -1,12 +1,18 @@
 import { describe, expect } from 'vitest';
+import { Reader } from '../support/actors.ts';
 import { axeFindings, test as base } from '../support/browser.ts';
 import { startCluster } from '../support/deployments.ts';
 import { CLIENT, startIdentityProvider } from '../support/identity-provider.ts';
 import { reservePort } from '../support/ports.ts';
 import { lacks } from '../support/programs.ts';
+import { deviceOf } from '../support/receiver.ts';
 import { ask, inboxOf } from './inbox-page.ts';
 
-const GROUPS = { 'on-call': ['checkout'], operator: ['sre'], visitor: ['sales'] };
+const ACCOUNTS: Record<string, object> = {
+  'on-call': { groups: ['checkout'] },
+  operator: { groups: ['sre'] },
+  visitor: { groups: ['sales'] },
+};
 
 const test = base.extend<{ deployment: any; signOn: any }>({
   deployment: [
@@ -17,12 +23,13 @@ const test = base.extend<{ deployment: any; signOn: any }>({
         OIDC_ISSUER: `http://127.0.0.1:${port}`,
         OIDC_ADMIN_GROUPS: 'sre',
         OIDC_READER_GROUPS: 'checkout=payments',
+        ALLOW_PRIVATE_DESTINATIONS: 'true',
       };
       const cluster = await startCluster({ settings, replicas: 1, gateway: false });
       const provider = await startIdentityProvider(
         port,
         [`${cluster.site.apis[0]}/api/v1/sso/callback`],
-        GROUPS,
+        ACCOUNTS,
       );
       await use({ ...cluster, server: cluster.apis[0], provider });
       provider.destroy();
@@ -90,6 +97,27 @@ describe.skipIf(lacks('chromium', 'postgres', 'redis-server'))('single sign-on',
       expect((await page.context().cookies()).filter(({ name }) => name.startsWith('agent_center'))).toEqual(
         [],
       );
+    }
+  });
+
+  test('a person keeps their devices when the provider leaves their groups out, but not when they leave the group', async ({
+    signOn,
+    deployment,
+  }) => {
+    ACCOUNTS.mover = { groups: ['checkout'] };
+    const page = await signOn('mover');
+    await inboxOf(page).button('Settings').waitFor();
+    const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
+    const reader = new Reader(deployment.site, { cookie });
+    await deviceOf(reader);
+
+    for (const [claims, words, devices] of [
+      [{ hasgroups: true }, 'too many groups', 1],
+      [{ groups: [] }, 'None of your groups', 0],
+    ] as const) {
+      ACCOUNTS.mover = claims;
+      await (await signOn('mover')).getByRole('alert').getByText(words).waitFor();
+      expect((await reader.get('/devices')).body.items).toHaveLength(devices);
     }
   });
 

@@ -9,11 +9,11 @@ export const CLIENT = { OIDC_CLIENT_ID: 'agent-center', OIDC_CLIENT_SECRET: 'the
 const LOGIN_PAGE = `<!doctype html><title>Provider</title><link rel="icon" href="data:,">
   <form method="post"><label>Account <input name="account"></label><button>Go on</button></form>`;
 
-/** A real OpenID provider on loopback. `groups` has each account's, and may be changed while it runs. */
+/** A real OpenID provider on loopback. `accounts` has each one's claims, and may be changed while it runs. */
 export async function startIdentityProvider(
   port: number,
   callbacks: string[],
-  groups: Record<string, string[]>,
+  accounts: Record<string, object>,
 ) {
   const issuer = `http://127.0.0.1:${port}`;
   const provider = new Provider(issuer, {
@@ -28,12 +28,12 @@ export async function startIdentityProvider(
       keys: [generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' })],
     },
     cookies: { keys: ['for this test only'] },
-    claims: { email: ['email'], profile: ['groups'] },
+    claims: { email: ['email'], profile: ['groups', 'hasgroups'] },
     features: { devInteractions: { enabled: false } },
     ttl: { Interaction: 600, Session: 600, Grant: 600, AccessToken: 600, IdToken: 600 },
     findAccount: (_context, sub) => ({
       accountId: sub,
-      claims: () => ({ sub, email: `${sub}@example.test`, groups: groups[sub] }),
+      claims: () => ({ sub, email: `${sub}@example.test`, ...accounts[sub] }),
     }),
   });
 

@@ -11,6 +11,9 @@ import { signIn } from './session.ts';
 
 const SIGN_ON_ERRORS: Partial<Record<string, string>> = {
   'no-group': 'None of your groups has access here. Ask an admin to add one.',
+  'too-many-groups':
+    "You are in too many groups for the provider to list. Ask an admin to read the server's log.",
+  unverified: 'Your email address is not verified. Verify it with the provider, and try again.',
   refused: 'The sign-on was cancelled or took too long. Try again.',
   unavailable: "The sign-on did not go through. The server's log says why.",
 };

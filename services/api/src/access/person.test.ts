@@ -1,6 +1,6 @@
 import { readSettings } from '@agent-center/runtime';
 import { expect, test } from 'vitest';
-import { personOf } from './person.ts';
+import { personOf, whyNoAccess } from './person.ts';
 
 const env = {
   OIDC_ADMIN_GROUPS: 'sre, Platform Team; cn=root,ou=groups',
@@ -25,6 +25,39 @@ test('the claim may be nested, and an unverified address is not a name', () => {
   const claims = { sub: 'id-1', email: 'on-call@example.test', realm_access: { roles: ['sre'] } };
   expect(personOf(claims, settings).name).toBe('on-call@example.test');
   expect(personOf({ ...claims, email_verified: false }, settings).name).toBe('id-1');
+});
+
+const google = readSettings({
+  OIDC_GROUPS_CLAIM: 'email, hd',
+  OIDC_ADMIN_GROUPS: 'Kube-Admin@example.test',
+  OIDC_READER_GROUPS: 'example.test=*',
+});
+
+test.for([
+  [{ email: 'kube-admin@Example.test', email_verified: true }, 'admin'],
+  [{ email: 'kube-admin@example.test' }, 'admin'],
+  [{ email: 'on-call@example.test', email_verified: true, hd: 'example.test' }, 'reader'],
+  [{ email: 'on-call@example.test', email_verified: true }, 'no-group'],
+  [{ email: '\u212aube-admin@example.test', email_verified: true }, 'no-group'],
+  [{ email: 'kube-admin@example.test', email_verified: false }, 'unverified'],
+  [{ email: 'kube-admin@example.test', email_verified: 'false' }, 'unverified'],
+])('with addresses and domains for groups, %j is %s', ([sent, outcome]) => {
+  const claims = { sub: 'id-1', ...sent };
+  const person = personOf(claims, google);
+  const role = person && (person.isAdmin ? 'admin' : 'reader');
+  expect(role ?? whyNoAccess(claims, google).reason).toBe(outcome);
+});
+
+test.for([
+  [{ _claim_names: { groups: 'src1' } }, 'too-many-groups', /application roles/],
+  [{ hasgroups: true }, 'too-many-groups', /application roles/],
+  [{ _claim_names: { address: 'src1' } }, 'no-group', /^Claims: sub, _claim_names$/],
+  [{ iss: 'https://accounts.google.com' }, 'no-group', /OIDC_GROUPS_CLAIM=email,hd/],
+])('%j is turned away as %s, and the log says what to do', ([sent, reason, advice]) => {
+  expect(whyNoAccess({ sub: 'id-1', ...sent }, readSettings(env))).toEqual({
+    reason,
+    message: expect.stringMatching(advice),
+  });
 });
 
 test.for(['checkout', 'checkout=', 'a=payments,b=billing'])(

@@ -1,22 +1,11 @@
-import { isRecord, storable } from '@agent-center/contracts';
+import { storable } from '@agent-center/contracts';
 import type { Settings } from '@agent-center/runtime';
 import type { Person } from '@agent-center/store';
+import { claimNamesIn, type Claims, isEmailUnverified, isMember, isWithheld } from './group-claims.ts';
 
-export type Claims = Record<string, unknown> & { sub: string };
-
-/**
- * Reads the groups from the claim `name`. A name with dots is first tried whole, because it may be a URL, and
- * then as a path into an object, such as "realm_access.roles".
- */
-export function groupsIn(claims: Claims, name: string): string[] | undefined {
-  const found =
-    claims[name] ??
-    name.split('.').reduce<unknown>((at, key) => (isRecord(at) ? at[key] : undefined), claims);
-  return found === undefined ? undefined : [found].flat().filter((group) => typeof group === 'string');
-}
-
-function displayNameOf({ email, email_verified, preferred_username, sub }: Claims): string {
-  const name = [email_verified !== false && email, preferred_username].find(
+function displayNameOf(claims: Claims): string {
+  const { email, preferred_username, sub } = claims;
+  const name = [!isEmailUnverified(claims) && email, preferred_username].find(
     (each) => each && typeof each === 'string',
   );
   return storable(((name as string | undefined) ?? sub).slice(0, 200));
@@ -24,11 +13,10 @@ function displayNameOf({ email, email_verified, preferred_username, sub }: Claim
 
 /** Works out a person's access from their groups. Returns undefined if no group gives them any. */
 export function personOf(claims: Claims, settings: Settings): Person | undefined {
-  const groups = new Set(groupsIn(claims, settings.OIDC_GROUPS_CLAIM));
-  const isAdmin = settings.OIDC_ADMIN_GROUPS.some((group) => groups.has(group));
-  const fleets = settings.OIDC_READER_GROUPS.flatMap(({ group, fleets }) =>
-    groups.has(group) ? fleets : [],
-  );
+  const names = claimNamesIn(settings.OIDC_GROUPS_CLAIM);
+  const isIn = (group: string): boolean => names.some((name) => isMember(claims, name, group));
+  const isAdmin = settings.OIDC_ADMIN_GROUPS.some(isIn);
+  const fleets = settings.OIDC_READER_GROUPS.flatMap(({ group, fleets }) => (isIn(group) ? fleets : []));
   if (!isAdmin && fleets.length === 0) return undefined;
   const readsAll = isAdmin || fleets.includes('*');
   return {
@@ -37,4 +25,26 @@ export function personOf(claims: Claims, settings: Settings): Person | undefined
     isAdmin,
     fleets: readsAll ? null : [...new Set(fleets)].sort(),
   };
+}
+
+export interface NoAccess {
+  reason: 'no-group' | 'too-many-groups' | 'unverified';
+  /** For the operator's log. It names claims, and holds none of their values. */
+  message: string;
+}
+
+/** Says why `personOf` gave nobody. */
+export function whyNoAccess(claims: Claims, { OIDC_GROUPS_CLAIM }: Settings): NoAccess {
+  const names = claimNamesIn(OIDC_GROUPS_CLAIM);
+  if (names.some((name) => isWithheld(claims, name))) {
+    const message =
+      'The provider left out the groups, as it does when there are too many. Have it send only those that are assigned to this application, or use application roles.';
+    return { reason: 'too-many-groups', message };
+  }
+  if (names.includes('email') && isEmailUnverified(claims))
+    return { reason: 'unverified', message: 'The provider says that the email address is not verified.' };
+  const received = `Claims: ${Object.keys(claims).join(', ')}`;
+  const isGoogle = claims.iss === 'https://accounts.google.com' && names.includes('groups');
+  const message = isGoogle ? `Google sends no groups. Set OIDC_GROUPS_CLAIM=email,hd. ${received}` : received;
+  return { reason: 'no-group', message };
 }

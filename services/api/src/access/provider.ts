@@ -4,7 +4,7 @@ import type { Request } from 'express';
 import * as oidc from 'openid-client';
 import { type AuthenticateOptions, Strategy } from 'openid-client/passport';
 import passport from 'passport';
-import { type Claims, groupsIn } from './person.ts';
+import { claimNamesIn, type Claims, groupsIn } from './group-claims.ts';
 
 /** Always sends `state`. The library leaves it out when it uses PKCE, but some providers require it. */
 class StatefulStrategy extends Strategy {
@@ -40,13 +40,16 @@ export async function discoverProvider(issuer: string, settings: Settings): Prom
     execute: issuer.startsWith('http:') ? [oidc.allowInsecureRequests] : [],
   });
 
+  const groupClaims = claimNamesIn(OIDC_GROUPS_CLAIM);
+  const neededClaims = groupClaims.includes('email') ? [...groupClaims, 'email_verified'] : groupClaims;
+
   async function claimsOf(
     tokens: oidc.TokenEndpointResponse & oidc.TokenEndpointResponseHelpers,
   ): Promise<Claims> {
     const claims = tokens.claims();
     if (!claims) throw new Error('The provider sent no ID token');
     const hasNeededClaims =
-      groupsIn(claims, OIDC_GROUPS_CLAIM) && (claims.email ?? claims.preferred_username);
+      neededClaims.every((name) => groupsIn(claims, name)) && (claims.email ?? claims.preferred_username);
     if (hasNeededClaims || !config.serverMetadata().userinfo_endpoint) return claims;
     return { ...(await oidc.fetchUserInfo(config, tokens.access_token, claims.sub)), ...claims };
   }

@@ -6,7 +6,7 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import type { ApiContext } from '../context.ts';
 import { personOwner } from './identity.ts';
-import { personOf } from './person.ts';
+import { type NoAccess, personOf, whyNoAccess } from './person.ts';
 import type { FlowState, RunSignOnStep } from './provider.ts';
 import { setCookieHeader, createSession } from './session-cookie.ts';
 
@@ -32,7 +32,7 @@ function readFlowCookie(req: Request): z.infer<typeof FlowCookie> {
   }
 }
 
-type FailureReason = 'unavailable' | 'refused' | 'no-group';
+type FailureReason = 'unavailable' | 'refused' | NoAccess['reason'];
 
 interface Redirect {
   status: 302;
@@ -103,8 +103,10 @@ export function signOnEndpoints({ on, db, settings, log }: ApiContext): Endpoint
 
       const [person, owner] = [personOf(claims, settings), personOwner(claims.sub)];
       if (!person) {
-        await deleteDestinations(db, { owner });
-        return refuse(req, 'no-group', { message: `Claims: ${Object.keys(claims).join(', ')}` });
+        const { reason, message } = whyNoAccess(claims, settings);
+        // Groups that were left out say nothing of whether the person has lost access.
+        if (reason !== 'too-many-groups') await deleteDestinations(db, { owner });
+        return refuse(req, reason, { message });
       }
       await setDeviceFleets(db, owner, person.fleets ?? 'all');
       return toDashboard(req, next, await createSession(db, req, settings, person));

@@ -67,10 +67,11 @@ export async function addCallers(release: Recorder, issuerPort: number): Promise
   credentials.admin = { cookie: cookiesOf(await signIn(url, PASSWORD)).join('; ') };
   await signIn(url, 'a wrong password');
 
-  const groups = { 'on-call': ['checkout'], operator: ['sre'] };
-  const provider = await startIdentityProvider(issuerPort, [`${url}/api/v1/sso/callback`], groups);
+  const accounts = { 'on-call': { groups: ['checkout'] }, operator: { groups: ['sre'] } };
+  const provider = await startIdentityProvider(issuerPort, [`${url}/api/v1/sso/callback`], accounts);
   try {
-    for (const account of Object.keys(groups)) credentials[account] = { cookie: await signOn(url, account) };
+    for (const account of Object.keys(accounts))
+      credentials[account] = { cookie: await signOn(url, account) };
   } finally {
     provider.destroy();
   }
