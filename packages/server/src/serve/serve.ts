@@ -32,7 +32,7 @@ function announceReady({ settings, log }: Runtime, only: ServiceName | undefined
 
 async function run(runtime: Runtime, only: ServiceName | undefined, lifecycle: Lifecycle): Promise<void> {
   const { settings, metrics } = runtime;
-  const httpServer = new HttpServer(settings);
+  const httpServer = new HttpServer(settings, !only || only === 'api');
   const ownUrl = localUrl(settings.HOST, await httpServer.listen()) + basePathOf(settings);
   if (settings.METRICS_PORT !== undefined)
     lifecycle.defer(await serveMetrics(metrics, settings.HOST, settings.METRICS_PORT));
