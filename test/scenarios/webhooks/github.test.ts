@@ -37,6 +37,16 @@ const run = (conclusion, hour, more = {}) => ({
   },
 });
 
+const pull = (action, hour, more = {}) => ({
+  action,
+  pull_request: { number: 12, title: 'Añadir pagos', updated_at: `2026-05-04T${hour}:00:00Z`, ...more },
+});
+const awaiting = (...logins) => ({ requested_reviewers: logins.map((login) => ({ login })) });
+const review = (state, hour, more = {}) => ({
+  ...pull(state === 'dismissed' ? state : 'submitted', hour, more),
+  review: { state, user: { login: 'first' }, submitted_at: `2026-05-04T${hour}:00:00Z` },
+});
+
 test('a red workflow is an ask until it is green again', async ({ github, inbox }) => {
   const delivery = randomUUID();
   await github('workflow_run', run('failure', 10), { delivery }).expect(200, { accepted: 1 });
@@ -61,16 +71,57 @@ test('a pull request asks while it waits for a reviewer, and ends when it is mer
   github,
   inbox,
 }) => {
-  const pull = (action, hour, more = {}) => ({
-    action,
-    pull_request: { number: 12, title: 'Añadir pagos', updated_at: `2026-05-04T${hour}:00:00Z`, ...more },
-  });
-
   await github('pull_request', pull('opened', 10), { form: true }).expect(200);
   expect(await inbox.cards()).toMatchObject([{ title: 'acme/shop#12: Añadir pagos', category: 'activity' }]);
   await github('pull_request', pull('review_requested', 11, { requested_reviewers: [{ login: 'someone' }] }));
   expect(await inbox.cards()).toMatchObject([{ category: 'attention', occurrences: 2 }]);
   await github('pull_request', pull('closed', 12, { merged: true }));
+  expect(await inbox.cards()).toEqual([]);
+});
+
+test.for(['approved', 'changes_requested'])(
+  'the last review that was wanted ends the ask, until another is wanted (%s)',
+  async (state, { github, inbox }) => {
+    await github('pull_request', pull('review_requested', 10, awaiting('first')));
+    await github('pull_request_review', review(state, 12, awaiting('first'))).expect(200, { accepted: 1 });
+    await github('pull_request', pull('review_requested', 11, awaiting('first')));
+    expect(await inbox.cards()).toEqual([]);
+
+    await github('pull_request', pull('review_requested', 13, awaiting('first')));
+    await github('pull_request_review', review(state, 12));
+    expect(await inbox.cards()).toMatchObject([{ category: 'attention' }]);
+  },
+);
+
+test('the ask outlasts a comment, and an approval while others are to review', async ({ github, inbox }) => {
+  await github('pull_request', pull('review_requested', 10, awaiting('first')));
+  for (const payload of [
+    review('commented', 11),
+    review('approved', 12, awaiting('second')),
+    review('approved', 13, { requested_teams: [{ slug: 'security' }] }),
+    { ...review('approved', 14), action: 'edited' },
+  ])
+    await github('pull_request_review', payload).expect(200, { accepted: 0 });
+  expect(await inbox.cards()).toMatchObject([{ category: 'attention', occurrences: 1 }]);
+});
+
+test('a dismissed review asks again, unless the pull request is closed', async ({ github, inbox }) => {
+  await github('pull_request_review', review('approved', 10));
+  await github('pull_request_review', review('dismissed', 11));
+  expect(await inbox.cards()).toMatchObject([{ title: 'acme/shop#12: Añadir pagos', category: 'attention' }]);
+
+  await github('pull_request', pull('closed', 12));
+  await github('pull_request_review', review('dismissed', 13, { state: 'closed' }));
+  expect(await inbox.cards()).toEqual([]);
+});
+
+test('removing the last reviewer ends the ask, and replacing one does not', async ({ github, inbox }) => {
+  await github('pull_request', pull('review_requested', 10, awaiting('second')));
+  await github('pull_request', pull('review_request_removed', 10));
+  await github('pull_request', pull('review_request_removed', 11, awaiting('second')));
+  expect(await inbox.cards()).toMatchObject([{ category: 'attention' }]);
+
+  await github('pull_request', pull('review_request_removed', 12));
   expect(await inbox.cards()).toEqual([]);
 });
 

@@ -36,7 +36,7 @@ On GitHub, under Settings > Webhooks, give a webhook that secret and this payloa
 
   ${publicUrl(serverUrl)}${path}
 
-Choose the events "Workflow runs", "Pull requests" and "Issues".
+Choose the events "Workflow runs", "Pull requests", "Pull request reviews" and "Issues".
 `);
 }
 

@@ -21,3 +21,8 @@ export function timeOf(value: unknown): string | undefined {
   const time = sent && new Date(sent).toISOString();
   return time && /^[1-9]\d{3}-/.test(time) ? time : undefined;
 }
+
+/** The latest of those values that are times. */
+export function latestOf(...values: unknown[]): string | undefined {
+  return values.map(timeOf).filter(Boolean).sort().at(-1);
+}

@@ -1,6 +1,6 @@
-import type { Report } from '@agent-center/contracts';
+import { isRecord, type Report } from '@agent-center/contracts';
 import { digest, normalizeGroupKey, normalizePost } from '../normalize-post.ts';
-import { recordOf, textOf, timeOf } from '../payload-values.ts';
+import { latestOf, recordOf, textOf, timeOf } from '../payload-values.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -11,6 +11,8 @@ type TimedReport = { report: Report; at: string | undefined } | undefined;
 
 const repositoryOf = (payload: Fields): string => textOf(recordOf(payload.repository).full_name);
 const resolve = (key: string): Report => ({ kind: 'resolve', group_key: normalizeGroupKey(key) });
+const shifted = (time: string | undefined, ms: number): string | undefined =>
+  time && timeOf(new Date(Date.parse(time) + ms).toISOString());
 
 const FAILURE_TEXT = new Map([
   ['failure', 'failed'],
@@ -30,9 +32,8 @@ function workflowRun(payload: Fields): TimedReport {
 
   // Runs are ordered by when they began, because the run of an older commit may finish last. All attempts of
   // a run have the same start, so the attempt number is added as milliseconds.
-  const began = timeOf(run.created_at);
   const attempt = Math.min(Math.abs(Number(textOf(run.run_attempt))) || 1, 999);
-  const at = began && timeOf(new Date(Date.parse(began) + attempt).toISOString());
+  const at = shifted(timeOf(run.created_at), attempt);
   if (run.conclusion === 'success') return { report: resolve(group_key), at };
   const outcome = FAILURE_TEXT.get(textOf(run.conclusion));
   if (!outcome) return undefined;
@@ -55,48 +56,78 @@ function workflowRun(payload: Fields): TimedReport {
   return { report: { kind: 'fire', post }, at };
 }
 
-/** Handles the actions that pull requests and issues have in common. */
-function issueOrPullRequest(
-  payload: Fields,
-  item: Fields,
-  noun: 'pr' | 'issue',
-  needsAttention: boolean,
-): TimedReport {
-  const [repository, number, action] = [repositoryOf(payload), textOf(item.number), textOf(payload.action)];
-  const group_key = `github/${repository}/${noun}/${number}`;
-  const at = timeOf(item.updated_at);
-  if (['closed', 'deleted', 'transferred'].includes(action)) return { report: resolve(group_key), at };
+type Noun = 'pr' | 'issue';
 
-  const firingActions = ['opened', 'reopened', 'ready_for_review', 'review_requested', 'converted_to_draft'];
-  // An item that is already closed fires no card, because no later event would resolve it.
-  if (!firingActions.includes(action) || item.state === 'closed') return undefined;
+const keyOf = (payload: Fields, item: Fields, noun: Noun): string =>
+  `github/${repositoryOf(payload)}/${noun}/${textOf(item.number)}`;
+
+/** An item that is already closed fires no card, because no later event would resolve it. */
+function fireItem(payload: Fields, item: Fields, noun: Noun, needsAttention: boolean): TimedReport {
+  if (item.state === 'closed') return undefined;
+  const [repository, number] = [repositoryOf(payload), textOf(item.number)];
   const post = normalizePost({
-    type: `${noun}.${action}`,
+    type: `${noun}.${textOf(payload.action)}`,
     category: needsAttention ? 'attention' : 'activity',
     priority: 'normal',
     title: `${repository}#${number}: ${textOf(item.title)}`,
     body: textOf(item.body),
-    group_key,
+    group_key: keyOf(payload, item, noun),
     app: 'github',
     links: [item.html_url],
     tags: [repository, ...[item.labels].flat().map((label) => textOf(recordOf(label).name))],
     metadata: { repository, number, author: textOf(recordOf(item.user).login) },
   });
-  return { report: { kind: 'fire', post }, at };
+  return { report: { kind: 'fire', post }, at: timeOf(item.updated_at) };
 }
+
+/** Handles the actions that pull requests and issues have in common. */
+function issueOrPullRequest(payload: Fields, item: Fields, noun: Noun, needsAttention: boolean): TimedReport {
+  const action = textOf(payload.action);
+  if (['closed', 'deleted', 'transferred'].includes(action))
+    return { report: resolve(keyOf(payload, item, noun)), at: timeOf(item.updated_at) };
+  const firingActions = ['opened', 'reopened', 'ready_for_review', 'review_requested', 'converted_to_draft'];
+  return firingActions.includes(action) ? fireItem(payload, item, noun, needsAttention) : undefined;
+}
+
+/** The people and teams whose review is still wanted. */
+const reviewersOf = (pull: Fields): Fields[] =>
+  [pull.requested_reviewers, pull.requested_teams].flat().filter(isRecord);
 
 function pullRequest(payload: Fields): TimedReport {
   const pull = recordOf(payload.pull_request);
+  const hasReviewers = reviewersOf(pull).length > 0;
+  if (payload.action === 'review_request_removed') {
+    if (hasReviewers || pull.draft) return undefined;
+    // Replacing a reviewer is a removal and a request in the same second. The request must count as the later.
+    return { report: resolve(keyOf(payload, pull, 'pr')), at: shifted(timeOf(pull.updated_at), -1) };
+  }
   // Look at the reviewers as well as the action, because GitHub sends "opened" and "review_requested"
   // together, and either may arrive last.
-  const hasReviewers = [pull.requested_reviewers, pull.requested_teams].flat().some(Boolean);
   const wantsReview = hasReviewers || payload.action === 'review_requested';
   return issueOrPullRequest(payload, pull, 'pr', wantsReview && !pull.draft);
+}
+
+/** A review that only comments decides nothing. GitHub also sends one for each reply in a thread. */
+const VERDICTS = ['approved', 'changes_requested'];
+
+function pullRequestReview(payload: Fields): TimedReport {
+  const [pull, review] = [recordOf(payload.pull_request), recordOf(payload.review)];
+  if (pull.draft) return undefined;
+  // The verdict that ended the ask is withdrawn, and GitHub does not request another review by itself.
+  if (payload.action === 'dismissed') return fireItem(payload, pull, 'pr', true);
+  if (payload.action !== 'submitted' || !VERDICTS.includes(textOf(review.state).toLowerCase()))
+    return undefined;
+
+  const reviewer = textOf(recordOf(review.user).login);
+  if (reviewersOf(pull).some(({ login }) => login !== reviewer)) return undefined;
+  const at = latestOf(review.submitted_at, pull.updated_at);
+  return { report: resolve(keyOf(payload, pull, 'pr')), at };
 }
 
 const EVENTS = new Map<string, (payload: Fields) => TimedReport>([
   ['workflow_run', workflowRun],
   ['pull_request', pullRequest],
+  ['pull_request_review', pullRequestReview],
   ['issues', (payload) => issueOrPullRequest(payload, recordOf(payload.issue), 'issue', false)],
 ]);
 
