@@ -47,6 +47,30 @@ test('each alert of a group is a card, which its own end resolves', async ({ age
   expect(titles(await inbox.cards())).toEqual(['Heartbeat']);
 });
 
+test('the title names what is wrong, and the group key stays as it was released', async ({
+  agent,
+  inbox,
+}) => {
+  const labels = {
+    alertname: 'KubePodCrashLooping',
+    job: 'kube-state-metrics',
+    instance: '10.42.0.7:8080',
+    namespace: 'shop',
+    pod: 'cart-7d9f',
+  };
+  const noData = { alertname: 'DatasourceNoData', rulename: 'High CPU' };
+  await notify(agent, [{ ...FIRING, labels, annotations: { summary: 'Pod is crash looping.' } }]);
+  await notify(agent, [{ ...FIRING, labels: noData, annotations: { Error: 'Timed out' } }], {}, 'grafana');
+
+  expect(await inbox.cards()).toMatchObject([
+    { title: 'DatasourceNoData: High CPU', body: 'Timed out', group_key: 'grafana/DatasourceNoData/a1' },
+    {
+      title: 'KubePodCrashLooping: Pod is crash looping. (shop/cart-7d9f)',
+      group_key: 'alertmanager/KubePodCrashLooping/a1',
+    },
+  ]);
+});
+
 test('an annotation names the obstacle', async ({ agent, inbox }) => {
   await notify(agent, [{ ...FIRING, annotations: { blocked_on: 'nfs.example disk' } }]).expect(200);
   expect(await inbox.cards()).toMatchObject([{ blocked_on: 'nfs.example disk' }]);

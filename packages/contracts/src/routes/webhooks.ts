@@ -28,6 +28,7 @@ const alertGroup = {
   body: z.object({
     alerts: z.array(z.unknown()),
     groupKey: z.unknown().optional(),
+    commonLabels: z.unknown().optional(),
     truncatedAlerts: z.unknown().optional(),
     externalURL: z.unknown().optional(),
   }),
@@ -53,7 +54,13 @@ export const webhookRoutes = {
     access: 'agent',
     summary: 'Take CloudEvents',
     description:
-      'The body is one structured event, a batch of them, or the data of an event whose attributes are ce- headers.',
+      'The body is one structured event, a batch of them, or the data of an event whose attributes are ce- headers. With "Prefer: reply", which Knative sends, the answer is a 202 with no body.',
+    query: {
+      access_token: z
+        .string()
+        .optional()
+        .describe("The agent's token, for a sender that cannot set a header"),
+    },
     responses,
     problems: {
       400: 'The body is not the JSON that it should be',
@@ -62,6 +69,16 @@ export const webhookRoutes = {
       422: 'An event lacks its id, source or type',
       ...overloadProblems,
     },
+  }),
+  cloudEventsHandshake: route({
+    method: 'OPTIONS',
+    path: '/api/v1/ingest/webhooks/cloudevents',
+    // The handshake only shows that deliveries are expected here, and a sender need not authenticate for it.
+    access: 'public',
+    summary: 'Agree to receive CloudEvents',
+    description:
+      'This is the abuse protection handshake of CloudEvents webhooks, which Azure Event Grid requires. Each delivery still needs a token.',
+    responses: { 200: { description: 'WebHook-Allowed-Origin repeats WebHook-Request-Origin' } },
   }),
   githubWebhook: route({
     method: 'POST',

@@ -1,9 +1,18 @@
 import { hash } from 'node:crypto';
-import { Link, MAX_TAGS, type Post, postFields, SentMetadata, storable } from '@agent-center/contracts';
+import {
+  Link,
+  MAX_TAGS,
+  type Post,
+  postFields,
+  SentMetadata,
+  storable,
+  withoutTerminalCodes,
+} from '@agent-center/contracts';
 
 // A webhook's sender cannot act on a validation error, so values that break a post's limits are shortened or
 // dropped here, and never refused.
 
+export const MAX_TITLE_LENGTH = 300;
 const MAX_KEY_LENGTH = 200;
 const MAX_METADATA_LENGTH = 16 * 1024;
 
@@ -15,8 +24,8 @@ function truncate(text: string, max: number): string {
   return storable(text.length > max ? `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…` : text);
 }
 
-function oneLine(text: string, max: number): string {
-  return truncate(text.replace(/\s+/g, ' ').trim(), max);
+export function oneLine(text: string, max: number): string {
+  return truncate(withoutTerminalCodes(text).replace(/\s+/g, ' ').trim(), max);
 }
 
 /**
@@ -49,19 +58,20 @@ const linkOf = (value: unknown): string | undefined => (value ? Link.safeParse(v
 
 export function normalizePost({ app, links, actions = {}, tags = [], metadata, ...draft }: PostDraft): Post {
   const link = links.map(linkOf).find(Boolean);
-  const type = draft.type
+  const words = draft.type
     .slice(0, 100)
     .toLowerCase()
     .match(/[a-z0-9_-]+/g);
+  const type = words?.join('.') ?? 'event';
   return {
     ...draft,
-    type: type?.join('.') ?? 'event',
-    title: oneLine(draft.title, 300),
-    body: truncate(draft.body.trim(), 4000),
+    type,
+    title: oneLine(draft.title, MAX_TITLE_LENGTH) || type,
+    body: truncate(withoutTerminalCodes(draft.body).trim(), 4000),
     group_key: normalizeGroupKey(draft.group_key),
     // A name that is too long is dropped, because cutting it could give two obstacles the same name.
     blocked_on: postFields.blocked_on.safeParse(draft.blocked_on).data,
-    source: { app: oneLine(app, 60), link },
+    source: { app: oneLine(app, 60) || 'webhook', link },
     actions: Object.entries(actions).flatMap(([label, sent]) => {
       const url = linkOf(sent);
       return url && url !== link ? [{ label, url }] : [];
@@ -69,7 +79,8 @@ export function normalizePost({ app, links, actions = {}, tags = [], metadata, .
     tags: tags
       .filter(Boolean)
       .slice(0, MAX_TAGS)
-      .map((tag) => oneLine(tag, 100)),
+      .map((tag) => oneLine(tag, 100))
+      .filter(Boolean),
     metadata: normalizeMetadata(metadata),
   };
 }

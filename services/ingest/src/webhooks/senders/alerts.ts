@@ -1,7 +1,8 @@
 import { isRecord, MAX_WEBHOOK_EVENTS, type Priority, type Report } from '@agent-center/contracts';
 import { mapInTurns } from '@agent-center/runtime';
 import { digest, type PostDraft, normalizeGroupKey, normalizePost } from '../normalize-post.ts';
-import { recordOf, textOf, timeOf } from '../payload-values.ts';
+import { latestOf, recordOf, textOf, timeOf } from '../payload-values.ts';
+import { textOfAlert } from './alert-text.ts';
 
 /** Grafana sends the same payload as Alertmanager, with a few more links. */
 export type AlertSender = 'alertmanager' | 'grafana';
@@ -9,6 +10,7 @@ export type AlertSender = 'alertmanager' | 'grafana';
 export interface AlertGroup {
   alerts: unknown[];
   groupKey?: unknown;
+  commonLabels?: unknown;
   truncatedAlerts?: unknown;
   externalURL?: unknown;
 }
@@ -28,22 +30,17 @@ const PRIORITY_BY_SEVERITY = new Map<string, Priority>([
  */
 const ACTIVITY_SEVERITIES = ['info', 'none'];
 const TAG_LABELS = ['severity', 'team', 'service', 'namespace', 'cluster', 'env', 'job'];
-const TARGET_LABELS = ['instance', 'pod', 'service', 'namespace'];
 
-function draftOf(alert: Record<string, unknown>, name: string): Omit<PostDraft, 'group_key' | 'app'> {
+function draftOf(alert: Record<string, unknown>, group: AlertGroup): Omit<PostDraft, 'group_key' | 'app'> {
   const [labels, annotations] = [recordOf(alert.labels), recordOf(alert.annotations)];
   const severity = textOf(labels.severity).toLowerCase();
-  const summary = textOf(annotations.summary) || textOf(annotations.title);
-  // An alerting rule's summary is often the same for every target, so the title also names the target.
-  const target = TARGET_LABELS.map((label) => textOf(labels[label])).find(Boolean) ?? '';
   return {
     type: 'alert.firing',
     category: ACTIVITY_SEVERITIES.includes(severity) ? 'activity' : 'attention',
     priority: PRIORITY_BY_SEVERITY.get(severity) ?? 'normal',
-    title: [summary ? `${name}: ${summary}` : name, summary.includes(target) ? '' : `(${target})`].join(' '),
-    body: textOf(annotations.description) || textOf(annotations.message),
+    ...textOfAlert(alert, group.commonLabels),
     blocked_on: annotations.blocked_on,
-    links: [alert.generatorURL],
+    links: [alert.generatorURL, group.externalURL],
     actions: {
       Runbook: annotations.runbook_url,
       Dashboard: alert.dashboardURL || annotations.dashboard_url,
@@ -63,17 +60,16 @@ function reportOf(alert: Record<string, unknown>, group: AlertGroup, app: AlertS
   const startsAt = timeOf(alert.startsAt);
 
   if (textOf(alert.status).toLowerCase() === 'resolved') {
-    const at = [startsAt, timeOf(alert.endsAt)].filter(Boolean).sort().at(-1);
+    const at = latestOf(alert.startsAt, alert.endsAt);
     return {
       kind: 'resolve',
       group_key: normalizeGroupKey(group_key),
       stamp: at ? { at, id: 'resolved' } : undefined,
     };
   }
-  const draft = draftOf(alert, name);
   return {
     kind: 'fire',
-    post: normalizePost({ ...draft, group_key, app, links: [...draft.links, group.externalURL] }),
+    post: normalizePost({ ...draftOf(alert, group), group_key, app }),
     stamp: startsAt ? { at: startsAt, id: 'firing', ongoing: true } : undefined,
   };
 }
