@@ -1,3 +1,4 @@
+import supertest from 'supertest';
 import { expect } from 'vitest';
 import { expectProblem } from '../../support/problem.ts';
 import { test } from '../../support/scenario.ts';
@@ -9,6 +10,8 @@ const FAILED = {
   subject: 'orders',
   type: 'com.example.backup.failed.v1',
 };
+
+const PATH = '/api/v1/ingest/webhooks/cloudevents';
 
 const send = (agent, type, body) =>
   agent
@@ -72,4 +75,59 @@ test('what is no CloudEvent is told why', async ({ agent }) => {
   expectProblem(await send(agent, 'text/plain', 'x').set('ce-id', '1'), 422, 'ce-source');
   expectProblem(await structured(agent, '{"id": '), 400);
   expectProblem(await send(agent, 'application/cloudevents+avro', 'x'), 415);
+});
+
+test('Knative gets an empty answer, and still learns of a refusal', async ({ agent, inbox }) => {
+  await structured(agent, FAILED).set('prefer', 'reply').expect(202, '');
+  await structured(agent, FAILED).set('prefer', 'wait=5, Reply').expect(202, '');
+  await structured(agent, FAILED).set('prefer', 'no-reply').expect(200, { accepted: 1 });
+  expectProblem(await structured(agent, {}).set('prefer', 'reply'), 422);
+  expect(await inbox.cards()).toMatchObject([{ occurrences: 1 }]);
+});
+
+test("Event Grid's handshake is agreed to, and its deliveries need a token", async ({
+  site,
+  agent,
+  inbox,
+}) => {
+  const origin = { 'webhook-request-origin': 'eventgrid.azure.net' };
+  const { headers } = await supertest(site.ingests[0])
+    .options(PATH)
+    .set({ ...origin, 'webhook-request-rate': '120' })
+    .expect(200, '');
+  expect(headers).toMatchObject({
+    allow: 'POST, OPTIONS',
+    'webhook-allowed-origin': 'eventgrid.azure.net',
+    'webhook-allowed-rate': '*',
+  });
+  expect(headers).not.toHaveProperty('access-control-allow-origin');
+
+  const event = { ...FAILED, time: '2026-05-04T09:00:00.1234567Z' };
+  expectProblem(await supertest(site.ingests[0]).post(PATH).set(origin).send(event), 401);
+  await structured(agent, event).set(origin).expect(200);
+  expect(await inbox.cards()).toHaveLength(1);
+});
+
+test('the token can be in the address, on this route alone', async ({ site, agent, inbox }) => {
+  const deliver = (path, access_token, body) =>
+    supertest(site.ingests[0]).post(path).query({ access_token }).send(body);
+  const { token } = agent.record;
+
+  await deliver(PATH, token, FAILED).expect(200, { accepted: 1 });
+  for (const wrong of [`${token}x`, '', [token, token], inbox.record.token])
+    expect(expectProblem(await deliver(PATH, wrong, FAILED), 401).detail).not.toContain(token);
+  expectProblem(await deliver('/api/v1/notifications', token, { type: 'a', title: 'b' }), 401);
+  expect(await inbox.cards()).toHaveLength(1);
+});
+
+test('terminal codes are taken out of its text, and left in its group key', async ({ agent, inbox }) => {
+  const red = (text) => `\x1b[31m${text}\x1b[0m`;
+  const data = { title: red('Full'), body: red('No room'), tags: [red('eu'), red('')], group_key: red('a') };
+  await structured(agent, { ...FAILED, data: { ...data, source_app: red('cron') } }).expect(200);
+  await structured(agent, { ...FAILED, id: '2', data: { title: red(''), source_app: red('') } }).expect(200);
+
+  expect(await inbox.cards()).toMatchObject([
+    { title: FAILED.type },
+    { title: 'Full', body: 'No room', tags: ['eu'], source_app: 'cron', group_key: data.group_key },
+  ]);
 });

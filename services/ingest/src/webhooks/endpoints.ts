@@ -1,11 +1,11 @@
 import { MAX_WEBHOOK_BYTES, routes } from '@agent-center/contracts';
-import { type Endpoint, implementer, mapInTurns, textReader } from '@agent-center/runtime';
+import { type Endpoint, implementer, mapInTurns, RESPONDED, textReader } from '@agent-center/runtime';
 import type { Registry } from 'prom-client';
 import type { ImplementForAgents } from '../agents/guard.ts';
 import type { AgentCache } from '../agents/agent-cache.ts';
 import type { Intake } from '../posting/intake.ts';
 import { createSubmitDelivery } from './submit-delivery.ts';
-import { readCloudEvents } from './read-cloudevents.ts';
+import { expectsReplyEvent, readCloudEvents } from './read-cloudevents.ts';
 import { githubReader } from './read-github.ts';
 import { reportsOfAlerts } from './senders/alerts.ts';
 import { reportsOfCloudEvent } from './senders/cloudevents.ts';
@@ -30,13 +30,23 @@ export function webhookEndpoints(
 
     on(routes.cloudEventsWebhook, async ({ caller, requestId, req, res }) => {
       const events = await readCloudEvents(req.headers, await readText(req, res));
-      return submit({
-        sender: 'cloudevents',
-        caller,
-        requestId,
-        reports: (await mapInTurns(events, reportsOfCloudEvent)).flat(),
-      });
+      const reports = (await mapInTurns(events, reportsOfCloudEvent)).flat();
+      const reply = await submit({ sender: 'cloudevents', caller, requestId, reports });
+      if (!expectsReplyEvent(req.headers)) return reply;
+      res.writeHead(202, { 'content-length': 0 }).end();
+      return RESPONDED;
     }),
+
+    // The handshake's callback address is never called, since anyone could choose it.
+    onPublic(routes.cloudEventsHandshake, ({ req }) => ({
+      status: 200,
+      headers: {
+        allow: 'POST, OPTIONS',
+        'webhook-allowed-origin': req.headers['webhook-request-origin'] ?? '*',
+        // The rate is an agent's, and is enforced on its deliveries.
+        'webhook-allowed-rate': '*',
+      },
+    })),
 
     onPublic(routes.githubWebhook, async ({ params, requestId, req }) => {
       const { agent, reports } = await readGithub(req, params.slug);

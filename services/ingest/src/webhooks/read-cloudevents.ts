@@ -69,3 +69,11 @@ export async function readCloudEvents(headers: IncomingHttpHeaders, body: string
     throw new Problem('too-large', `Send at most ${MAX_WEBHOOK_EVENTS} events in one batch.`);
   return mapInTurns(sent, (each, index) => eventOf(each, `${index}.`));
 }
+
+/**
+ * Knative sends "Prefer: reply". It reads the body of our answer as a new event, and if the body is neither
+ * that nor empty, it counts the delivery as failed.
+ */
+export function expectsReplyEvent({ prefer }: IncomingHttpHeaders): boolean {
+  return /(^|,)\s*reply\s*($|[,;])/i.test(textOf(prefer));
+}
