@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import supertest from 'supertest';
 import { describe, expect, onTestFinished } from 'vitest';
-import { distinctPosts } from '../support/cards.ts';
+import { distinctPosts, inAnHour, titles } from '../support/cards.ts';
 import { Child } from '../support/child.ts';
 import { ownServer } from '../support/own-server.ts';
 import { reservePort } from '../support/ports.ts';
@@ -58,6 +58,37 @@ describe.skipIf(lacks('alertmanager'))('a real Alertmanager', () => {
 
     await expect.poll(inbox.cards).toEqual([]);
     expect(await inbox.cards({ archived: true })).toMatchObject([{ occurrences: 1 }]);
+  });
+
+  test('says nothing of an alert that ends while it is silenced', async ({ agent, inbox }) => {
+    const alertmanager = supertest(await startAlertmanager(agent.record.token));
+    const send = (names, more = {}) =>
+      alertmanager
+        .post('/api/v2/alerts')
+        .send(names.map((alertname) => ({ labels: { alertname }, ...more })))
+        .expect(200);
+    const open = async () => titles(await inbox.cards()).sort();
+    const now = () => new Date().toISOString();
+
+    // The other alerts are in the same group, so their cards show when the group has been sent.
+    await send(['Silenced', 'Second']);
+    await expect.poll(open).toEqual(['Second', 'Silenced']);
+    const { body: silence } = await alertmanager
+      .post('/api/v2/silences')
+      .send({
+        matchers: [{ name: 'alertname', value: 'Silenced', isRegex: false }],
+        ...{ startsAt: now(), endsAt: inAnHour(), createdBy: 'test', comment: 'Known' },
+      })
+      .expect(200);
+    await send(['Silenced', 'Second'], { endsAt: now() });
+    await expect.poll(open).toEqual(['Silenced']);
+
+    await send(['Third']);
+    await expect.poll(open).toEqual(['Silenced', 'Third']);
+    await alertmanager.delete(`/api/v2/silence/${silence.silenceID}`).expect(200);
+    await send(['Third'], { endsAt: now() });
+    await expect.poll(open).not.toContain('Third');
+    expect(await open()).toEqual(['Silenced']);
   });
 });
 
