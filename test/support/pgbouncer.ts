@@ -8,7 +8,7 @@ import { pathOf } from './programs.ts';
 import { removeFolder, scratchFolder } from './scratch.ts';
 
 /** In transaction mode, with fewer server connections than its clients hold. */
-export async function startPgBouncer(databaseUrl: string) {
+export async function startPgBouncer(databaseUrl: string, settings: string[] = []) {
   const folder = scratchFolder();
   const url = new URL(databaseUrl);
   const port = await reservePort();
@@ -26,6 +26,7 @@ auth_file = ${folder}/users
 pool_mode = transaction
 default_pool_size = 8
 max_client_conn = 300
+${settings.join('\n')}
 `,
   );
   // Like Postgres, it refuses to run as root.

@@ -1,6 +1,13 @@
-import { chownSync, copyFileSync, statSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { chownSync, copyFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { createServer } from 'node:tls';
+import { createLog, readSettings } from '@agent-center/runtime';
+import { redisRoute, redisTransport } from '@agent-center/runtime/queue';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { locateFeed } from '../../packages/server/src/database/locate.ts';
+import { asUserError, isFinal } from '../../packages/server/src/database/refusals.ts';
 import { Admin } from '../support/actors.ts';
 import { type Certificate, makeCertificate } from '../support/certificates.ts';
 import { Child } from '../support/child.ts';
@@ -96,6 +103,73 @@ describe.skipIf(lacks('postgres', 'redis-server', 'openssl'))('stores of a produ
     expect(await admin.cards()).toMatchObject([{ occurrences: 2 }]);
     const plain = 'SELECT pid FROM pg_stat_ssl WHERE NOT ssl AND pid <> pg_backend_pid()';
     expect(await query(postgres.url, plain)).toEqual([]);
+  });
+
+  describe('sslmode', () => {
+    /** The certificate is for 127.0.0.1, so `localhost` is the same server under another name. */
+    async function connect(host: string, parameters: string, env = {}) {
+      const given = `${postgres.url.replace('127.0.0.1', host)}?${parameters.replace('CA', authority.cert)}`;
+      const { DATABASE_URL } = readSettings({ DATABASE_URL: given, ...env });
+      try {
+        const { url, warnings } = await locateFeed(DATABASE_URL, { creates: true });
+        const [{ ssl }] = await query(url, 'SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()');
+        return [ssl ? 'encrypted' : 'plain', ...warnings].join(': ');
+      } catch (error) {
+        expect(isFinal(error)).toBe(true);
+        return asUserError(error).message;
+      }
+    }
+
+    test.for<[string, string, RegExp]>([
+      ['127.0.0.1', 'sslmode=disable', /^plain$/],
+      ['127.0.0.1', 'sslmode=no-verify', /^encrypted$/],
+      ['127.0.0.1', 'sslmode=prefer', /^encrypted: The certificate of Postgres is not checked/],
+      ['127.0.0.1', 'sslmode=require', /cannot be used: .*certificate.*DATABASE_CA_FILE.*sslmode=no-verify/],
+      ['127.0.0.1', 'sslmode=require&uselibpqcompat=true', /^encrypted$/],
+      ['127.0.0.1', 'sslmode=require&sslrootcert=CA', /^encrypted$/],
+      ['127.0.0.1', 'sslmode=verify-ca', /cannot be used: .*DATABASE_CA_FILE/],
+      ['127.0.0.1', 'sslmode=verify-ca&sslrootcert=CA', /^encrypted$/],
+      ['127.0.0.1', 'sslrootcert=system', /cannot be used: .*DATABASE_CA_FILE/],
+      ['127.0.0.1', 'sslrootcert=CA.missing', /cannot be used: ENOENT.*Correct the file/],
+      ['localhost', 'sslmode=verify-ca&sslrootcert=CA', /^encrypted: .* is for another name/],
+      ['localhost', 'sslmode=require&sslrootcert=CA', /cannot be used: Hostname.*sslmode=verify-ca/],
+      ['localhost', 'sslmode=verify-full&sslrootcert=CA', /cannot be used: Hostname.*sslmode=verify-ca/],
+    ])('to %s with %s', async ([host, parameters, outcome]) => {
+      expect(await connect(host, parameters)).toMatch(outcome);
+    });
+
+    test('DATABASE_CA_FILE checks the name in every mode but verify-ca, which still checks the authority', async () => {
+      const env = { DATABASE_CA_FILE: authority.cert };
+      for (const mode of ['disable', 'prefer', 'require', 'no-verify'])
+        expect(await connect('localhost', `sslmode=${mode}`, env)).toMatch(/cannot be used: Hostname/);
+      expect(await connect('localhost', 'sslmode=verify-ca', env)).toMatch(/^encrypted: /);
+
+      const stranger = { DATABASE_CA_FILE: (await makeCertificate(folder)).cert };
+      expect(await connect('localhost', 'sslmode=verify-ca', stranger)).toMatch(
+        /cannot be used: .*authority/,
+      );
+    });
+  });
+
+  test('Redis is sent its name, and a certificate that does not fit is refused', async () => {
+    const names: string[] = [];
+    const router = createServer({
+      ...{ cert: readFileSync(tls.cert), key: readFileSync(tls.key) },
+      SNICallback: (name, done) => done(null, void names.push(name)),
+    }).listen(0, '127.0.0.1');
+    onTestFinished(() => void router.close());
+    await once(router, 'listening');
+    function connect(host: string, env = {}) {
+      const url = `rediss://${host}:${(router.address() as AddressInfo).port}`;
+      return redisTransport(url, createLog('silent', 'test'), redisRoute(url, readSettings(env)));
+    }
+
+    await expect(connect('127.0.0.1')).rejects.toThrow(/certificate.*Set REDIS_CA_FILE/);
+    expect(names).toEqual([]);
+    await expect(connect('localhost', { REDIS_CA_FILE: authority.cert })).rejects.toThrow(
+      /name that the cert/,
+    );
+    expect(new Set(names)).toEqual(new Set(['localhost']));
   });
 
   test('a Postgres that another authority vouches for is refused', async () => {

@@ -26,6 +26,8 @@ function socketWithTimeout(): Socket {
 export interface DatabaseOptions {
   /** Whether queries fail within seconds when Postgres is frozen. It suits a process that answers requests. */
   failsFast?: boolean;
+  /** The schema of the tables, if it is not `public`. The URL's search path must lead there too. */
+  schema?: string;
 }
 
 const readSlots = new WeakMap<Database, ReadSlots>();
@@ -49,7 +51,11 @@ export async function inPipeline<Result>(
   return result;
 }
 
-export function openDatabase(url: string, poolSize: number, { failsFast }: DatabaseOptions = {}): Database {
+export function openDatabase(
+  url: string,
+  poolSize: number,
+  { failsFast, schema }: DatabaseOptions = {},
+): Database {
   const { onConnect, nameOf } = preparedStatements();
   const config: pg.PoolConfig = {
     connectionString: url,
@@ -66,6 +72,7 @@ export function openDatabase(url: string, poolSize: number, { failsFast }: Datab
   const adapter = new PrismaPg(pool, {
     statementNameGenerator: ({ sql }) => nameOf(sql),
     disposeExternalPool: true,
+    schema,
   });
   const db = new PrismaClient({
     adapter,

@@ -34,6 +34,7 @@ export { allows, type Grant, narrowed } from './grant.ts';
 export { IndexBuildFailed } from './migrations/concurrent-index.ts';
 export { IncompatibleSchema } from './migrations/ledger.ts';
 export * from './migrations/migrate.ts';
+export * from './migrations/schemas.ts';
 export * from './plots/fleet-series.ts';
 export * from './plots/noisiest.ts';
 export * from './plots/pipeline.ts';

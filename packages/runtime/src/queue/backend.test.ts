@@ -11,6 +11,7 @@ import { createLog } from '../process/log.ts';
 import { identityOf } from './job-identity.ts';
 import { messageQueue } from './message-queue.ts';
 import { postgresBackend } from './postgres-backend.ts';
+import { prepareQueueSchema } from './postgres-schema.ts';
 import { readHead } from './queue-head.ts';
 import { redisBackend } from './redis-backend.ts';
 import { startSchedule } from './schedule.ts';
@@ -30,7 +31,7 @@ async function onRedis() {
   await once(redis, 'ready');
   return {
     redis,
-    backend: redisBackend(redis, connect, log),
+    backend: redisBackend({ redis, subscriber: connect(), connectWorker: connect }, log),
     wipe: () => redis.flushall(),
     async destroy() {
       for (const each of connections) each.disconnect();
@@ -41,6 +42,7 @@ async function onRedis() {
 
 async function onPostgres() {
   const { url, destroy } = await startPostgres();
+  await prepareQueueSchema(url, 'public');
   return {
     backend: postgresBackend(url, log),
     // What restoring a dump of the empty queue would do.

@@ -1,8 +1,10 @@
 import { createPostgresBackend, type PostgresQueueBackend, withBackend } from 'bullmq';
 import type { Log } from '../process/log.ts';
+import { withSearchPath } from '../settings/connection-urls.ts';
 import { type Backend, CONNECT_WAIT_MS, type ListedJob, QUEUE_OPTIONS } from './backend.ts';
 import { IDENTITY, postgresLanes } from './lanes/postgres-lanes.ts';
 import { oncePerName, openQueues } from './open-queues.ts';
+import { queueSchemaOf } from './postgres-schema.ts';
 
 // The statements rely on BullMQ's private `job` table, and backend.test.ts fails if that changes.
 
@@ -30,11 +32,14 @@ const ADD_JOBS = `
 
 const JOB_OPTIONS = JSON.stringify(QUEUE_OPTIONS.defaultJobOptions);
 
-export function postgresBackend(url: string, log: Log): Backend {
+/** `prepareQueueSchema` must have run. `feedSchema` is the schema of the feed's own tables. */
+export function postgresBackend(url: string, log: Log, feedSchema = 'public'): Backend {
   const { Queue, Worker } = withBackend(createPostgresBackend);
+  const schema = queueSchemaOf(feedSchema);
   const connection = {
-    connectionString: url,
-    migrate: true,
+    // BullMQ sets the search path too, but any options in the URL would replace its own.
+    connectionString: withSearchPath(url, schema),
+    schema,
     max: 4,
     connectionTimeoutMillis: CONNECT_WAIT_MS,
   };

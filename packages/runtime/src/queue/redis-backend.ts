@@ -6,6 +6,7 @@ import { type Backend, QUEUE_OPTIONS } from './backend.ts';
 import { redisLanes } from './lanes/redis-lanes.ts';
 import { IDENTITY_OF } from './lanes/redis-scripts.ts';
 import { oncePerName, openQueues } from './open-queues.ts';
+import { announceWorker, countWorkers } from './redis-workers.ts';
 
 // The scripts rely on BullMQ's private keys, and backend.test.ts fails if those change. `wait` and `active` are
 // lists of ids with the oldest on the right, and each job is a hash under its id.
@@ -48,13 +49,23 @@ const OPTIONS = { prefix: 'agent-center', skipVersionCheck: true };
 const CONFIGURED_KEY = `${OPTIONS.prefix}:configured`;
 const FLUSH_POLL_MS = 2000;
 
-/** Queues share `redis`. A worker blocks its connection, so each gets one from `connectWorker`. */
-export function redisBackend(redis: Redis, connectWorker: () => Redis, log: Log): Backend {
+export interface RedisConnections {
+  /** Queues share it. */
+  redis: Redis;
+  subscriber: Redis;
+  /** A worker blocks its connection, so each gets its own. */
+  connectWorker: () => Redis;
+}
+
+export function redisBackend({ redis, subscriber, connectWorker }: RedisConnections, log: Log): Backend {
   const queues = openQueues(
     {
       queue: (name) => new Queue(name, { ...QUEUE_OPTIONS, ...OPTIONS, connection: redis }),
       worker: (name, process, options) =>
-        new Worker(name, process, { ...options, ...OPTIONS, connection: connectWorker() }),
+        announceWorker(
+          subscriber,
+          new Worker(name, process, { ...options, ...OPTIONS, connection: connectWorker() }),
+        ),
     },
     log,
   );
@@ -80,7 +91,7 @@ export function redisBackend(redis: Redis, connectWorker: () => Redis, log: Log)
       await run(ADD_JOBS, name, [Date.now(), JOB_OPTIONS, ...texts]);
     },
     lanes: oncePerName((name) => redisLanes(redis, queues, name)),
-    countWorkers: (name) => queues.queue(name).getWorkersCount(),
+    countWorkers: (name) => countWorkers(redis, queues.queue(name)),
     async memoryShare() {
       // Hosted Redis can withhold INFO.
       const info = await redis.info('memory').catch(() => '');

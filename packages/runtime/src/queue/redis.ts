@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { Redis, type RedisOptions } from 'ioredis';
 import { readCaFile } from '../settings/connection-urls.ts';
 import { type Log, occasionalWarning } from '../process/log.ts';
@@ -17,7 +18,7 @@ export const WAIT_FOR_REDIS: RedisOptions = { maxRetriesPerRequest: null, socket
 
 const SENTINEL_WAIT_MS = 2000;
 
-/** The connection options that a URL cannot hold: a private certificate authority, and the sentinels. */
+/** The connection options that a URL cannot hold: a private certificate authority, the server's name and the sentinels. */
 export function redisRoute(url: string, settings: Settings): RedisOptions {
   const { REDIS_CA_FILE, REDIS_SENTINELS: sentinels, REDIS_SENTINEL_PASSWORD: sentinelPassword } = settings;
   const { protocol, hostname } = new URL(url);
@@ -25,7 +26,9 @@ export function redisRoute(url: string, settings: Settings): RedisOptions {
   if (REDIS_CA_FILE && !encrypted)
     throw new UserError('REDIS_CA_FILE is set, but REDIS_URL does not use TLS. Start it with rediss://.');
   const tls = encrypted ? { ca: readCaFile(settings, 'REDIS_CA_FILE') } : undefined;
-  if (!sentinels) return { tls };
+  // Node sends no server name unless it is given one, and hosted services route by it. An address is not a name.
+  const servername = isIP(hostname.replace(/[[\]]/g, '')) ? undefined : hostname;
+  if (!sentinels) return { tls: tls && { ...tls, servername } };
   return {
     tls,
     sentinels,
@@ -56,24 +59,4 @@ export function connectRedis(url: string, log: Log, options: RedisOptions): Redi
     ...options,
   });
   return redis.on('error', occasionalWarning(log, 'Redis cannot be reached'));
-}
-
-const DURABLE = { appendonly: 'yes', appendfsync: 'always', 'maxmemory-policy': 'noeviction' };
-
-export async function warnIfLossy(redis: Redis, log: Log): Promise<void> {
-  try {
-    const lossy: string[] = [];
-    for (const [name, wanted] of Object.entries(DURABLE)) {
-      const [, actual] = await redis.config('GET', name);
-      if (actual !== wanted) lossy.push(`${name} ${wanted} (it is ${actual})`);
-    }
-    if (lossy.length > 0) log.warn(`Redis can lose posts that were answered 202. Set ${lossy.join(', ')}.`);
-  } catch {
-    // Hosted Redis often withholds CONFIG.
-    log.info(
-      `Redis does not show its settings. Check that it has ${Object.entries(DURABLE)
-        .map((pair) => pair.join(' '))
-        .join(', ')}.`,
-    );
-  }
 }

@@ -1,15 +1,16 @@
-import { once } from 'node:events';
 import type { Redis, RedisOptions } from 'ioredis';
 import { type FailureReporter, failureReporter } from '../process/failures.ts';
 import type { Log } from '../process/log.ts';
+import { UserError } from '../process/user-error.ts';
 import { redisWakeups } from '../wakeups/redis-wakeups.ts';
 import { localWakeups, type Wakeups } from '../wakeups/wakeups.ts';
-import { type Backend, CONNECT_WAIT_MS } from './backend.ts';
+import type { Backend } from './backend.ts';
 import type { Consumer } from './consumer.ts';
 import { type MessageQueue, messageQueue, type QueueName } from './message-queue.ts';
 import { postgresBackend } from './postgres-backend.ts';
-import { connectRedis, FAIL_FAST, warnIfLossy, WAIT_FOR_REDIS } from './redis.ts';
+import { connectRedis, FAIL_FAST, WAIT_FOR_REDIS } from './redis.ts';
 import { redisBackend } from './redis-backend.ts';
+import { checkRedis } from './redis-check.ts';
 import { type Schedule, startSchedule } from './schedule.ts';
 import { type TaskQueue, taskQueue } from './task-queue.ts';
 
@@ -37,7 +38,7 @@ function queuesOn(backend: Backend, log: Log, { report: reportFailure }: Failure
   };
 }
 
-/** Starts even if Redis is away, because reading the feed does not need it. */
+/** Starts even if Redis is away, because reading the feed does not need it. One that cannot work is refused. */
 export async function redisTransport(url: string, log: Log, route: RedisOptions = {}): Promise<Transport> {
   const connections: Redis[] = [];
   function connect(options: RedisOptions): Redis {
@@ -48,12 +49,13 @@ export async function redisTransport(url: string, log: Log, route: RedisOptions 
 
   const redis = connect(FAIL_FAST);
   const subscriber = connect(WAIT_FOR_REDIS);
-  redis.once('ready', () => void warnIfLossy(redis, log));
-  await Promise.allSettled(
-    connections.map((each) => once(each, 'ready', { signal: AbortSignal.timeout(CONNECT_WAIT_MS) })),
-  );
+  const refusal = await checkRedis(redis, subscriber, log);
+  if (refusal) {
+    for (const each of connections) each.disconnect();
+    throw new UserError(refusal);
+  }
 
-  const backend = redisBackend(redis, () => connect(WAIT_FOR_REDIS), log);
+  const backend = redisBackend({ redis, subscriber, connectWorker: () => connect(WAIT_FOR_REDIS) }, log);
   const failures = failureReporter(log);
   return {
     ...queuesOn(backend, log, failures),
@@ -67,8 +69,8 @@ export async function redisTransport(url: string, log: Log, route: RedisOptions 
   };
 }
 
-export function postgresTransport(url: string, log: Log): Transport {
-  const backend = postgresBackend(url, log);
+export function postgresTransport(url: string, log: Log, feedSchema?: string): Transport {
+  const backend = postgresBackend(url, log, feedSchema);
   const failures = failureReporter(log);
   return { ...queuesOn(backend, log, failures), failures, wakeups: localWakeups(), close: backend.close };
 }

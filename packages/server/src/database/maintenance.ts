@@ -1,25 +1,36 @@
 import { readSettings, UserError } from '@agent-center/runtime';
 import { MIGRATIONS_FOLDER } from '@agent-center/runtime/installation';
-import { migrate, openDatabase, pendingMigrations, prune } from '@agent-center/store';
+import { migrate, openDatabase, prune } from '@agent-center/store';
 import { withEmbeddedPostgres } from '../embedded-postgres/embedded.ts';
-import { asUserError } from './schema.ts';
+import { type FeedLocation, locateFeed } from './locate.ts';
+import { asUserError } from './refusals.ts';
+import { findMigratedFeed } from './schema.ts';
+
+function throwUserError(error: unknown): never {
+  throw asUserError(error);
+}
+
+function printWarnings({ warnings }: FeedLocation): void {
+  for (const warning of warnings) console.error(`warning: ${warning}`);
+}
 
 export async function migrateDirectly(): Promise<string[]> {
   const { DATABASE_URL, AGENT_CENTER_HOME } = readSettings(process.env);
-  const run = (url: string): Promise<string[]> =>
-    migrate(url, MIGRATIONS_FOLDER).catch((error: unknown) => Promise.reject(asUserError(error)));
+  async function run(url: string): Promise<string[]> {
+    const feed = await locateFeed(url, { creates: true }).catch(throwUserError);
+    printWarnings(feed);
+    return migrate(feed.url, MIGRATIONS_FOLDER, { schema: feed.schema }).catch(throwUserError);
+  }
   return DATABASE_URL ? run(DATABASE_URL) : withEmbeddedPostgres(AGENT_CENTER_HOME, run);
 }
 
 export async function pruneDirectly(): Promise<number> {
   const { DATABASE_URL = '', ...retention } = readSettings(process.env);
-  const pending = await pendingMigrations(DATABASE_URL, MIGRATIONS_FOLDER).catch((error: unknown) =>
-    Promise.reject(asUserError(error)),
-  );
-  if (pending.length > 0)
-    throw new UserError('This database is behind this release. Run `agent-center migrate` first.');
+  const feed = await findMigratedFeed(DATABASE_URL).catch(throwUserError);
+  if (!feed) throw new UserError('This database is behind this release. Run `agent-center migrate` first.');
+  printWarnings(feed);
 
-  const db = openDatabase(DATABASE_URL, 2);
+  const db = openDatabase(feed.url, 2, { schema: feed.schema });
   try {
     return await prune(db, { retention, now: new Date() });
   } finally {

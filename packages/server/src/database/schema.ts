@@ -1,29 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Log, occasionalWarning, UserError } from '@agent-center/runtime';
+import { type Log, occasionalWarning } from '@agent-center/runtime';
 import { MIGRATIONS_FOLDER } from '@agent-center/runtime/installation';
-import { IncompatibleSchema, IndexBuildFailed, migrate, pendingMigrations } from '@agent-center/store';
+import { migrate, pendingMigrations } from '@agent-center/store';
+import { type FeedLocation, locateFeed } from './locate.ts';
+import { asUserError, isFinal } from './refusals.ts';
 
 const RETRY_MS = 500;
-
-export function asUserError(error: unknown): UserError {
-  if (error instanceof IncompatibleSchema || error instanceof IndexBuildFailed)
-    return new UserError(error.message);
-  const { message, code } = error as NodeJS.ErrnoException;
-  return new UserError(
-    `Postgres cannot be used: ${message || code}. Check DATABASE_URL, and that its server is up.`,
-  );
-}
-
-/** Whether retrying is useless, because Postgres refused a wrong password, database or permission. */
-function isFinal(error: unknown): boolean {
-  const { code = '', severity } = error as { code?: string; severity?: string };
-  return (
-    error instanceof IncompatibleSchema ||
-    error instanceof IndexBuildFailed ||
-    code === 'ERR_INVALID_URL' ||
-    (severity !== undefined && !/^(08|25006|40|53|57)/.test(code))
-  );
-}
 
 export interface SchemaOptions {
   /** Whether this process migrates, or waits for another to. */
@@ -34,20 +16,34 @@ export interface SchemaOptions {
   signal: AbortSignal;
 }
 
-export async function awaitSchema(
-  url: string,
-  { migrates, waitsForPostgres, log, signal }: SchemaOptions,
-): Promise<void> {
+/** Returns nothing if the feed's tables are missing, or behind this release. */
+export async function findMigratedFeed(url: string): Promise<FeedLocation | undefined> {
+  const feed = await locateFeed(url, { creates: false });
+  return feed && (await pendingMigrations(feed.url, MIGRATIONS_FOLDER)).length === 0 ? feed : undefined;
+}
+
+async function migrateFeed(url: string, { log, signal }: SchemaOptions): Promise<FeedLocation> {
+  const feed = await locateFeed(url, { creates: true });
+  const onIndexBuild = (index: string): void => log.info({ index }, 'Waiting for an index to be built');
+  for (const migration of await migrate(feed.url, MIGRATIONS_FOLDER, {
+    schema: feed.schema,
+    signal,
+    onIndexBuild,
+  }))
+    log.debug({ migration }, 'Migrated');
+  return feed;
+}
+
+export async function awaitSchema(url: string, options: SchemaOptions): Promise<FeedLocation> {
+  const { migrates, waitsForPostgres, log, signal } = options;
   const warn = occasionalWarning(log, 'Waiting for the database');
   for (;;) {
     try {
-      if (migrates) {
-        const onIndexBuild = (index: string): void => log.info({ index }, 'Waiting for an index to be built');
-        for (const migration of await migrate(url, MIGRATIONS_FOLDER, { signal, onIndexBuild }))
-          log.debug({ migration }, 'Migrated');
-        return;
+      const feed = await (migrates ? migrateFeed(url, options) : findMigratedFeed(url));
+      if (feed) {
+        for (const warning of feed.warnings) log.warn(warning);
+        return feed;
       }
-      if ((await pendingMigrations(url, MIGRATIONS_FOLDER)).length === 0) return;
       warn('The API or a worker has not migrated it yet.');
     } catch (error) {
       signal.throwIfAborted();

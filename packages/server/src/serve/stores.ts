@@ -1,5 +1,11 @@
 import { Problem, readCaFile, type Runtime, unavailable } from '@agent-center/runtime';
-import { postgresTransport, redisRoute, redisTransport, type Transport } from '@agent-center/runtime/queue';
+import {
+  postgresTransport,
+  prepareQueueSchema,
+  redisRoute,
+  redisTransport,
+  type Transport,
+} from '@agent-center/runtime/queue';
 import {
   type Database,
   isOutage,
@@ -29,29 +35,30 @@ export async function openStores(
   readCaFile(settings, 'DATABASE_CA_FILE');
   const route = settings.REDIS_URL ? redisRoute(settings.REDIS_URL, settings) : undefined;
 
-  let url = settings.DATABASE_URL;
-  if (!url) {
+  let givenUrl = settings.DATABASE_URL;
+  if (!givenUrl) {
     const embedded = await startEmbeddedPostgres(settings.AGENT_CENTER_HOME, log);
     lifecycle.defer(embedded.stop);
-    url = embedded.url;
+    givenUrl = embedded.url;
   }
-  await awaitSchema(url, {
+  const { url, schema } = await awaitSchema(givenUrl, {
     migrates: only !== 'ingest',
     waitsForPostgres: only !== undefined,
     log,
     signal: lifecycle.signal,
   });
+  if (!settings.REDIS_URL) await prepareQueueSchema(url, schema);
 
   // Nobody waits for an answer from a worker, so it sits out a pause of Postgres and keeps its transaction.
-  const db = openDatabase(url, settings.DATABASE_POOL_SIZE, { failsFast: only !== 'worker' });
+  const db = openDatabase(url, settings.DATABASE_POOL_SIZE, { schema, failsFast: only !== 'worker' });
   lifecycle.defer(() => db.$disconnect());
   const transport = settings.REDIS_URL
     ? await redisTransport(settings.REDIS_URL, log, route)
-    : postgresTransport(url, log);
+    : postgresTransport(url, log, schema);
   lifecycle.defer(transport.close);
   metrics.registerMetric(transport.failures.counter);
   onCardsChanged(db, () => transport.wakeups.publish('feed', null));
-  // The queue's own tables are made on first use, which should not be the first post.
+  // The queue connects on first use, which should not be the first post.
   if (!transport.redis) await transport.messageQueue('posts').countJobs();
   return { db, transport };
 }

@@ -11,7 +11,17 @@ const PRISMA_LOCK = 72707369;
 
 const POLL_MS = 250;
 
+// Only the one schema is searched, since another on the path can hold the ledger of another application.
+const ENTER_SCHEMA = `SELECT set_config('search_path', quote_ident(coalesce($1, current_schema())), true)`;
+
+// Hosted services keep extensions in a schema of their own, and the scripts name pg_trgm's objects without one.
+const REACH_EXTENSION = `
+  SELECT set_config('search_path', current_setting('search_path') || ', ' || extnamespace::regnamespace, true)
+  FROM pg_extension WHERE extname = 'pg_trgm'`;
+
 export interface MigrateOptions {
+  /** Where the tables are or will be. By default, it is the first schema on the search path. */
+  schema?: string;
   /** Ends any wait for another replica or for an index. */
   signal?: AbortSignal;
   /** Called once for each index that has to be waited for, whichever process builds it. */
@@ -49,6 +59,7 @@ async function takeStep(
       return { kind: 'wait', index: index.name, finished };
     }
   } else {
+    await client.query(REACH_EXTENSION);
     await client.query(next.script);
   }
   await recordApplied(client, next);
@@ -62,7 +73,7 @@ async function takeStep(
 export async function migrate(
   url: string,
   folder: string,
-  { signal, onIndexBuild }: MigrateOptions = {},
+  { schema, signal, onIndexBuild }: MigrateOptions = {},
 ): Promise<string[]> {
   const migrations = await readMigrations(folder);
   const applied: string[] = [];
@@ -70,6 +81,7 @@ export async function migrate(
   async function applyUntilWait(client: pg.Client): Promise<Exclude<Step, { kind: 'applied' }>> {
     for (;;) {
       await client.query('BEGIN ISOLATION LEVEL READ COMMITTED');
+      await client.query(ENTER_SCHEMA, [schema]);
       const step = await takeStep(client, url, migrations, signal);
       await client.query('COMMIT');
       if (step.kind !== 'applied') return step;
