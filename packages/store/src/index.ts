@@ -8,7 +8,7 @@ export * from './credentials/sessions.ts';
 export * from './credentials/tokens.ts';
 export * from './credentials/viewers.ts';
 export { type Database, openDatabase, type Transaction, type Writer } from './database.ts';
-export * from './deadlines/deadlines.ts';
+export * from './deadlines/index.ts';
 export { type CounterPosition, isInHistory } from './epochs/epochs.ts';
 export * from './failures.ts';
 export { askWordsOf } from './feed/ask-words.ts';
