@@ -6,9 +6,18 @@ export function setting(name: string): string | undefined {
   return process.env[name]?.trim() || undefined;
 }
 
+/** A user id with no account, such as OpenShift assigns, may have no home. Container runtimes then use "/". */
+function userHome(): string {
+  try {
+    return homedir();
+  } catch {
+    return '/';
+  }
+}
+
 /** Also expands `~`, because no shell does that for a path from a configuration file. */
 export function absolutePath(path: string): string {
-  return resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
+  return resolve(path.replace(/^~(?=$|[/\\])/, userHome()));
 }
 
 /** The folder that holds the profiles and the embedded server's data. */

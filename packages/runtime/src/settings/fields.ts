@@ -69,14 +69,23 @@ const PrivateHosts = list(
   'Use true, or host names with commas between and no scheme or port.',
 ).transform((hosts): boolean | string[] => z.stringbool().safeParse(hosts.join()).data ?? hosts);
 
-const Path = z.string().transform((path) => resolve(path.replace(/^~(?=$|[/\\])/, homedir())));
+/** A user id with no account, such as OpenShift assigns, may have no home. Container runtimes then use "/". */
+function userHome(): string {
+  try {
+    return homedir();
+  } catch {
+    return '/';
+  }
+}
+
+const Path = z.string().transform((path) => resolve(path.replace(/^~(?=$|[/\\])/, userHome())));
 
 export const settingFields = {
   HOST: z.string().default('127.0.0.1'),
   PORT: Port.default(8765),
   PUBLIC_URL: HttpUrl.optional(),
   TRUST_PROXY: TrustProxy.default(false),
-  AGENT_CENTER_HOME: Path.default(() => join(homedir(), '.agent-center')),
+  AGENT_CENTER_HOME: Path.default(() => join(userHome(), '.agent-center')),
   DATABASE_URL: DatabaseUrl.optional(),
   DATABASE_PASSWORD: z.string().optional(),
   DATABASE_CA_FILE: Path.optional(),
