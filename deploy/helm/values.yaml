@@ -12,6 +12,8 @@ image:
 # For example, [{ name: my-registry }].
 imagePullSecrets: []
 fullnameOverride: ''
+# Set this on OpenShift. It leaves the user and group ids out of every pod, the bundled stores' included.
+platformAssignsIds: false
 
 # The address that people and agents use. It gives the Ingress or HTTPRoute its host and path.
 publicUrl: ''
@@ -39,6 +41,8 @@ postgres:
     image: postgres:18
     storage: 10Gi
     storageClass: ''
+    # Fields that replace those of the pod's security context, in which the user and the groups are 999.
+    securityContext: {}
     resources:
       requests: { cpu: 100m, memory: 256Mi }
       limits: { memory: 1Gi }
@@ -63,6 +67,7 @@ redis:
     maxmemory: 256mb
     storage: 2Gi
     storageClass: ''
+    securityContext: {}
     resources:
       requests: { cpu: 50m, memory: 64Mi }
       limits: { memory: 768Mi }
@@ -110,7 +115,7 @@ httpRoute:
   parentRefs: []
   annotations: {}
   # 0s removes the time limit, which would cut streams off. Use '' for a Gateway that does not support
-  # timeouts.
+  # timeouts, such as GKE's.
   requestTimeout: 0s
 
 # A replica uses about one core at most, so autoscalers aim at an amount of CPU, not a share of the request.
@@ -170,7 +175,6 @@ pods:
   # Mounted in each container.
   volumes: []
   volumeMounts: []
-  # Where the platform assigns user ids, as OpenShift does, set the three ids to null.
   securityContext:
     runAsNonRoot: true
     runAsUser: 1000
@@ -203,8 +207,23 @@ networkPolicy:
   # Who may read the metrics.
   metricsFrom:
     - namespaceSelector: {}
-  # Limits the pods to DNS, each other, and the rules in `egress`. Pings and single sign-on need rules there.
+  # Limits the pods to DNS, each other, what is in `egressTo`, and the rules in `egress`.
   restrictEgress: false
+  # Each of these that the release uses is opened to the pods that call it. `to` takes NetworkPolicy peers, and
+  # empty is any address. `ports` takes numbers, and empty is those that the other values imply. Disable
+  # one if a policy of your own covers it. docs/operate/helm.md has the details.
+  egressTo:
+    postgres: { enabled: true, to: [], ports: [] }
+    redis: { enabled: true, to: [], ports: [] }
+    # The API server, for podIdentity and jobWatch.
+    kubernetes: { enabled: true, to: [], ports: [] }
+    # HTTP_PROXY and HTTPS_PROXY.
+    proxy: { enabled: true, to: [], ports: [] }
+    # OIDC_ISSUER.
+    signOn: { enabled: true, to: [], ports: [] }
+    # Destinations and push services. They stay closed until you give `to` or `ports`.
+    pings: { enabled: true, to: [], ports: [] }
+  # More NetworkPolicy rules, for every pod.
   egress: []
 
 metrics:

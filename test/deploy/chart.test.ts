@@ -186,6 +186,35 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     expect(await template({ ...TRIAL, worker: { autoscaling: null } })).toBe(await template(TRIAL));
   });
 
+  test('runs the stores as their own user, or as the one that it is given', async () => {
+    const bundled = { securityContext: { runAsUser: 70, fsGroup: 0 } };
+    const { one } = await render({ ...TRIAL, postgres: { ...TRIAL.postgres, bundled } });
+    const own = {
+      runAsNonRoot: true,
+      runAsUser: 999,
+      runAsGroup: 999,
+      fsGroup: 999,
+      fsGroupChangePolicy: 'OnRootMismatch',
+      seccompProfile: { type: 'RuntimeDefault' },
+    };
+
+    expect(podOf(one('StatefulSet', 'redis')).spec.securityContext).toEqual(own);
+    expect(podOf(one('StatefulSet', 'postgres')).spec.securityContext).toEqual({
+      ...own,
+      ...bundled.securityContext,
+    });
+  });
+
+  test('names no user or group if the platform assigns them, and still forbids root', async () => {
+    const { objects, all, one } = await render({ ...TRIAL, platformAssignsIds: true });
+    const pods = [...[...all('Deployment'), ...all('StatefulSet'), one('CronJob')].map(podOf), one('Pod')];
+
+    expect(JSON.stringify(objects)).not.toMatch(/"(runAsUser|runAsGroup|fsGroup)"/);
+    expect(pods.map(({ spec }) => spec.securityContext)).toMatchObject(
+      Array(8).fill({ runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } }),
+    );
+  });
+
   test('lets only their clients reach the bundled stores', () => {
     const clientsOf = (store) =>
       trial.one('NetworkPolicy', store).spec.ingress[0].from[0].podSelector.matchExpressions[0].values;
@@ -247,6 +276,7 @@ describe.skipIf(lacks('helm'))('the chart', () => {
     [{ publicUrl: 'agents.example.com' }, 'publicUrl is not valid'],
     [{ ingress: { enabled: true } }, 'Set publicUrl'],
     [{ redis: { password: 'a', sentinels: ['one'] } }, 'redis.sentinels needs redis.url'],
+    [{ networkPolicy: { egressTo: { postgress: {} } } }, 'postgress'],
     [{ settings: { RETENTION_DAYS: 7 } }, 'Use the values under retention'],
     [{ metrics: { prometheusRule: { without: ['Backlog'] } } }, 'none of AgentCenterIngestDown'],
   ])('refuses %j', async (values, cause) => {

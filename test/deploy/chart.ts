@@ -49,6 +49,7 @@ export const PRODUCTION = {
   networkPolicy: {
     from: [{ namespaceSelector: { matchLabels: { edge: 'true' } } }],
     restrictEgress: true,
+    egressTo: { redis: { to: [{ ipBlock: { cidr: '10.1.0.0/16' } }], ports: [6380] } },
     egress: [{ ports: [{ port: 5432 }] }],
   },
   metrics: {

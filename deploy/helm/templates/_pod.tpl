@@ -5,6 +5,13 @@ capabilities:
   drop: [ALL]
 {{- end }}
 
+{{/* Takes (list $ SECURITY_CONTEXT). Renders a pod's securityContext, without the ids if the platform assigns them. */}}
+{{- define "agent-center.podSecurity" -}}
+{{- $context := last . | default dict -}}
+{{- if (first .).Values.platformAssignsIds }}{{ $context = omit $context "runAsUser" "runAsGroup" "fsGroup" }}{{ end -}}
+{{- with $context }}{{ dict "securityContext" . | toYaml }}{{ end -}}
+{{- end }}
+
 {{/* The helpers below take (list $ COMPONENT), and serve every pod that runs the Agent Center image. */}}
 
 {{/* Not empty if an enabled feature makes this component call the Kubernetes API server. */}}
@@ -48,7 +55,10 @@ enableServiceLinks: false
 imagePullSecrets:
   {{- toYaml . | nindent 2 }}
 {{- end }}
-{{- range $field := list "securityContext" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- with include "agent-center.podSecurity" (list (first .) $values.pods.securityContext) }}
+{{ . }}
+{{- end }}
+{{- range $field := list "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
 {{- with get $values.pods $field }}
 {{ dict $field . | toYaml }}
 {{- end }}

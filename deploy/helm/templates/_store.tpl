@@ -56,14 +56,11 @@ spec:
       imagePullSecrets:
         {{- toYaml . | nindent 8 }}
       {{- end }}
-      {{- /* 999 is the server's own user in both official images. */}}
-      securityContext:
-        runAsNonRoot: true
-        runAsUser: 999
-        runAsGroup: 999
-        fsGroup: 999
-        fsGroupChangePolicy: OnRootMismatch
-        seccompProfile: { type: RuntimeDefault }
+      {{- /* 999 is the server's own user in both official images, but they run as any other too. */}}
+      {{- $defaults := dict "runAsNonRoot" true "runAsUser" 999 "runAsGroup" 999 "fsGroup" 999
+        "fsGroupChangePolicy" "OnRootMismatch" "seccompProfile" (dict "type" "RuntimeDefault") }}
+      {{- $security := mergeOverwrite $defaults ($bundled.securityContext | default dict) }}
+      {{- include "agent-center.podSecurity" (list $ $security) | nindent 6 }}
       containers:
         - name: {{ $name }}
           image: {{ $bundled.image | quote }}

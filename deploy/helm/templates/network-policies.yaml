@@ -11,6 +11,7 @@
 
 {{- $policy := .Values.networkPolicy }}
 {{- if $policy.enabled }}
+{{- $outside := include "agent-center.outsideServices" . | fromJson }}
 
 {{- range $component := list "ingest" "worker" "api" "mcp-gateway" "prune" "test" }}
 {{- $this := list $ $component }}
@@ -43,8 +44,25 @@ spec:
   {{- if $policy.restrictEgress }}
   egress:
     - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
+    {{- /* A policy sees the pod's port and not the Service's, and OpenShift's DNS pods listen on this one. */}}
+    - ports: [{ port: 5353, protocol: UDP }, { port: 5353, protocol: TCP }]
+      to:
+        - namespaceSelector:
+            matchLabels: { kubernetes.io/metadata.name: openshift-dns }
     - to:
         {{- include "agent-center.peer" (list $ list) | nindent 8 }}
+    {{- range $outside }}
+    {{- if and (has $component .clients) (not .leftToEgress) }}
+    - ports:
+        {{- range .ports }}
+        - { port: {{ int . }}, protocol: TCP }
+        {{- end }}
+      {{- with .to }}
+      to:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    {{- end }}
+    {{- end }}
     {{- with $policy.egress }}
     {{- toYaml . | nindent 4 }}
     {{- end }}
