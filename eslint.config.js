@@ -15,6 +15,7 @@ const FOR_CLIENT_TOOLS = [
   'runtime/user-error',
   'runtime/installation',
   'runtime/local-url',
+  'runtime/proxy',
   'api/surface',
 ];
 

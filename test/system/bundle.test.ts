@@ -6,7 +6,8 @@ import { bundleOptions, sdkOptions } from '../../scripts/bundle.js';
 const SERVER_ENTRIES = /^packages\/server\//;
 const SERVER_CODE = /^(services|packages\/(server|store|runtime))\//;
 /** These small modules of the server's workspaces are shared with the client tools. */
-const SHARED = /\/(user-error|installation|local-url|serve\/options|awareness\/surface\/[\w-]+)\.ts$/;
+const SHARED =
+  /\/(user-error|installation|local-url|proxy\/[\w-]+|serve\/options|awareness\/surface\/[\w-]+)\.ts$/;
 
 const outputsOf = async (options) =>
   (await build({ ...options, write: false, metafile: true })).metafile.outputs;

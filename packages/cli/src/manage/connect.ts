@@ -9,6 +9,7 @@ import {
   type TargetOptions,
   withTargetOptions,
 } from '../profiles/index.ts';
+import { fetchFor } from '../profiles/proxy.ts';
 import { namedProfile, targetOfEnvironment } from '../profiles/target.ts';
 
 export interface ManageOptions extends TargetOptions {
@@ -35,7 +36,8 @@ async function signedIn<Result>(
     throw error instanceof ProblemError ? new UserError(error.message) : error;
   });
   const cookies = headers.getSetCookie().map((line) => line.split(';')[0]);
-  const client = new Client({ url: anonymous.url, headers: { cookie: cookies.join('; ') } });
+  const { url } = anonymous;
+  const client = new Client({ url, fetch: fetchFor(url), headers: { cookie: cookies.join('; ') } });
   try {
     return await use(client);
   } finally {

@@ -1,0 +1,3 @@
+export * from './choose-proxy.ts';
+export * from './proxy-agent.ts';
+export * from './proxy-error.ts';
