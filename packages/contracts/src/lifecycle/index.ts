@@ -6,7 +6,7 @@
 //   A person acts           triaged, or undone
 //   A rule is added, ends   afterRuleAdded, afterMuteEnded
 //   A deadline comes due    afterDeadline
-//   A snooze ends           woken
+//   A snooze ends           afterSnoozeEnded
 
 export * from './alarm.ts';
 export * from './archive.ts';
@@ -14,5 +14,6 @@ export * from './deadline.ts';
 export * from './fire.ts';
 export * from './rulebook.ts';
 export * from './rules.ts';
+export * from './snooze.ts';
 export * from './time.ts';
 export * from './triage.ts';

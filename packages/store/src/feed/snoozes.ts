@@ -1,4 +1,4 @@
-import { woken } from '@agent-center/contracts/lifecycle';
+import { afterSnoozeEnded } from '@agent-center/contracts/lifecycle';
 import type { Database } from '../database.ts';
 import { sql } from '../sql.ts';
 import { changeCardsWhere } from './change-cards.ts';
@@ -18,6 +18,6 @@ export async function nextSnoozeEnd(db: Database): Promise<Date | undefined> {
 export async function wakeSnoozedCards(db: Database, now: Date): Promise<void> {
   const due = sql`c.snoozed_until <= ${now.toISOString()}::timestamp LIMIT ${CHUNK}`;
   await changeCardsWhere(db, due, (cards, { draft }) => {
-    for (const card of cards) draft.put(woken(card));
+    for (const card of cards) draft.put(afterSnoozeEnded(card, now.toISOString()));
   });
 }

@@ -2,6 +2,7 @@ import { causesTable } from '../blockers/blocker-queries.ts';
 import type { Transaction } from '../database.ts';
 import { type Rows, selectWhileLocked, sql, type Sql } from '../sql.ts';
 import { insertInto, table } from '../table.ts';
+import { IS_UNSEEN } from './pingable-card.ts';
 
 // A destination knows a blocker only by the asks that it has notices for, so its match and its fleets hold here too.
 
@@ -65,7 +66,7 @@ export async function loadBlockerHistories(
       CASE WHEN ${isBeingPinged} THEN 2
         ELSE (SELECT count(*) FROM (${peers} AND c.agent_id IS DISTINCT FROM q.sole_agent_id LIMIT 2) some_peers)
       END AS peers,
-      (s.pings IS DISTINCT FROM 1 OR ${hasPeer(sql`c.read_at IS NULL`)}) AS has_unread_peer,
+      (s.pings IS DISTINCT FROM 1 OR ${hasPeer(IS_UNSEEN)}) AS has_unread_peer,
       (s.pings IS NULL OR ${hasPeer(sql`n.priority >= q.rank`)}) AS has_peer_as_urgent
     FROM ${table(queries, columns)} q
     JOIN LATERAL (SELECT FROM blockers WHERE cause = q.cause LIMIT 1) b ON true
