@@ -15,11 +15,11 @@ export interface Received {
 export async function startReceiver() {
   const requests: Received[] = [];
   /** For the next requests, in turn. After them it answers 201. "hang" never answers. */
-  const answers: ([status: number, headers?: Record<string, string>] | 'hang')[] = [];
+  const answers: ([status: number, headers?: Record<string, string>, body?: string] | 'hang')[] = [];
   const server = createServer(async (req, res) => {
     requests.push({ path: req.url, headers: req.headers, body: await buffer(req) });
     const answer = answers.shift() ?? [201];
-    if (answer !== 'hang') res.writeHead(...answer).end();
+    if (answer !== 'hang') res.writeHead(answer[0], answer[1]).end(answer[2]);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => void server.close().closeAllConnections());

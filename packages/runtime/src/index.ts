@@ -13,6 +13,7 @@ export * from './http/origin.ts';
 export * from './http/problem.ts';
 export * from './http/request.ts';
 export * from './process/log.ts';
+export * from './pings/choose-path.ts';
 export * from './pings/private-addresses.ts';
 export * from './process/metrics.ts';
 export type * from './process/service.ts';

@@ -28,7 +28,7 @@ test('a webhook is signed as Standard Webhooks, and retried under one id until i
 }) => {
   const hook = await forward(admin, fleet, 'webhook');
   hook.answers.push([503]);
-  const card = await agent.reports();
+  const card = await agent.reports({ body: '**my\\_dir**' });
 
   await expect.poll(hook.log).toMatchObject([{ status: 'sent', attempts: 2, detail: '201 Created' }]);
   const key = Buffer.from(hook.record.secret.replace('whsec_', ''), 'base64');
@@ -38,11 +38,28 @@ test('a webhook is signed as Standard Webhooks, and retried under one id until i
       `v1,${createHmac('sha256', key).update(signed).digest('base64')}`,
     );
   }
-  expect(hook.json()[1]).toMatchObject({ type: 'ping.card', data: { count: 1, cards: [{ id: card.id }] } });
+  expect(hook.json()[1]).toMatchObject({
+    type: 'ping.card',
+    data: { text: '**my\\_dir**', count: 1, cards: [{ id: card.id }] },
+  });
 });
 
-test("a card's text mentions nobody in Slack", async ({ admin, fleet, agent }) => {
+test('a user name and password in an address are sent as basic authentication', async ({ admin, fleet }) => {
+  const { port, requests } = await startReceiver();
+  const hook = await forward(admin, fleet, 'webhook', { url: `http://team:p%40ss@127.0.0.1:${port}` });
+
+  await admin.post(`${hook.at}/test`).expect(200);
+
+  expect(requests).toMatchObject([{ headers: { authorization: `Basic ${btoa('team:p@ss')}` } }]);
+});
+
+test("a card's text mentions nobody in Slack, and is sent without blocks if those are refused", async ({
+  admin,
+  fleet,
+  agent,
+}) => {
   const slack = await forward(admin, fleet, 'slack');
+  slack.answers.push([400]);
   const source_link = 'https://ci.example/a|b><!here>';
   await agent.reports({
     title: '<!channel> @channel',
@@ -51,8 +68,11 @@ test("a card's text mentions nobody in Slack", async ({ admin, fleet, agent }) =
     source_app: '><!channel>',
   });
 
-  await expect.poll(slack.json).toHaveLength(1);
-  const [{ text }] = slack.json();
+  await expect.poll(slack.log).toMatchObject([{ status: 'sent', attempts: 1 }]);
+  const [{ blocks, ...message }, simpler] = slack.json();
+  const { text } = message;
+  expect(simpler).toEqual(message);
+  expect(blocks.at(-1).elements[0].elements).toMatchObject([{ type: 'link', text: 'Open ci.example' }]);
   expect(text).toContain('&lt;!channel&gt; @\u200bchannel');
   expect(text).not.toMatch(/<[!@]|@(channel|here)/);
   expect(text.match(/[<>|]/g)).toEqual(['<', '|', '>']);
@@ -85,7 +105,7 @@ test('a redirect is not followed, and a 410 stops a destination until a test suc
 
   expect((await admin.post(`${hook.at}/test`).expect(200)).body).toMatchObject({
     status: 'failed',
-    detail: '307 Temporary Redirect',
+    detail: '307 Temporary Redirect. Redirects are not followed, so add the address that it leads to.',
   });
   await agent.reports();
   await expect.poll(goneAt).not.toBeNull();

@@ -87,12 +87,22 @@ test('quiet hours hold pushes, and what is still unread then goes as one summary
   await expect.poll(quiet.titles).toEqual(['7 new cards']);
 });
 
-test('a payload is fitted in bytes', async ({ agent, inbox }) => {
+test('a push is plain text that fits Firefox for Android, and a 413 gets a shorter one', async ({
+  agent,
+  inbox,
+}) => {
   const device = await deviceOf(inbox);
-  await agent.reports(urgent('🔥'.repeat(150), { group_key: 'long', body: '語"\u0001'.repeat(1333) }));
+  device.answers.push([413]);
+  await agent.reports(urgent('🔥'.repeat(150), { group_key: 'long', body: '語"\\_'.repeat(1000) }));
 
-  await expect.poll(device.pushes).toMatchObject([{ body: expect.stringMatching(/^語"[^\ufffd]{500,}…$/) }]);
-  expect(device.requests[0].body.length).toBeLessThanOrEqual(4096);
+  await expect
+    .poll(device.pushes)
+    .toMatchObject([
+      { body: expect.stringMatching(/^(語"_){200,}.{0,2}…$/) },
+      { body: expect.stringMatching(/^(語"_){20,}.{0,2}…$/) },
+    ]);
+  expect(device.requests[0].body.length).toBeLessThanOrEqual(2048);
+  expect(device.requests[1].body.length).toBeLessThanOrEqual(512);
 });
 
 test('a dead subscription is dropped, and so are the devices of a revoked viewer', async ({

@@ -1,6 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import type { LookupAddress } from 'node:dns';
 import { BlockList, isIP } from 'node:net';
+import { hostOf } from '../proxy/index.ts';
 import type { Settings } from '../settings/fields.ts';
 
 function subnets(family: 'ipv4' | 'ipv6', cidrs: string): BlockList {
@@ -44,7 +45,7 @@ export function allowsPrivateAddress(
  * returned addresses and not resolve the name again, because a second lookup could give a private one.
  */
 export async function permittedAddresses(url: URL, settings: Settings): Promise<LookupAddress[]> {
-  const addresses = await lookup(url.hostname.replace(/^\[|\]$/g, ''), { all: true });
+  const addresses = await lookup(hostOf(url), { all: true });
   if (allowsPrivateAddress(url, settings) || addresses.every(({ address }) => isPublicAddress(address)))
     return addresses;
   throw new PrivateAddressError();

@@ -1,7 +1,7 @@
 import {
   allowsPrivateAddress,
+  choosePath,
   invalid,
-  permittedAddresses,
   PrivateAddressError,
   type Settings,
   within,
@@ -17,7 +17,7 @@ export async function checkAddress(loc: string, address: string, settings: Setti
   const url = new URL(address);
   const found = await within(
     LOOKUP_TIMEOUT_MS,
-    permittedAddresses(url, settings).catch((error: unknown) => error),
+    choosePath(url, settings).catch((error: unknown) => error),
   );
   if (found instanceof PrivateAddressError) throw invalid([{ loc, msg: found.message }]);
   if (loc === 'endpoint' && url.protocol !== 'https:' && !allowsPrivateAddress(url, settings))

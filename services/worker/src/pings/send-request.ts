@@ -1,7 +1,13 @@
-import http from 'node:http';
-import https from 'node:https';
-import { addAbortSignal } from 'node:stream';
-import { permittedAddresses, type Settings } from '@agent-center/runtime';
+import type { LookupAddress } from 'node:dns';
+import { choosePath, type Settings } from '@agent-center/runtime';
+import {
+  basicAuthOf,
+  type HttpProxy,
+  openProxyAgent,
+  ProxyError,
+  proxyErrorIn,
+} from '@agent-center/runtime/proxy';
+import type { Dispatcher } from 'undici';
 import type { PingRequest } from './formats/request.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -11,33 +17,104 @@ export interface PingResponse {
   retryAfterMs: number;
 }
 
+/** The proxy would not connect to a bare address, as one that allows hosts by name does not. */
+export class AddressRefusedError extends Error {}
+
 /**
  * It follows no redirect and reads no body, so a destination cannot point it at a private address, and
  * nothing that a server answers can leak into the log of pings.
  */
-export async function sendRequest(
+async function post(
   { url, headers, body }: PingRequest,
+  origin: string,
+  dispatcher: Dispatcher,
+): Promise<PingResponse> {
+  try {
+    const response = await dispatcher.request({
+      method: 'POST',
+      origin,
+      path: url.pathname + url.search,
+      headers: { host: url.host, 'user-agent': 'agent-center', authorization: basicAuthOf(url), ...headers },
+      body,
+    });
+    response.body.on('error', () => undefined);
+    return { status: response.statusCode, retryAfterMs: Number(response.headers['retry-after']) * 1000 || 0 };
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+/** A signal that is given to the sockets ends a request at any stage, even while it connects. */
+interface SocketOptions {
+  signal: AbortSignal;
+  timeout: number;
+}
+
+async function postDirectly(
+  request: PingRequest,
+  addresses: LookupAddress[],
+  socket: SocketOptions,
+): Promise<PingResponse> {
+  const { Agent } = await import('undici');
+  const agent = new Agent({
+    connect: {
+      ...socket,
+      autoSelectFamily: true,
+      lookup: (_name, _options, found) => process.nextTick(found, null, addresses),
+    },
+  });
+  return post(request, request.url.origin, agent);
+}
+
+/** Given an `address`, the proxy gets only that. The name travels inside a tunnel, where it does not route. */
+async function postThrough(
+  proxy: HttpProxy,
+  request: PingRequest,
+  socket: SocketOptions,
+  address?: LookupAddress,
+): Promise<PingResponse> {
+  const target = new URL(request.url.origin);
+  if (address) target.hostname = address.family === 6 ? `[${address.address}]` : address.address;
+  const agent = await openProxyAgent(proxy, { proxyTls: socket, proxyTunnel: Boolean(address) });
+  try {
+    return await post(request, target.origin, agent);
+  } catch (error) {
+    const failure = proxyErrorIn(error, proxy, request.url);
+    throw address && failure?.status === 403 ? new AddressRefusedError() : (failure ?? error);
+  }
+}
+
+/** Goes on to the next address if the proxy cannot reach one. Nothing has been sent by then. */
+async function postToFirstReachable(
+  proxy: HttpProxy,
+  request: PingRequest,
+  socket: SocketOptions,
+  [address, ...others]: LookupAddress[],
+): Promise<PingResponse> {
+  try {
+    return await postThrough(proxy, request, socket, address);
+  } catch (error) {
+    if (others.length === 0 || !(error instanceof ProxyError) || (error.status ?? 0) < 500) throw error;
+    return postToFirstReachable(proxy, request, socket, others);
+  }
+}
+
+export async function sendRequest(
+  request: PingRequest,
   settings: Settings,
   evicted: AbortSignal,
 ): Promise<PingResponse> {
-  const addresses = await permittedAddresses(url, settings);
-  const options: https.RequestOptions & { autoSelectFamily: true } = {
-    method: 'POST',
-    headers: { 'user-agent': 'agent-center', ...headers },
-    agent: false,
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-    autoSelectFamily: true,
-    lookup: (_name, _options, found) => process.nextTick(found, null, addresses),
-  };
-  return new Promise((resolve, reject) => {
-    const request = (url.protocol === 'https:' ? https : http).request(url, options, (response) => {
-      response.destroy();
-      resolve({
-        status: response.statusCode ?? 0,
-        retryAfterMs: Number(response.headers['retry-after']) * 1000 || 0,
-      });
-    });
-    addAbortSignal(evicted, request);
-    request.on('error', reject).end(body);
-  });
+  const { proxy, addresses = [] } = await choosePath(request.url, settings);
+  // This is not AbortSignal.timeout, which Node 20 can collect as garbage when only AbortSignal.any refers to it.
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), TIMEOUT_MS);
+  const socket = { signal: AbortSignal.any([evicted, late.signal]), timeout: TIMEOUT_MS };
+  try {
+    if (!proxy) return await postDirectly(request, addresses, socket);
+    // Many proxies have no IPv6.
+    const ipv4First = addresses.toSorted((a, b) => a.family - b.family);
+    return await postToFirstReachable(proxy, request, socket, ipv4First);
+  } finally {
+    clearTimeout(timer);
+  }
 }

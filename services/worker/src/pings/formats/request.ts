@@ -1,11 +1,12 @@
-import type { OutgoingHttpHeaders } from 'node:http';
-
 /** A POST to a destination. */
 export interface PingRequest {
   url: URL;
-  headers: OutgoingHttpHeaders;
+  headers: Record<string, string>;
   body: string | Buffer;
 }
+
+/** The forms of one ping, the fullest first. The next is sent if the destination refuses one as too large or invalid. */
+export type PingRequests = [PingRequest, ...PingRequest[]];
 
 export const JSON_TYPE = { 'content-type': 'application/json' };
 
