@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
 import type { Admin, Agent } from '../support/actors.ts';
 import { test as base } from '../support/browser.ts';
@@ -65,4 +65,38 @@ export async function delayTriage(page: Page, then: 'continue' | 'abort') {
   const released = new Promise<void>((resolve) => (release = resolve));
   await page.route('**/notifications/bulk', (route) => released.then(() => route[then]()), { times: 1 });
   return release;
+}
+
+/**
+ * Presses that come twice, 150 ms apart. Each event carries its own time, so a slow machine that delivers the
+ * second one late does not make it a separate press.
+ */
+export async function doublePressesOn(page: Page) {
+  const browser = await page.context().newCDPSession(page);
+  async function twice(press: (timestamp: number) => Promise<void>, between = async () => {}) {
+    const start = Date.now() / 1000;
+    await press(start - 0.15);
+    await between();
+    await press(start);
+  }
+  return {
+    /** `between` lets the page change under the finger first. */
+    async tap(target: Locator, between?: () => Promise<void>) {
+      const { x, y, width, height } = await target.boundingBox();
+      const point = { x: x + width / 2, y: y + height / 2 };
+      await twice(async (timestamp) => {
+        await browser.send('Input.dispatchTouchEvent', {
+          type: 'touchStart',
+          touchPoints: [point],
+          timestamp,
+        });
+        await browser.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], timestamp });
+      }, between);
+    },
+    key: (key: string) =>
+      twice(async (timestamp) => {
+        for (const type of ['keyDown', 'keyUp'] as const)
+          await browser.send('Input.dispatchKeyEvent', { type, key, timestamp });
+      }),
+  };
 }

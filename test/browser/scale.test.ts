@@ -9,13 +9,10 @@ describe.skipIf(lacks('chromium'))('a large feed', () => {
     const { press, reads, row, titles, button, says, nav } = inboxOf(page);
     const elements = () => page.locator('*').count();
 
-    await expect
-      .poll(() => press('End').then(() => page.getByRole('grid').getAttribute('aria-rowcount')), {
-        timeout: 90_000,
-      })
-      .toBe('10000');
+    await row('Ask 9999').waitFor();
     await press('End');
     await reads('Ask 0');
+    expect(await page.getByRole('grid').getAttribute('aria-rowcount')).toBe('10000');
     expect(await elements()).toBeLessThan(1500);
 
     const place = await row('Ask 0').boundingBox();

@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { ListChecks } from '@lucide/vue';
-import { computed, defineAsyncComponent, nextTick, useTemplateRef } from 'vue';
+import { computed, nextTick, shallowRef, useTemplateRef, watch } from 'vue';
 import { useRoute } from 'vue-router';
 import { exact } from '../format/numbers.ts';
 import { counts, stateCounts } from '../live/feed.ts';
-import { useKeys } from '../shell/keys.ts';
+import RuleDialog from '../rules/RuleDialog.vue';
+import { type Keys, useKeys } from '../shell/keys.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
@@ -26,6 +27,7 @@ import IdlePane from './pane/IdlePane.vue';
 import { useOpenCard } from './pane/use-open-card.ts';
 import CardRows from './rows/CardRows.vue';
 import HeldBack from './rows/HeldBack.vue';
+import { hasLeft } from './rows/status.ts';
 import { showsAll, useSelection } from './selection.ts';
 import ConfirmDialog from './triage/ConfirmDialog.vue';
 import SelectionBar from './triage/SelectionBar.vue';
@@ -33,9 +35,8 @@ import SnoozeDialog from './triage/SnoozeDialog.vue';
 import { undoLast } from './triage/undo-steps.ts';
 import { useMute } from './triage/use-mute.ts';
 import { useTriage } from './triage/use-triage.ts';
+import { useMoves } from './use-moves.ts';
 import { rowsIn, totalIn, type View } from './views.ts';
-
-const RuleDialog = defineAsyncComponent(() => import('../rules/RuleDialog.vue'));
 
 const { view } = defineProps<{ view: View }>();
 const route = useRoute();
@@ -68,19 +69,25 @@ const current = computed((): Row | undefined =>
 );
 const { muting, muteLikeThis } = useMute(current, () => filter.value.fleet);
 const total = computed(() => totalIn(view, counts.value, stateCounts.value));
-const { targets, snoozing, confirming, start, proceed, markRead, keys } = useTriage({
+const { offers, snoozing, confirming, start, proceed, markRead, keys } = useTriage({
   ...folded,
   current,
   total,
+  view: () => view,
   cursor,
   selection,
 });
+const { keys: moveKeys, isSeekingEnd } = useMoves(folded, cursor, selection, () => grid.value?.focus());
 
 /** How many cards the query has, less those held back, where that is known. */
 const matchCount = computed(() => {
   if (showsAll(list.value)) return countCards(rows.value);
   return isFiltered(filter.value) || list.value.waiting.value ? undefined : total.value;
 });
+/** The loaded rows that `matchCount` takes in. The server's total leaves out a card as soon as it has left. */
+const countedRows = computed(() =>
+  showsAll(list.value) ? rows.value : rows.value.filter((row) => isBlockerRow(row) || !hasLeft(row, view)),
+);
 const headerCount = computed(() => {
   if (!isFiltered(filter.value)) return rowsIn(view, counts.value, stateCounts.value);
   return list.value.isComplete.value ? rows.value.length : undefined;
@@ -95,15 +102,14 @@ function open(row: Row | undefined): void {
   markRead(row);
 }
 
-function move(step: number): void {
-  cursor.moveBy(step);
-  grid.value?.focus();
-}
+/** The filter bar is in use, and has the place of the selection's bar meanwhile. */
+const isFinding = shallowRef(false);
+const showsSelection = computed(() => !selection.isEmpty.value && !isFinding.value);
+watch(selection.rows, () => (isFinding.value &&= selection.isEmpty.value));
 
-function extend(step: number): void {
-  const from = rows.value[cursor.index.value];
-  move(step);
-  selection.add([from, rows.value[cursor.index.value]].filter((row) => row !== undefined));
+function revealFilterBar(): void {
+  isFinding.value = true;
+  if (isCovered.value) cursor.close();
 }
 
 function close(): void {
@@ -116,29 +122,26 @@ function followLink(): void {
   if (link) window.open(link.url, '_blank', 'noopener,noreferrer');
 }
 
-/** Within the pane, these keys scroll it. */
-const unlessReading = (run: (event: KeyboardEvent) => void) => (event: KeyboardEvent) =>
-  !(event.target as Element).closest('article') && run(event);
+/** While `End` is loading, the cursor is not yet on the row that the person means. */
+const unlessSeeking = (rowKeys: Keys): Keys =>
+  Object.fromEntries(
+    Object.entries(rowKeys).map(([key, run]) => [key, (event) => isSeekingEnd.value || run(event)]),
+  );
 
+useKeys(moveKeys);
 useKeys({
-  j: () => move(1),
-  k: () => move(-1),
-  J: () => extend(1),
-  K: () => extend(-1),
-  ArrowDown: unlessReading(({ shiftKey }) => (shiftKey ? extend(1) : move(1))),
-  ArrowUp: unlessReading(({ shiftKey }) => (shiftKey ? extend(-1) : move(-1))),
-  Home: unlessReading(() => move(-Infinity)),
-  End: unlessReading(() => move(Infinity)),
-  Enter: () => open(current.value),
+  ...unlessSeeking({
+    ...keys,
+    Enter: () => open(current.value),
+    m: muteLikeThis,
+    o: followLink,
+    x: () =>
+      current.value &&
+      cursor.index.value >= 0 &&
+      selection.toggle(rows.value[cursor.index.value] ?? current.value),
+  }),
   Escape: () => (selection.isEmpty.value ? close() : selection.clear()),
-  ...keys,
-  m: muteLikeThis,
   g: regrouping.merge,
-  o: followLink,
-  x: () =>
-    current.value &&
-    cursor.index.value >= 0 &&
-    selection.toggle(rows.value[cursor.index.value] ?? current.value),
   a: selection.addAll,
   z: undoLast,
   '.': () => grid.value?.catchUp(),
@@ -163,26 +166,36 @@ useKeys({
       </PageHeader>
       <!-- Both bars have one height, so that selecting a row does not move it. -->
       <FilterBar
-        v-show="selection.isEmpty.value"
+        v-show="!showsSelection"
         class="bar"
         :query="list.query"
         :view
+        @needed="revealFilterBar"
         @done="grid?.focus()"
       />
       <SelectionBar
-        v-if="!selection.isEmpty.value"
+        v-if="showsSelection"
         class="bar"
-        :rows="targets"
-        :is-all="Boolean(selection.matching.value) || countCards(targets) === matchCount"
+        :selection
         :total="matchCount"
+        :counted="countedRows"
+        :offers
         :can-merge="regrouping.canMerge.value"
         @merge="regrouping.merge"
         @act="start"
-        @all="selection.addAll"
-        @clear="selection.clear"
       />
       <FilterChips :filter :agent-name="list.rows.value[0]?.agent_name" />
-      <CardRows ref="grid" :list :rows :view :cursor :selection @open="open" />
+      <CardRows
+        ref="grid"
+        :list
+        :rows
+        :view
+        :cursor
+        :selection
+        :is-seeking-end
+        @open="open"
+        @focusin="isFinding = false"
+      />
       <template v-if="rows.length === 0">
         <ErrorState
           v-if="hasFailed"
@@ -199,6 +212,7 @@ useKeys({
       v-if="cursor.openId.value"
       class="detail"
       :open="openCard"
+      :view
       :blocker
       :summaries
       :regrouping

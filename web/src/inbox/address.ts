@@ -1,4 +1,5 @@
 import type { Filter, Order } from '@agent-center/contracts';
+import { ordersFor } from '@agent-center/contracts/feed-query';
 import type { LocationQuery, RouteLocationRaw } from 'vue-router';
 import { router } from '../router.ts';
 import type { Query } from './list/query.ts';
@@ -23,19 +24,22 @@ export function parameter(query: LocationQuery, name: keyof Parameters): string 
   return [query[name]].flat()[0]?.trim() || undefined;
 }
 
-export const defaultOrder = (view: View): Order => (view === NEEDS_YOU ? 'priority' : 'recent');
+const filterOfView = ({ category, state }: View): Filter => ({
+  category,
+  snoozed: state === 'snoozed' || undefined,
+  archived: state === 'archived' || undefined,
+});
+
+export const ordersIn = (view: View): Order[] => ordersFor(filterOfView(view));
 
 /** Values are folded as the server folds them, so that a URL typed by hand also matches live cards. */
 export function queryOf(view: View, url: LocationQuery): Query {
   const folded = (name: keyof Parameters): string | undefined =>
     parameter(url, name)?.normalize().toLowerCase();
-  const order = folded('order');
   return {
-    order: order === 'recent' || order === 'priority' ? order : defaultOrder(view),
+    order: ordersIn(view).find((order) => order === folded('order')) ?? view.order,
     filter: {
-      category: view.category,
-      snoozed: view.state === 'snoozed' || undefined,
-      archived: view.state === 'archived' || undefined,
+      ...filterOfView(view),
       q: parameter(url, 'q'),
       agent: folded('agent'),
       fleet: folded('fleet'),
@@ -54,6 +58,16 @@ export const isFiltered = (filter: Filter): boolean => FILTER_NAMES.some((name) 
 export function hereWith(changes: Parameters): RouteLocationRaw {
   const { path, query } = router.currentRoute.value;
   return { path, query: { ...query, ...changes } };
+}
+
+/** The entry before this one in the browser's history, if it is this same list, with or without a card open. */
+export function previousEntryOfThisList(): string | undefined {
+  const { back } = router.options.history.state;
+  if (typeof back !== 'string') return undefined;
+  const [previous, current] = [router.resolve(back), router.currentRoute.value].map(
+    ({ path, query }) => router.resolve({ path, query: { ...query, card: undefined } }).fullPath,
+  );
+  return previous === current ? back : undefined;
 }
 
 /** A blocker's page. Of the filters it keeps only the fleet, so that the row is not cut down. */

@@ -1,11 +1,14 @@
-import { useMediaQuery, useTimeoutFn } from '@vueuse/core';
+import { until, useMediaQuery, useTimeoutFn } from '@vueuse/core';
 import { computed, onScopeDispose, type Ref, shallowRef } from 'vue';
-import { useRouter } from 'vue-router';
-import { hereWith, parameter } from './address.ts';
+import { type RouteLocationRaw, useRouter } from 'vue-router';
+import { ignoreSecondPress } from '../shell/second-press.ts';
+import { hereWith, parameter, previousEntryOfThisList } from './address.ts';
 import { holds, type Row } from './list/rows.ts';
 
 /** Whether the pane fits beside the list. If so, it always shows the card under the cursor. */
 export const isSplit = useMediaQuery('(min-width: 1040px)');
+
+const BACK_TIMEOUT_MS = 5000;
 
 export interface Cursor {
   id: Readonly<Ref<string | undefined>>;
@@ -33,16 +36,41 @@ export function useCursor(rows: Readonly<Ref<Row[]>>): Cursor {
   });
   let closedAt: string | undefined;
   let isWriting = false;
+  /** Where the browser is going back to. A navigation that starts meanwhile would race with it, so it waits. */
+  let backTo: string | undefined;
+  let postponed: RouteLocationRaw | undefined;
+
+  /** Closing a card takes back the steps in history that opened it, so that they do not pile up. */
+  async function goBackToList(): Promise<void> {
+    while (!openId.value && inUrl() && !postponed && (backTo = previousEntryOfThisList())) {
+      const from = router.currentRoute.value;
+      router.back();
+      await until(router.currentRoute).changed({ timeout: BACK_TIMEOUT_MS });
+      if (router.currentRoute.value === from) break;
+    }
+    backTo = undefined;
+  }
 
   async function writeUrl(): Promise<void> {
+    if (backTo) return;
     isWriting = true;
-    await router.replace(hereWith({ card: openId.value }));
+    await goBackToList();
+    if (!postponed) await router.replace(hereWith({ card: openId.value }));
     isWriting = false;
+    if (postponed) void router.push(postponed);
+    postponed = undefined;
   }
   // The URL follows a moment later, since browsers limit how often it may change and a held key is faster.
   const urlUpdate = useTimeoutFn(writeUrl, 150, { immediate: false });
-  // A delayed write of the URL would cancel a navigation that is still loading its page.
-  onScopeDispose(router.beforeEach(() => urlUpdate.stop()));
+  onScopeDispose(
+    router.beforeEach(({ fullPath }) => {
+      // A delayed write of the URL would cancel a navigation that is still loading its page.
+      urlUpdate.stop();
+      if (!backTo || fullPath === backTo) return true;
+      postponed = fullPath;
+      return false;
+    }),
+  );
 
   // The cursor ignores URL changes that it made itself, since it may have moved on in the meantime.
   onScopeDispose(
@@ -75,7 +103,9 @@ export function useCursor(rows: Readonly<Ref<Row[]>>): Cursor {
     // A step in history, so that a phone's back gesture returns to the list.
     id.value = next;
     isOpen.value = true;
-    void router.push(hereWith({ card: next }));
+    void router[inUrl() ? 'replace' : 'push'](hereWith({ card: next }));
+    // The pane covers the row, so a second tap could follow a link in it.
+    if (!isSplit.value) ignoreSecondPress();
   }
 
   function close(): void {

@@ -2,7 +2,7 @@ import { computed, type Ref, shallowRef, watch } from 'vue';
 import type { CardList } from './list/card-list.ts';
 import { isNarrowed } from './list/query.ts';
 import type { Row } from './list/rows.ts';
-import type { Matching } from './triage/requests.ts';
+import { isAmong, type Matching, standsFor } from './triage/matching.ts';
 
 export interface Selection {
   /** Each row as it was when it was picked: it may fire again after it has scrolled out of sight. */
@@ -10,7 +10,7 @@ export interface Selection {
   /** Set when the cards beyond the loaded rows are picked too. */
   matching: Readonly<Ref<Matching | undefined>>;
   isEmpty: Readonly<Ref<boolean>>;
-  has(id: string): boolean;
+  has(row: Row): boolean;
   add(cards: readonly Row[]): void;
   /** With `asRange`, it picks every row from the last one toggled. */
   toggle(card: Row, asRange?: boolean): void;
@@ -27,18 +27,30 @@ export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<
   const matching = shallowRef<Matching>();
   let anchor: string | undefined;
 
+  const has = (row: Row): boolean =>
+    matching.value ? isAmong(matching.value, row) : cards.value.has(row.id);
+
+  function changeExceptions(change: (except: readonly Row[]) => Row[]): void {
+    if (matching.value) matching.value = { ...matching.value, except: change(matching.value.except) };
+  }
+
   function add(more: readonly Row[]): void {
     cards.value = new Map([...more.map((card) => [card.id, card] as const), ...cards.value]);
+    changeExceptions((except) => except.filter((unticked) => !more.some((row) => standsFor(unticked, row))));
+  }
+
+  function remove(row: Row): void {
+    cards.value = new Map([...cards.value].filter(([id]) => id !== row.id));
+    changeExceptions((except) => [...except, row]);
+    if (matching.value && showsAll(list.value) && !shown.value.some(has)) clear();
   }
 
   function toggle(card: Row, asRange = false): void {
     const rows = shown.value;
     const ends = [anchor, card.id].map((id) => rows.findIndex((row) => row.id === id));
     anchor = card.id;
-    if (asRange && !ends.includes(-1)) return add(rows.slice(Math.min(...ends), Math.max(...ends) + 1));
-    if (matching.value) add(rows);
-    matching.value = undefined;
-    if (cards.value.has(card.id)) cards.value = new Map([...cards.value].filter(([id]) => id !== card.id));
+    if (asRange && !ends.includes(-1)) add(rows.slice(Math.min(...ends), Math.max(...ends) + 1));
+    else if (has(card)) remove(card);
     else add([card]);
   }
 
@@ -46,7 +58,7 @@ export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<
     const { version } = list.value;
     add(shown.value);
     if (!showsAll(list.value) && version > 0 && shown.value.length > 0)
-      matching.value = { list: list.value, version };
+      matching.value = { list: list.value, version, except: [] };
   }
 
   function clear(): void {
@@ -58,8 +70,8 @@ export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<
   return {
     rows: computed(() => [...cards.value.values()]),
     matching,
-    isEmpty: computed(() => cards.value.size === 0),
-    has: (id) => Boolean(matching.value) || cards.value.has(id),
+    isEmpty: computed(() => cards.value.size === 0 && !matching.value),
+    has,
     add,
     toggle,
     addAll,

@@ -1,4 +1,4 @@
-import type { Category, Counts, State, StateCounts } from '@agent-center/contracts';
+import type { Category, Counts, Order, State, StateCounts } from '@agent-center/contracts';
 import { Activity, AlarmClock, Archive, Inbox, Layers } from '@lucide/vue';
 import type { Component } from 'vue';
 
@@ -8,6 +8,8 @@ export interface View {
   icon: Component;
   state: State;
   category?: Category;
+  /** Unless the person chooses another. */
+  order: Order;
 }
 
 export const NEEDS_YOU: View = {
@@ -16,6 +18,7 @@ export const NEEDS_YOU: View = {
   icon: Inbox,
   state: 'open',
   category: 'attention',
+  order: 'priority',
 };
 export const ACTIVITY: View = {
   path: '/activity',
@@ -23,14 +26,15 @@ export const ACTIVITY: View = {
   icon: Activity,
   state: 'open',
   category: 'activity',
+  order: 'recent',
 };
 
 export const VIEWS: View[] = [
   NEEDS_YOU,
   ACTIVITY,
-  { path: '/all', title: 'All', icon: Layers, state: 'open' },
-  { path: '/snoozed', title: 'Snoozed', icon: AlarmClock, state: 'snoozed' },
-  { path: '/archived', title: 'Archived', icon: Archive, state: 'archived' },
+  { path: '/all', title: 'All', icon: Layers, state: 'open', order: 'recent' },
+  { path: '/snoozed', title: 'Snoozed', icon: AlarmClock, state: 'snoozed', order: 'waking' },
+  { path: '/archived', title: 'Archived', icon: Archive, state: 'archived', order: 'archived' },
 ];
 
 /** How many cards the view has. */

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, X } from '@lucide/vue';
 import { useTimeoutFn } from '@vueuse/core';
+import { ignoreSecondPress } from '../shell/second-press.ts';
 import BaseButton from './BaseButton.vue';
 import KeyHint from './KeyHint.vue';
 import type { Toast } from './toasts.ts';
@@ -12,6 +13,7 @@ const emit = defineEmits<{ dismiss: [] }>();
 const { start, stop } = useTimeoutFn(() => toast.tone || emit('dismiss'), 8000);
 
 function act(): void {
+  ignoreSecondPress();
   emit('dismiss');
   toast.action?.run();
 }

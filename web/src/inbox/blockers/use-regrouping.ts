@@ -4,6 +4,7 @@ import { computed, getCurrentScope, type Ref } from 'vue';
 import { api, errorMessage, hasStatus } from '../../api/client.ts';
 import { pluralize } from '../../format/numbers.ts';
 import { signOutOn401 } from '../../session/session.ts';
+import { ignoreSecondPress } from '../../shell/second-press.ts';
 import { toast } from '../../ui/toasts.ts';
 import { type Cursor, isSplit } from '../cursor.ts';
 import { publish } from '../list/changes.ts';
@@ -35,6 +36,7 @@ interface Change<Result> {
 
 /** Makes a change, says so, and offers to undo it. `z` works while the change is still on its way. */
 async function regroup<Result>({ verb, done, subject, send, undo }: Change<Result>): Promise<void> {
+  ignoreSecondPress();
   const sent = inOrder(send);
   const step: UndoStep = async () => {
     const [outcome] = await Promise.allSettled([sent]);

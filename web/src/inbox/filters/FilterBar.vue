@@ -3,7 +3,7 @@ import type { Order } from '@agent-center/contracts';
 import { ArrowDownWideNarrow, ListFilter, Search } from '@lucide/vue';
 import { useTimeoutFn } from '@vueuse/core';
 import { PopoverContent, PopoverPortal, PopoverRoot, PopoverTrigger } from 'reka-ui';
-import { ref, useTemplateRef, watch } from 'vue';
+import { nextTick, ref, useTemplateRef, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import { useKeys } from '../../shell/keys.ts';
 import BaseButton from '../../ui/BaseButton.vue';
@@ -11,16 +11,25 @@ import BaseInput from '../../ui/BaseInput.vue';
 import BaseMenu from '../../ui/BaseMenu.vue';
 import KeyHint from '../../ui/KeyHint.vue';
 import MenuItem from '../../ui/MenuItem.vue';
-import { defaultOrder, filteredBy, type FilterName, hereWith } from '../address.ts';
+import { filteredBy, type FilterName, hereWith, ordersIn } from '../address.ts';
 import type { Query } from '../list/query.ts';
 import type { View } from '../views.ts';
 import FilterOptions from './FilterOptions.vue';
 
 const { query, view } = defineProps<{ query: Query; view: View }>();
-/** The person has finished here, and keys should go to the list again. */
-const emit = defineEmits<{ done: [] }>();
+const emit = defineEmits<{
+  /** A key asks for the bar, which has to be brought into sight. */
+  needed: [];
+  /** The person has finished here, and keys should go to the list again. */
+  done: [];
+}>();
 
-const ORDERS = { priority: 'Highest priority first', recent: 'Most recent first' };
+const ORDERS: Record<Order, string> = {
+  archived: 'Last archived first',
+  waking: 'Next to wake first',
+  priority: 'Highest priority first',
+  recent: 'Most recent first',
+};
 
 const router = useRouter();
 const field = useTemplateRef('field');
@@ -51,10 +60,18 @@ function pick(name: FilterName, value: string): void {
 }
 
 function sort(order: Order): void {
-  void router.replace(hereWith({ order: order === defaultOrder(view) ? undefined : order }));
+  void router.replace(hereWith({ order: order === view.order ? undefined : order }));
 }
 
-useKeys({ '/': () => field.value?.focus(), f: () => (isFiltering.value = true) });
+function onceInSight(use: () => void): void {
+  emit('needed');
+  void nextTick(use);
+}
+
+useKeys({
+  '/': () => onceInSight(() => field.value?.focus()),
+  f: () => onceInSight(() => (isFiltering.value = true)),
+});
 </script>
 
 <template>
@@ -96,12 +113,12 @@ useKeys({ '/': () => field.value?.focus(), f: () => (isFiltering.value = true) }
     <BaseMenu>
       <template #trigger><BaseButton variant="ghost" :icon="ArrowDownWideNarrow" label="Order" /></template>
       <MenuItem
-        v-for="(label, order) in ORDERS"
+        v-for="order in ordersIn(view)"
         :key="order"
         :checked="query.order === order"
         @select="sort(order)"
       >
-        {{ label }}
+        {{ ORDERS[order] }}
       </MenuItem>
     </BaseMenu>
   </div>

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import type { TriageAction } from '@agent-center/contracts';
 import { ArrowLeft, BellOff, ChevronDown, ChevronUp, CircleCheck, SearchX, X } from '@lucide/vue';
 import { useMediaQuery } from '@vueuse/core';
 import { computed, onMounted, useTemplateRef } from 'vue';
@@ -15,7 +14,9 @@ import type { BlockerPage } from '../blockers/use-open-blocker.ts';
 import type { Regrouping } from '../blockers/use-regrouping.ts';
 import { isSplit } from '../cursor.ts';
 import type { Row } from '../list/rows.ts';
+import { type Command, offersFor, traitsOf } from '../triage/actions.ts';
 import TriageButtons from '../triage/TriageButtons.vue';
+import type { View } from '../views.ts';
 import CardFacts from './CardFacts.vue';
 import CardHistory from './CardHistory.vue';
 import CardSummary from './CardSummary.vue';
@@ -23,6 +24,7 @@ import type { OpenCard } from './use-open-card.ts';
 
 const { open, blocker = undefined } = defineProps<{
   open: OpenCard;
+  view: View;
   /** Set if the address names a blocker. */
   blocker?: BlockerPage;
   summaries: Summaries;
@@ -30,7 +32,7 @@ const { open, blocker = undefined } = defineProps<{
   hasPrevious: boolean;
   hasNext: boolean;
 }>();
-defineEmits<{ act: [action: TriageAction, row: Row]; mute: []; move: [rows: number]; close: [] }>();
+defineEmits<{ act: [command: Command, row: Row]; mute: []; move: [rows: number]; close: [] }>();
 
 const { card, detail, error, retry } = open;
 const row = computed(() => (blocker?.shows === 'blocker' ? blocker.row : card.value));
@@ -45,7 +47,11 @@ onMounted(() => isSplit.value || pane.value?.focus());
     <div class="toolbar">
       <BaseButton v-if="!isSplit" variant="ghost" :icon="ArrowLeft" label="Back" @click="$emit('close')" />
       <template v-if="row">
-        <TriageButtons :rows="[row]" :labelled="hasRoomForLabels" @act="$emit('act', $event, row)" />
+        <TriageButtons
+          :offers="offersFor(traitsOf([row]), view)"
+          :labelled="hasRoomForLabels"
+          @act="$emit('act', $event, row)"
+        />
         <BaseButton
           variant="ghost"
           :icon="BellOff"

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { stateOf } from '@agent-center/contracts/card-state';
+import type { Order } from '@agent-center/contracts';
 import { ArrowUpRight, Users } from '@lucide/vue';
 import { computed } from 'vue';
 import { useRouter } from 'vue-router';
@@ -13,11 +13,12 @@ import { isBlockerRow, isRead, type Row } from '../list/rows.ts';
 import type { View } from '../views.ts';
 import AgentAvatar from './AgentAvatar.vue';
 import CardMarks from './CardMarks.vue';
-import { isWaiting, statusOf, timeOf, waitOf } from './status.ts';
+import { hasLeft, isWaiting, statusOf, timeOf, waitOf } from './status.ts';
 
-const { card, view } = defineProps<{
+const { card, view, order } = defineProps<{
   card: Row;
   view: View;
+  order: Order;
   isCurrent: boolean;
   isSelected: boolean;
   /** Some row is selected, so every row shows its box. */
@@ -28,14 +29,9 @@ const router = useRouter();
 
 const link = computed(() => (isBlockerRow(card) ? undefined : linkOut(card)));
 const time = computed(() =>
-  isBlockerRow(card) ? waitOf(card.waiting_since, now.value) : timeOf(card, now.value),
+  isBlockerRow(card) ? waitOf(card.waiting_since, now.value) : timeOf(card, now.value, order),
 );
-/** Someone else moved it while the list was held. */
-const hasLeft = computed(() =>
-  isBlockerRow(card)
-    ? card.cards === 0
-    : stateOf(card) !== view.state || card.category !== (view.category ?? card.category),
-);
+const isGone = computed(() => (isBlockerRow(card) ? card.cards === 0 : hasLeft(card, view)));
 
 function open(event: MouseEvent): void {
   if (event.ctrlKey || event.metaKey) return;
@@ -49,7 +45,7 @@ function open(event: MouseEvent): void {
   <div
     role="row"
     class="row"
-    :class="{ unread: !isRead(card), current: isCurrent, selecting: isSelecting, left: hasLeft }"
+    :class="{ unread: !isRead(card), current: isCurrent, selecting: isSelecting, left: isGone }"
     :aria-selected="isSelected"
   >
     <div role="gridcell" class="pick">
@@ -85,7 +81,7 @@ function open(event: MouseEvent): void {
       <div v-if="isBlockerRow(card)" class="line details"><BlockerFigures :row="card" /></div>
       <div v-else class="line details">
         <bdi class="truncate">{{ card.agent_name }}</bdi>
-        <BaseBadge v-if="hasLeft">{{ statusOf(card) }}</BaseBadge>
+        <BaseBadge v-if="isGone">{{ statusOf(card) }}</BaseBadge>
         <BaseBadge v-else-if="!view.category && isWaiting(card)" tone="accent">Ask</BaseBadge>
         <CardMarks :card />
         <span class="end">

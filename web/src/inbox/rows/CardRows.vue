@@ -17,6 +17,7 @@ const { list, rows, cursor, selection } = defineProps<{
   view: View;
   cursor: Cursor;
   selection: Selection;
+  isSeekingEnd: boolean;
 }>();
 defineEmits<{ open: [row: Row] }>();
 
@@ -102,8 +103,9 @@ defineExpose({ focus, catchUp });
           :aria-rowindex="index + 1"
           :card
           :view
+          :order="list.query.order"
           :is-current="index === cursor.index.value"
-          :is-selected="selection.has(card.id)"
+          :is-selected="selection.has(card)"
           :is-selecting="!selection.isEmpty.value"
           @open="$emit('open', $event)"
           @toggle="selection.toggle"
@@ -119,6 +121,7 @@ defineExpose({ focus, catchUp });
       <span>The rest did not load. {{ errorMessage(list.error.value) }}</span>
       <BaseButton @click="list.retry()">Try again</BaseButton>
     </p>
+    <p v-else-if="count && isSeekingEnd" class="seeking muted" role="status">Going to the end of the list…</p>
   </div>
 </template>
 
@@ -155,6 +158,11 @@ defineExpose({ focus, catchUp });
   position: absolute;
   inset: 0 0 auto;
   contain: strict;
+}
+
+.seeking {
+  padding: 8px 16px;
+  border-top: 1px solid var(--border);
 }
 
 .failed {

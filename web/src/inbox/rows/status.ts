@@ -1,6 +1,7 @@
-import type { Card } from '@agent-center/contracts';
+import type { Card, Order } from '@agent-center/contracts';
 import { stateOf } from '@agent-center/contracts/card-state';
 import { age, fullTime, shortTime } from '../../format/time.ts';
+import type { View } from '../views.ts';
 
 export const isWaiting = (card: Card): boolean => stateOf(card) === 'open' && card.category === 'attention';
 
@@ -10,6 +11,10 @@ export function statusOf(card: Card): string {
   if (card.snoozed_until) return 'Snoozed';
   return card.category === 'attention' ? 'Needs you' : 'Activity';
 }
+
+/** Whether someone else moved it while the list was held. */
+export const hasLeft = (card: Card, view: View): boolean =>
+  stateOf(card) !== view.state || card.category !== (view.category ?? card.category);
 
 interface ShownTime {
   time: string;
@@ -28,9 +33,21 @@ export function waitOf(since: string, now: number): ShownTime {
   };
 }
 
-/** The time that matters most: when a snooze ends, how long an ask has waited, or else the last fire. */
-export function timeOf(card: Card, now: number): ShownTime {
-  const { snoozed_until: until, waiting_since: since, last_seen_at: last } = card;
+/**
+ * The time that matters most: when it was archived, in a list that is in that order; when a snooze ends; how
+ * long an ask has waited; or else the last fire.
+ */
+export function timeOf(card: Card, now: number, order?: Order): ShownTime {
+  const { archived_at: archived, snoozed_until: until, waiting_since: since, last_seen_at: last } = card;
+  if (archived && order === 'archived') {
+    const status = statusOf(card);
+    return {
+      time: archived,
+      prefix: status.toLowerCase(),
+      text: age(archived, now),
+      hint: `${status} ${fullTime(archived)}`,
+    };
+  }
   if (until)
     return { time: until, prefix: 'until', text: shortTime(until), hint: `Snoozed until ${fullTime(until)}` };
   if (since && isWaiting(card)) return waitOf(since, now);

@@ -14,7 +14,11 @@ defineEmits<{ confirm: []; close: [] }>();
 <template>
   <BaseDialog
     open
-    :title="request.matching ? 'Change all that match?' : `Change ${exact(countCards(request.rows))} cards?`"
+    :title="
+      request.matching
+        ? `Change all that ${request.matching.except.length ? 'are selected' : 'match'}?`
+        : `Change ${exact(countCards(request.rows))} cards?`
+    "
     :description="`If more than ${exact(MAX_UNDOABLE)} cards change, this cannot be undone.`"
     @update:open="$emit('close')"
   >

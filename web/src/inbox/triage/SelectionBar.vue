@@ -1,35 +1,49 @@
 <script setup lang="ts">
-import type { TriageAction } from '@agent-center/contracts';
 import { Merge, X } from '@lucide/vue';
 import { computed } from 'vue';
 import { exact } from '../../format/numbers.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import { countCards, isBlockerRow, type Row } from '../list/rows.ts';
+import type { Selection } from '../selection.ts';
+import type { Command, Offer } from './actions.ts';
 import TriageButtons from './TriageButtons.vue';
 
-const { rows, total = undefined } = defineProps<{
-  rows: readonly Row[];
-  /** Every card that matches is selected. */
-  isAll: boolean;
-  /** How many match, where that is known. */
+const {
+  selection,
+  counted,
+  total = undefined,
+} = defineProps<{
+  selection: Selection;
+  /** How many cards match, where that is known. */
   total?: number;
+  /** The loaded rows whose cards are among those. */
+  counted: readonly Row[];
+  offers: readonly Offer[];
   canMerge: boolean;
 }>();
-defineEmits<{ act: [action: TriageAction]; all: []; clear: []; merge: [] }>();
+defineEmits<{ act: [command: Command]; merge: [] }>();
 
-/** With a blocker among the rows, a bare number would be taken for a count of rows. */
-const selected = computed(() => (rows.some(isBlockerRow) ? 'cards selected' : 'selected'));
+const unticked = computed(() => countCards(counted.filter((row) => !selection.has(row))));
+const count = computed(() => {
+  if (!selection.matching.value) return countCards(selection.rows.value);
+  return total === undefined ? undefined : total - unticked.value;
+});
+const isAll = computed(() => (selection.matching.value ? unticked.value === 0 : count.value === total));
+
+const scope = computed(() => {
+  if (count.value === undefined)
+    return isAll.value ? 'All that match selected' : `All but ${exact(unticked.value)} selected`;
+  // With a blocker among the rows, a bare number would be taken for a count of rows.
+  const unit = selection.rows.value.some(isBlockerRow) ? ' cards' : '';
+  return `${isAll.value ? 'All ' : ''}${exact(count.value)}${unit} selected`;
+});
 </script>
 
 <template>
   <div class="selection" role="group" aria-label="Selection">
-    <BaseButton variant="ghost" :icon="X" label="Clear the selection" @click="$emit('clear')" />
-    <p class="scope numeric truncate" role="status">
-      <template v-if="!isAll">{{ exact(countCards(rows)) }} {{ selected }}</template>
-      <template v-else-if="total">All {{ exact(total) }} {{ selected }}</template>
-      <template v-else>All that match selected</template>
-    </p>
-    <button v-if="!isAll" type="button" class="all truncate" @click="$emit('all')">
+    <BaseButton variant="ghost" :icon="X" label="Clear the selection" @click="selection.clear" />
+    <p class="scope numeric truncate" role="status">{{ scope }}</p>
+    <button v-if="!isAll" type="button" class="all truncate" @click="selection.addAll">
       Select all {{ total ? exact(total) : 'that match' }}
     </button>
     <div class="actions">
@@ -42,7 +56,7 @@ const selected = computed(() => (rows.some(isBlockerRow) ? 'cards selected' : 's
         aria-keyshortcuts="G"
         @click="$emit('merge')"
       />
-      <TriageButtons :rows @act="$emit('act', $event)" />
+      <TriageButtons :offers @act="$emit('act', $event)" />
     </div>
   </div>
 </template>

@@ -85,4 +85,15 @@ form {
 form > button {
   margin-top: calc(1lh + 6px);
 }
+
+/* Beside the button, the field would have no room for the time of day. */
+@media (width < 420px) {
+  form {
+    grid-template-columns: minmax(0, 1fr);
+  }
+
+  form > button {
+    margin-top: 0;
+  }
+}
 </style>

@@ -1,26 +1,21 @@
 <script setup lang="ts">
-import type { TriageAction } from '@agent-center/contracts';
-import { computed } from 'vue';
 import BaseButton from '../../ui/BaseButton.vue';
-import type { Row } from '../list/rows.ts';
-import { ACTIONS, actionsFor } from './actions.ts';
+import type { Command, Offer } from './actions.ts';
 
-const { rows } = defineProps<{ rows: readonly Row[]; labelled?: boolean }>();
-defineEmits<{ act: [action: TriageAction] }>();
-
-const buttons = computed(() => actionsFor(rows).map((action) => ({ action, ...ACTIONS[action] })));
+defineProps<{ offers: readonly Offer[]; labelled?: boolean }>();
+defineEmits<{ act: [command: Command] }>();
 </script>
 
 <template>
   <BaseButton
-    v-for="{ action, icon, key, verb } in buttons"
-    :key
+    v-for="{ command, icon, key, verb } in offers"
+    :key="key ?? command"
     variant="ghost"
     :icon
     :label="verb"
-    :title="`${verb} (${key})`"
+    :title="key ? `${verb} (${key})` : verb"
     :aria-keyshortcuts="key"
-    @click="$emit('act', action)"
+    @click="$emit('act', command)"
   >
     <template v-if="labelled" #default>{{ verb }}</template>
   </BaseButton>

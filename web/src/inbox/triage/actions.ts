@@ -1,30 +1,44 @@
 import type { TriageAction } from '@agent-center/contracts';
-import { AlarmClock, AlarmClockOff, Archive, ArchiveRestore, Mail, MailOpen } from '@lucide/vue';
+import { AlarmClock, AlarmClockOff, Archive, ArchiveRestore, Check, Mail, MailOpen } from '@lucide/vue';
 import type { Component } from 'vue';
-import { countCards, isBlockerRow, isRead, type Row } from '../list/rows.ts';
+import { isBlockerRow, isRead, type Row } from '../list/rows.ts';
+import type { View } from '../views.ts';
 
 /** What each key does, as the list of shortcuts says it. An action and its opposite share a key. */
 export const TRIAGE_KEYS = {
-  E: 'Archive or restore',
+  E: 'Archive, or in Archived restore',
   U: 'Mark read or unread',
   S: 'Snooze',
   W: 'Wake a snoozed card',
 };
+
+/** What decides which actions suit some cards. */
+export interface Traits {
+  hasArchived: boolean;
+  hasUnarchived: boolean;
+  hasSnoozed: boolean;
+  hasUnread: boolean;
+}
+
+export function traitsOf(rows: readonly Row[]): Traits {
+  return {
+    hasArchived: rows.some((row) => !isBlockerRow(row) && row.archived_at),
+    hasUnarchived: rows.some((row) => (isBlockerRow(row) ? row.cards > 0 : !row.archived_at)),
+    hasSnoozed: rows.some((row) => !isBlockerRow(row) && row.snoozed_until),
+    hasUnread: !rows.every(isRead),
+  };
+}
 
 interface ActionLook {
   verb: string;
   done: string;
   icon: Component;
   key: keyof typeof TRIAGE_KEYS;
-  /** Whether it makes sense for these rows. Of the actions that share a key, at most one does. */
-  suits(rows: readonly Row[]): boolean;
+  /** Whether it makes sense for such cards. */
+  suits(traits: Traits): boolean;
   /** Why the server would skip a card, if that is not because the card has fired again. */
   whySkipped?: string;
 }
-
-const areArchived = (rows: readonly Row[]): boolean =>
-  rows.every((row) => !isBlockerRow(row) && row.archived_at);
-const areRead = (rows: readonly Row[]): boolean => rows.every(isRead);
 
 /** How the dashboard offers each action, in the order of the buttons. */
 export const ACTIONS: Record<TriageAction, ActionLook> = {
@@ -33,14 +47,14 @@ export const ACTIONS: Record<TriageAction, ActionLook> = {
     done: 'Archived',
     icon: Archive,
     key: 'E',
-    suits: (rows) => !areArchived(rows),
+    suits: ({ hasUnarchived }) => hasUnarchived,
   },
   unarchive: {
     verb: 'Restore',
     done: 'Restored',
     icon: ArchiveRestore,
     key: 'E',
-    suits: areArchived,
+    suits: ({ hasArchived }) => hasArchived,
     whySkipped: 'a newer card of the same group is open',
   },
   snooze: {
@@ -48,26 +62,54 @@ export const ACTIONS: Record<TriageAction, ActionLook> = {
     done: 'Snoozed',
     icon: AlarmClock,
     key: 'S',
-    suits: (rows) => !areArchived(rows),
+    suits: ({ hasUnarchived }) => hasUnarchived,
   },
   wake: {
     verb: 'Wake',
     done: 'Woken',
     icon: AlarmClockOff,
     key: 'W',
-    suits: (rows) => rows.some((row) => !isBlockerRow(row) && row.snoozed_until),
+    suits: ({ hasSnoozed }) => hasSnoozed,
   },
   read: {
     verb: 'Mark read',
     done: 'Marked read',
     icon: MailOpen,
     key: 'U',
-    suits: (rows) => !areRead(rows),
+    suits: ({ hasUnread }) => hasUnread,
   },
-  unread: { verb: 'Mark unread', done: 'Marked unread', icon: Mail, key: 'U', suits: areRead },
+  unread: {
+    verb: 'Mark unread',
+    done: 'Marked unread',
+    icon: Mail,
+    key: 'U',
+    suits: ({ hasArchived, hasUnarchived, hasUnread }) => (hasArchived || hasUnarchived) && !hasUnread,
+  },
 };
 
-export function actionsFor(rows: readonly Row[]): TriageAction[] {
-  const all = Object.keys(ACTIONS) as TriageAction[];
-  return countCards(rows) === 0 ? [] : all.filter((action) => ACTIONS[action].suits(rows));
+/** `done` changes no card. It puts away a row that someone else has already taken out of the view. */
+export type Command = TriageAction | 'done';
+
+export interface Offer extends Pick<ActionLook, 'verb' | 'icon'> {
+  command: Command;
+  key?: keyof typeof TRIAGE_KEYS;
+}
+
+const DONE: Offer = { command: 'done', verb: 'Done', icon: Check, key: 'E' };
+
+/**
+ * The buttons for such cards. The first, which has the key E, always takes them out of the view. If it turned
+ * into its opposite, it would reopen a card that its agent resolved just before the press.
+ */
+export function offersFor(traits: Traits, view: View): Offer[] {
+  const [outward, opposite] =
+    view.state === 'archived' ? (['unarchive', 'archive'] as const) : (['archive', 'unarchive'] as const);
+  const offers = (Object.keys(ACTIONS) as TriageAction[])
+    .filter((action) => ACTIONS[action].suits(traits))
+    .map((command) => ({ command, ...ACTIONS[command] }));
+  if (ACTIONS[outward].suits(traits)) return offers.filter(({ command }) => command !== opposite);
+  return [
+    DONE,
+    ...offers.map((offer) => (offer.command === opposite ? { ...offer, key: undefined } : offer)),
+  ];
 }

@@ -10,16 +10,11 @@ import { assuming, type Prediction, publish } from '../list/changes.ts';
 import { type BlockerRow, cardsOf, isBlockerRow, type Row } from '../list/rows.ts';
 import { isWaiting } from '../rows/status.ts';
 import { inOrder } from './in-order.ts';
+import { filterOf, isAmong, type Matching } from './matching.ts';
 
 /** As many counts as are sure to fit in one request's body. */
 const MAX_SEEN = 2000;
 const LARGE_ACTION_TIMEOUT_MS = 10 * 60_000;
-
-/** Every card of a list, loaded or not, as of one version of the feed. */
-export interface Matching {
-  list: CardList;
-  version: number;
-}
 
 export interface Request {
   action: TriageAction;
@@ -156,17 +151,20 @@ export function sendTriage(request: Request): Promise<Outcome> {
   }
 
   const { list, version } = matching;
-  const changedOnScreen = cards.filter((card) => card.version > version).slice(0, MAX_SEEN);
+  // A card that was only opened has a later version too, so these are judged by the count that they had.
+  const changedOnScreen = cards
+    .filter((card) => (list.get(card.id) ?? card).version > version)
+    .slice(0, MAX_SEEN);
   const body = {
     action,
     until,
     undoable: true,
-    filter: list.query.filter,
+    filter: filterOf(matching),
     version,
     seen: seenOf(changedOnScreen),
   };
   // The reply lists no cards, so the prediction stays until the list has been fetched again.
-  return assuming(predicted(list.rows.value), async () => {
+  return assuming(predicted(list.rows.value.filter((card) => isAmong(matching, card))), async () => {
     const outcome = inOrder(() => sendAll([body], AbortSignal.timeout(LARGE_ACTION_TIMEOUT_MS)));
     await list.reload(outcome);
     return outcome;

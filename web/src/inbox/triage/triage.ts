@@ -9,7 +9,7 @@ import { type Outcome, partlyLoaded, type Request, sendTriage, sendUndo } from '
 import { canUndo, forget, remember, tell, undoFailed, type UndoStep } from './undo-steps.ts';
 
 function subjectOf({ rows, matching }: Request): string {
-  if (matching) return 'All that match';
+  if (matching) return matching.except.length > 0 ? 'All that are selected' : 'All that match';
   const count = countCards(rows);
   return (count === 1 && cardsOf(rows)[0]?.title) || pluralize(count, 'card');
 }

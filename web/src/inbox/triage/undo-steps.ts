@@ -6,6 +6,7 @@ const MAX_UNDO_STEPS = 20;
 export type UndoStep = () => Promise<void>;
 
 let steps: UndoStep[] = [];
+let lastTaken: Promise<unknown> = Promise.resolve();
 let dismissLast = (): void => {};
 
 /** Replaces the last toast that told of a success, so that a run of actions leaves one toast. */
@@ -24,7 +25,8 @@ export function forget(step: UndoStep): void {
 function undo(step: UndoStep | undefined): void {
   if (!step || !canUndo(step)) return;
   forget(step);
-  void step();
+  // Steps take turns. One whose action is still on its way would otherwise be overtaken by the step before it.
+  lastTaken = lastTaken.then(step, step);
 }
 
 /** Makes it the next step that `z` takes, and returns a toast's button that takes it too. */

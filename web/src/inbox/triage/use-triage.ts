@@ -1,24 +1,26 @@
-import type { TriageAction } from '@agent-center/contracts';
 import { MAX_UNDOABLE } from '@agent-center/contracts/bulk-limits';
 import { computed, getCurrentScope, type Ref, shallowRef } from 'vue';
 import type { Keys } from '../../shell/keys.ts';
+import { ignoreSecondPress } from '../../shell/second-press.ts';
 import type { FoldedList } from '../blockers/use-folded-list.ts';
 import { type Cursor, isSplit } from '../cursor.ts';
-import { countCards, holds, isRead, type Row } from '../list/rows.ts';
+import { countCards, holds, isBlockerRow, isRead, type Row } from '../list/rows.ts';
 import type { Selection } from '../selection.ts';
-import { ACTIONS, actionsFor, TRIAGE_KEYS } from './actions.ts';
+import type { View } from '../views.ts';
+import { type Command, type Offer, offersFor, TRIAGE_KEYS } from './actions.ts';
 import { partlyLoaded, type Request } from './requests.ts';
 import { markOpened, triage } from './triage.ts';
+import { useTraits } from './use-traits.ts';
 
 export interface TriageControl {
-  /** The selection, or else the row under the cursor. */
-  targets: Readonly<Ref<Row[]>>;
+  /** What can be done to the targets, which are the selection, or else the row under the cursor. */
+  offers: Readonly<Ref<Offer[]>>;
   /** A snooze that waits for the person to choose its end. */
   snoozing: Ref<Request | undefined>;
   /** An action that waits to be confirmed, since it may change too many cards to undo. */
   confirming: Ref<Request | undefined>;
   /** Starts an action on the targets, or on the one row given. */
-  start(action: TriageAction | undefined, row?: Row): void;
+  start(command: Command | undefined, row?: Row): void;
   proceed(request: Request, isConfirmed?: boolean): void;
   markRead(opened: Row): void;
   /** Each starts the action that has that key and suits the targets. */
@@ -29,6 +31,7 @@ interface Context extends FoldedList {
   current: Readonly<Ref<Row | undefined>>;
   /** How many cards the view has, before any filter. */
   total: Readonly<Ref<number | undefined>>;
+  view: () => View;
   cursor: Cursor;
   selection: Selection;
 }
@@ -39,6 +42,7 @@ export function useTriage({
   rows,
   current,
   total,
+  view,
   cursor,
   selection,
 }: Context): TriageControl {
@@ -49,30 +53,63 @@ export function useTriage({
     if (!selection.isEmpty.value) return selection.rows.value;
     return current.value ? [current.value] : [];
   });
+  // A selected row is sent as it was when it was picked, but what suits it depends on how it is now.
+  const targetsNow = computed(() => {
+    if (selection.isEmpty.value) return targets.value;
+    const shown = new Map(rows.value.map((row) => [row.id, row]));
+    return targets.value.map((row) => shown.get(row.id) ?? row);
+  });
+  const traits = useTraits(targetsNow, selection.matching);
+  const offers = computed(() =>
+    selection.isEmpty.value && !current.value ? [] : offersFor(traits.value, view()),
+  );
   const source = (): Pick<Request, 'list' | 'summaries'> => ({
     list: list.value,
     summaries: summaries.value,
   });
 
-  function run(request: Request): void {
-    const [before, from, id] = [rows.value, cursor.index.value, cursor.id.value];
-    const isShown = (wanted: string | undefined): boolean =>
-      wanted !== undefined && rows.value.some((row) => holds(row, wanted));
-    void triage(request, () => scope?.active && isSplit.value && isShown(id) && cursor.moveTo(id));
-    const isPicked = ({ id: acted }: Row): boolean =>
-      selection.has(acted) || selection.rows.value.some((row) => holds(row, acted));
-    if (request.matching || request.rows.some(isPicked)) selection.clear();
-    if (from < 0 || isShown(id)) return;
+  const isShown = (id: string | undefined): boolean =>
+    id !== undefined && rows.value.some((row) => holds(row, id));
+  const isPicked = (acted: Row): boolean =>
+    selection.has(acted) || selection.rows.value.some((row) => holds(row, acted.id));
 
-    // The cursor's row has gone, so it moves to the nearest row below, or else above.
-    const left = new Set(rows.value.map((row) => row.id));
-    const nearest = [...before.slice(from), ...before.slice(0, from).reverse()].find((row) =>
-      left.has(row.id),
-    );
-    cursor.moveTo(nearest?.id);
+  /** Makes a change to some rows. If it takes away the cursor's row, the cursor goes to the nearest below, or else above. */
+  function actOn(acted: readonly Row[], change: () => void): void {
+    const [before, from, id] = [rows.value, cursor.index.value, cursor.id.value];
+    const isSelection = acted === selection.rows.value || acted.some(isPicked);
+    change();
+    if (isSelection) selection.clear();
+    if (from >= 0 && !isShown(id)) {
+      const left = new Set(rows.value.map((row) => row.id));
+      const nearest = [...before.slice(from), ...before.slice(0, from).reverse()].find((row) =>
+        left.has(row.id),
+      );
+      cursor.moveTo(nearest?.id);
+    }
+    if (isSelection || cursor.id.value !== id) ignoreSecondPress();
+  }
+
+  /** Takes those of their cards that have left the view out of the list, though it is held. */
+  function putAway(acted: readonly Row[]): void {
+    list.value.settle(acted.flatMap((row) => (isBlockerRow(row) ? row.members : row)).map(({ id }) => id));
+  }
+
+  function run(request: Request): void {
+    const id = cursor.id.value;
+    actOn(request.rows, () => {
+      void triage(request, () => scope?.active && isSplit.value && isShown(id) && cursor.moveTo(id));
+      if (request.action === 'archive' || request.action === 'snooze')
+        putAway(request.rows.filter(isBlockerRow));
+    });
+  }
+
+  function finish(acted: readonly Row[]): void {
+    actOn(acted, () => (cursor.index.value < 0 && selection.isEmpty.value ? cursor.close() : putAway(acted)));
   }
 
   function proceed(request: Request, isConfirmed = false): void {
+    // A dialog is closing, and a second tap would land on whatever was under it.
+    if (snoozing.value || confirming.value) ignoreSecondPress();
     snoozing.value = confirming.value = undefined;
     const size = request.matching ? (total.value ?? Infinity) : countCards(partlyLoaded(request));
     if (request.action === 'snooze' && !request.until) snoozing.value = request;
@@ -80,8 +117,9 @@ export function useTriage({
     else run(request);
   }
 
-  function start(action: TriageAction | undefined, row?: Row): void {
+  function start(action: Command | undefined, row?: Row): void {
     if (!action) return;
+    if (action === 'done') return finish(row ? [row] : targets.value);
     proceed(
       row
         ? { ...source(), action, rows: [row] }
@@ -96,8 +134,8 @@ export function useTriage({
   const keys = Object.fromEntries(
     Object.keys(TRIAGE_KEYS).map((key) => [
       key.toLowerCase(),
-      () => start(actionsFor(targets.value).find((action) => ACTIONS[action].key === key)),
+      () => start(offers.value.find((offer) => offer.key === key)?.command),
     ]),
   );
-  return { targets, snoozing, confirming, start, proceed, markRead, keys };
+  return { offers, snoozing, confirming, start, proceed, markRead, keys };
 }
