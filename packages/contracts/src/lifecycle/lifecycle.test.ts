@@ -229,7 +229,11 @@ describe('rules', () => {
 describe('a deadline', () => {
   const expected = opened({ expect_again_in: 600 });
   const judged = (appliedUntil, outageEnd) =>
-    afterDeadline(expected, { appliedUntil: at(appliedUntil), outageEnd: at(outageEnd) }, () => '7');
+    afterDeadline(
+      expected,
+      { appliedUntil: at(appliedUntil), outageEnd: at(outageEnd), earlierUptime: () => 0 },
+      () => '7',
+    );
 
   test.each([
     ['waits while earlier posts may still be queued', 9, 0, { expected_by: at(10), alarm_id: null }],
