@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Card } from '../cards/card.ts';
-import { choice, fields, Flag, Key, SentTime, withoutBlanks } from '../input/input.ts';
+import { choice, Flag, Key, SentTime } from '../input/input.ts';
+import { strictFields } from '../input/strict-fields.ts';
 import { type Marks, TRIAGE_ACTIONS } from '../lifecycle/triage.ts';
 import { MAX_CAUSES } from './blockers.ts';
 import { MAX_BULK_IDS, MAX_BULK_UNDO, MAX_UNDOABLE } from './bulk-limits.ts';
@@ -29,14 +30,17 @@ export const Undo = z
 export type Undo = z.infer<typeof Undo>;
 
 // The exceptions are part of the filter, so that a release which does not know them refuses the whole request.
-const BulkFilter = z.strictObject({
-  ...filterFields,
-  except_ids: z.array(Key).max(MAX_BULK_IDS).optional().describe('Leaves out the cards with these ids'),
-  except_causes: z.array(Key).max(MAX_CAUSES).optional().describe('Leaves out the cards with these causes'),
-});
+const BulkFilter = strictFields(
+  {
+    ...filterFields,
+    except_ids: z.array(Key).max(MAX_BULK_IDS).optional().describe('Leaves out the cards with these ids'),
+    except_causes: z.array(Key).max(MAX_CAUSES).optional().describe('Leaves out the cards with these causes'),
+  },
+  { neverBlank: ['fleet'] },
+);
 export type BulkFilter = z.output<typeof BulkFilter>;
 
-export const BulkTriage = fields({
+export const BulkTriage = strictFields({
   action: choice([...TRIAGE_ACTIONS, 'undo']),
   until: SentTime.optional().describe('For snooze'),
   ids: z.array(z.string()).max(MAX_BULK_IDS).optional(),
@@ -44,11 +48,7 @@ export const BulkTriage = fields({
     .record(z.string(), z.int())
     .optional()
     .describe('Occurrences seen, by id. A card that has more is skipped'),
-  // Strict, since a misspelt filter would otherwise match every card.
-  filter: z
-    .preprocess(withoutBlanks, BulkFilter)
-    .optional()
-    .describe("The feed's filters; {} is every open card"),
+  filter: BulkFilter.optional().describe("The feed's filters; {} is every open card"),
   version: z
     .int()
     .optional()
