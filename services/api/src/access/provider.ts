@@ -1,5 +1,6 @@
 import { callbackify } from 'node:util';
 import type { Settings } from '@agent-center/runtime';
+import { fetchWithProxy } from '@agent-center/runtime/proxy';
 import type { Request } from 'express';
 import * as oidc from 'openid-client';
 import { type AuthenticateOptions, Strategy } from 'openid-client/passport';
@@ -35,6 +36,7 @@ export async function discoverProvider(issuer: string, settings: Settings): Prom
   const { OIDC_CLIENT_ID = '', OIDC_CLIENT_SECRET, OIDC_SCOPES, OIDC_GROUPS_CLAIM } = settings;
   const config = await oidc.discovery(new URL(issuer), OIDC_CLIENT_ID, OIDC_CLIENT_SECRET, undefined, {
     timeout: 10,
+    [oidc.customFetch]: fetchWithProxy,
     // Plain http is safe here, because the server refuses to start with an http issuer that is not on
     // loopback.
     execute: issuer.startsWith('http:') ? [oidc.allowInsecureRequests] : [],
