@@ -163,6 +163,14 @@ describe.skipIf(lacks('docker-compose', 'caddy', 'redis-server', 'redis-cli', 'p
         );
     });
 
+    test('answer the CloudEvents handshake through Caddy', async () => {
+      await supertest(admin.site.ingests[0])
+        .options('/api/v1/ingest/webhooks/cloudevents')
+        .set('webhook-request-origin', 'eventgrid.azure.net')
+        .expect(200)
+        .expect('webhook-allowed-origin', 'eventgrid.azure.net');
+    });
+
     test('get TLS and a base path from PUBLIC_URL', async () => {
       const secure = await startCaddy(' HTTPS://localhost:8443/agents/ ');
       onTestFinished(() => void secure.child.stop('SIGKILL'));

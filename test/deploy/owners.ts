@@ -4,6 +4,7 @@ export const OWNERS = [
   ['/api/v1/notifications/', 'ingest'],
   ['/api/v1/ingest/resolve', 'ingest'],
   ['/api/v1/ingest/webhooks/github/ci', 'ingest'],
+  ['/api/v1/ingest/webhooks/cloudevents', 'ingest'],
   ['/v1/ingest/notifications', 'ingest'],
   ['/mcp', 'mcp-gateway'],
   ['/api/v1/notifications/facets', 'api'],
