@@ -6,6 +6,7 @@
 //   A person acts           triaged, or undone
 //   A rule is added, ends   afterRuleAdded, afterMuteEnded
 //   A deadline comes due    afterDeadline
+//   An agent is revoked     deadlinePaused, and deadlineResumed once it has a token again
 //   A snooze ends           afterSnoozeEnded
 
 export * from './alarm.ts';
@@ -17,3 +18,4 @@ export * from './rules.ts';
 export * from './snooze.ts';
 export * from './time.ts';
 export * from './triage.ts';
+export * from './uptime.ts';
