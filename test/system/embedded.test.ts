@@ -1,8 +1,13 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { PostgresFolder } from '../../packages/server/src/embedded-postgres/postgres-folder.ts';
 import { Admin, Caller } from '../support/actors.ts';
+import { reservePort } from '../support/ports.ts';
+import { query } from '../support/postgres.ts';
 import { ownServer, restart } from '../support/own-server.ts';
+import { removeFolder, scratchFolder } from '../support/scratch.ts';
 import { runCommand } from '../support/server.ts';
 
 const own = ownServer({}, { firstStart: true });
@@ -12,6 +17,28 @@ test('a second server on the same home is refused, and the first goes on', async
 
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: .*AGENT_CENTER_HOME.*\n$/)]);
   await (await own.admin.addAgent()).posts().expect(201);
+});
+
+test('a copy of a home in use gets a Postgres of its own, whatever its owner and modes', async () => {
+  const copy = scratchFolder();
+  onTestFinished(() => removeFolder(copy));
+  const pidFile = (home: string) => join(home, 'postgres/data/postmaster.pid');
+  const original = readFileSync(pidFile(own.home), 'utf8');
+  await query(own.site.databaseUrl, 'CHECKPOINT');
+  execFileSync('cp', ['-r', `${own.home}/.`, copy]);
+  execFileSync('chmod', ['-R', 'go+rX', copy]);
+
+  const { code, stderr } = await runCommand(['migrate'], { AGENT_CENTER_HOME: copy });
+
+  expect([code, stderr]).toEqual([0, '']);
+  expect(readFileSync(join(copy, 'postgres/log'), 'utf8')).toMatch(/automatic recovery[^]*is shut down/);
+  expect([existsSync(pidFile(copy)), readFileSync(pidFile(own.home), 'utf8')]).toEqual([false, original]);
+  await (await own.admin.addAgent()).posts().expect(201);
+
+  // Some ways to copy leave out empty folders.
+  rmdirSync(join(copy, 'postgres/data/pg_notify'));
+  const folder = await PostgresFolder.open(join(copy, 'postgres'));
+  await expect(folder.start(await reservePort())).rejects.toThrow(/"pg_notify": No such file.*log says more/);
 });
 
 test("Ctrl-C stops Postgres too, and a restart keeps everything, another tool's file included", async () => {

@@ -14,7 +14,7 @@ export interface EmbeddedPostgres {
   stop: () => Promise<void>;
 }
 
-class AlreadyOwnedError extends UserError {}
+const oneLine = (message: string): string => message.replace(/\s+/g, ' ').replace(/\.$/, '');
 
 async function freePort(): Promise<number> {
   const probe = createServer().listen(0, '127.0.0.1');
@@ -37,7 +37,7 @@ async function takeOwnership(folder: PostgresFolder, port: number): Promise<pg.C
   ]);
   if (rows[0]?.locked) return owner;
   await owner.end();
-  throw new AlreadyOwnedError(
+  throw new UserError(
     `Another Agent Center is using ${folder.path}. Stop it, or give this one its own AGENT_CENTER_HOME.`,
   );
 }
@@ -47,25 +47,34 @@ async function openFolder(home: string): Promise<PostgresFolder> {
     return await PostgresFolder.open(join(home, 'postgres'));
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw new UserError(
-      `The database cannot be set up in ${home}: ${(error as Error).message}. Set AGENT_CENTER_HOME to a folder of your own.`,
-    );
+    const { message, syscall } = error as NodeJS.ErrnoException;
+    const advice = syscall
+      ? 'Set AGENT_CENTER_HOME to a folder of your own or, if this one is a copy, take it over with `chown -R`.'
+      : 'Remove the cause, or set DATABASE_URL to a Postgres of your own.';
+    throw new UserError(`The database cannot be set up in ${home}: ${oneLine(message)}. ${advice}`);
   }
 }
 
 /** A Postgres that was killed, or is shutting down, needs a moment before another can start. */
-async function takeOwnershipWithRetries(folder: PostgresFolder): Promise<{ owner: pg.Client; port: number }> {
+async function withRetries<Result>(folder: PostgresFolder, step: () => Promise<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
-    const port = (await folder.running())?.port ?? (await freePort());
     try {
-      return { owner: await takeOwnership(folder, port), port };
+      await folder.dropCopiedPidFile();
+      return await step();
     } catch (error) {
-      if (error instanceof AlreadyOwnedError) throw error;
+      if (error instanceof UserError) throw error;
       if (attempt === START_ATTEMPTS)
-        throw new UserError(`The embedded Postgres did not start. ${folder.logFile} says why.`);
+        throw new UserError(`The embedded Postgres did not start: ${oneLine((error as Error).message)}.`);
       await sleep(500);
     }
   }
+}
+
+function takeOwnershipWithRetries(folder: PostgresFolder): Promise<{ owner: pg.Client; port: number }> {
+  return withRetries(folder, async () => {
+    const port = (await folder.running())?.port ?? (await freePort());
+    return { owner: await takeOwnership(folder, port), port };
+  });
 }
 
 /** Runs Postgres in `home` until it is stopped, and starts it again if it dies. */
@@ -96,7 +105,7 @@ export async function withEmbeddedPostgres<Result>(
   use: (url: string) => Promise<Result>,
 ): Promise<Result> {
   const folder = await openFolder(home);
-  const running = await folder.running();
+  const running = await withRetries(folder, () => folder.running());
   if (running) return use(folder.urlOn(running.port));
   const { port } = await takeOwnershipWithRetries(folder);
   try {
