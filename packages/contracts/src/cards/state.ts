@@ -7,6 +7,9 @@ export type Category = (typeof CATEGORIES)[number];
 export const PRIORITIES = ['min', 'low', 'normal', 'high', 'urgent'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
+/** The type of the ask that the server raises for a missed deadline. It is on the agent's card, but is no post. */
+export const ALARM_TYPE = 'agent.silent';
+
 export const STATES = ['open', 'snoozed', 'archived'] as const;
 export type State = (typeof STATES)[number];
 

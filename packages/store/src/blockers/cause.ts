@@ -1,5 +1,5 @@
 import { hash, randomBytes } from 'node:crypto';
-import { type Card, type CauseKind, searchKey } from '@agent-center/contracts';
+import { ALARM_TYPE, type Card, type CauseKind, searchKey } from '@agent-center/contracts';
 import { askWordsOf } from '../feed/ask-words.ts';
 import { describeFailure, type Failure, failureIn, failureNamed } from './failures/failure.ts';
 
@@ -7,9 +7,6 @@ import { describeFailure, type Failure, failureIn, failureNamed } from './failur
 
 /** What an ask says. Its group key and its source link belong to its agent, and are no part of that. */
 export type AskText = Pick<Card, 'type' | 'title' | 'body' | 'blocked_on' | 'actions'>;
-
-/** An alarm's body says when its own agent fell silent, and its title says what was missed. */
-const ALARM_TYPE = 'agent.silent';
 
 const causeFrom = (kind: CauseKind, ...texts: string[]): string =>
   `${kind}.${hash('sha256', texts.join('\0'), 'base64url').slice(0, 16)}`;
@@ -24,6 +21,7 @@ const hasSubject = (failure: Failure | undefined): failure is Failure & { subjec
 
 /** The first of these that an ask has: an obstacle that it names, a failure that it shows, and its very words. */
 export function causeOf({ type, title, body, blocked_on, actions }: AskText): string {
+  // An alarm's body says when its own agent fell silent, and its title says what was missed.
   if (type === ALARM_TYPE) return causeFrom('words', type, plain(title));
   const name = blocked_on && plain(blocked_on).replaceAll(' ', '');
   const failure = name ? failureNamed(name) : failureIn(title, body);

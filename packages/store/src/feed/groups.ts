@@ -33,6 +33,11 @@ export function alarmGroupId(watchedGroupId = ''): string {
   return `s:${watchedGroupId}`;
 }
 
+/** No post can name such a group, whatever its type or its key. */
+export function isAlarmGroup(groupId: string): boolean {
+  return groupId.startsWith(alarmGroupId());
+}
+
 function activityDigestOf(title: string, fingerprint: string): string {
   const masked = maskVaryingParts(title);
   // A title that is only a host or a path has nothing else to tell it from another.

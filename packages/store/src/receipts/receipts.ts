@@ -28,6 +28,8 @@ export interface NewOccurrence {
 export interface Sender extends AgentIdentity {
   /** The alarm that was raised when it missed its standing deadline. */
   alarm_id: string | null;
+  /** True if the server's own watch of Kubernetes Jobs reports for it. */
+  is_job_watch: boolean;
 }
 
 /** What a batch of messages needs besides its cards. */
@@ -44,6 +46,8 @@ export interface BatchContext {
 export interface BatchRecords {
   receipts: StoredReceipt[];
   occurrences: NewOccurrence[];
+  /** By agent, the last message that shows it to be alive. */
+  lastSeen: Map<string, Message>;
 }
 
 const RECEIPT_COLUMNS = sql`id, agent_id, idempotency_key, result, card_id::text`;
@@ -66,12 +70,13 @@ function setAsideAmong(messages: readonly Message[]): Rows<Pick<SetAside, 'id' |
 
 function sendersOf(messages: readonly Message[]): Rows<Sender> {
   const ids = [...new Set(messages.map(({ agent_id }) => agent_id))];
-  return sql`SELECT id, name, slug, fleet, alarm_id::text FROM agents WHERE id = ANY(${arrayText(ids)}::uuid[])`;
+  return sql`
+    SELECT id, name, slug, fleet, alarm_id::text, starts_with(binding, 'job-watch:') IS TRUE AS is_job_watch
+    FROM agents WHERE id = ANY(${arrayText(ids)}::uuid[])`;
 }
 
 /** One write for each agent in a batch, however much it sent. An agent that had missed its deadline gets a new one. */
-function markSendersSeen(messages: readonly Message[]): Sql {
-  const latest = [...new Map(messages.map((message) => [message.agent_id, message])).values()];
+function markSendersSeen(latest: readonly Message[]): Sql {
   return sql`
     UPDATE agents SET last_seen_at = greatest(last_seen_at, seen.at), alarm_id = NULL,
       expected_by = coalesce(expected_by, seen.at + make_interval(secs => expect_again_in))
@@ -113,13 +118,12 @@ export function insertOccurrences(occurrences: readonly NewOccurrence[]): Sql {
 
 export function recordBatch(
   feed: FeedChange,
-  messages: readonly Message[],
-  { receipts, occurrences }: BatchRecords,
+  { receipts, occurrences, lastSeen }: BatchRecords,
   now: Date,
 ): void {
   const appliedAt = now.toISOString();
   feed.writes.push(
-    markSendersSeen(messages),
+    markSendersSeen([...lastSeen.values()]),
     insertInto('receipts', receipts, {
       id: 'uuid',
       agent_id: 'uuid',

@@ -1,5 +1,6 @@
 import type { Category } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
+import { alarmGroupId } from '../feed/groups.ts';
 import { execute, raw, type Rows, select, sql, type Sql } from '../sql.ts';
 import { insertInto, table } from '../table.ts';
 import { withProgress } from './progress.ts';
@@ -13,6 +14,8 @@ export interface ChangedCard {
   agent_id: string;
   fleet: string;
   group_hash: string;
+  /** True if the server raised it for a missed deadline. */
+  is_alarm: boolean;
   last_seen_at: number;
   waiting_since: number | null;
   archived_at: number | null;
@@ -68,7 +71,7 @@ const ms = (column: string): Sql => raw(`round(date_part('epoch', ${column}) * 1
 
 function changedCards(chosen: readonly CardToCount[]): Rows<ChangedCard> {
   return sql`
-    SELECT id::text, version, agent_id, fleet, group_hash::text, ${ms('last_seen_at')} AS last_seen_at,
+    SELECT id::text, version, agent_id, fleet, group_hash::text, is_alarm, ${ms('last_seen_at')} AS last_seen_at,
       ${ms('waiting_since')} AS waiting_since, ${ms('archived_at')} AS archived_at,
       json_build_object('waiting_since', ${ms('since')}, 'waited_until', ${ms('until')}) AS counted,
       counted = 0 AND EXISTS(SELECT FROM counted_cards k WHERE k.group_hash = c.group_hash OFFSET 0) AS group_is_known,
@@ -82,7 +85,7 @@ function changedCards(chosen: readonly CardToCount[]): Rows<ChangedCard> {
         coalesce(k.occurrences, 0) + chosen.fires AS through
       FROM ${table(chosen, { version: 'bigint', fires: 'bigint' })} chosen, LATERAL (
         SELECT id, version, agent_id, fleet, occurrences, last_seen_at, waiting_since, archived_at,
-          ${GROUP_HASH} AS group_hash
+          ${GROUP_HASH} AS group_hash, starts_with(group_id, ${alarmGroupId()}) AS is_alarm
         FROM cards c WHERE version = chosen.version LIMIT 1
       ) c LEFT JOIN LATERAL (
         SELECT * FROM counted_cards WHERE group_hash = c.group_hash AND card_id = c.id LIMIT 1

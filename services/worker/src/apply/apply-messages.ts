@@ -43,7 +43,7 @@ export async function applyTogether(db: Writer, sent: readonly unknown[]): Promi
       const now = new Date();
       const reducer = new Reducer(feed.draft, context, watermarks, now.toISOString());
       const effects = entries.map((entry) => reducer.apply(entry));
-      recordBatch(feed, messages, reducer.records, now);
+      recordBatch(feed, reducer.records, now);
       if (withEventTime.length > 0) recordWatermarks(feed, watermarks.changes);
       return effects;
     },

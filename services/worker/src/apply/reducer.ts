@@ -17,6 +17,7 @@ import {
   groupsOfPost,
   occurrenceOf,
   type PostGroups,
+  type Sender,
   type StoredReceipt,
 } from '@agent-center/store';
 import { CannotApply } from '../consume/set-aside.ts';
@@ -54,11 +55,11 @@ const keyOf = (agentId: string, idempotencyKey: string): string => `${agentId} $
  * 4. A fire joins its agent's open card in its group, or opens one. A resolve archives that card.
  * 5. The rules are applied to the card that fired.
  *
- * Any message at all ends the alarm for its agent's standing deadline.
+ * A new message also marks its agent as seen, which ends the alarm for its standing deadline.
  */
 export class Reducer {
-  readonly records: BatchRecords = { receipts: [], occurrences: [] };
-  readonly #agents = new Map<string, AgentIdentity>();
+  readonly records: BatchRecords = { receipts: [], occurrences: [], lastSeen: new Map() };
+  readonly #agents = new Map<string, Sender>();
   readonly #byId = new Map<string, StoredReceipt>();
   readonly #byKey = new Map<string, StoredReceipt>();
   readonly #rulebook: Rulebook;
@@ -72,11 +73,7 @@ export class Reducer {
   ) {
     this.#rulebook = context.rulebook;
     this.#setAside = new Map(context.setAside.map(({ id, reason }) => [id, reason]));
-    for (const agent of context.agents) {
-      this.#agents.set(agent.id, agent);
-      const { alarm_id, slug } = agent;
-      if (alarm_id) draft.alarmEnds.push({ alarm_id, at: now, by: byAgent(slug) });
-    }
+    for (const agent of context.agents) this.#agents.set(agent.id, agent);
     for (const receipt of context.receipts) this.#remember(receipt);
   }
 
@@ -103,7 +100,16 @@ export class Reducer {
     };
     this.records.receipts.push(receipt);
     this.#remember(receipt);
+    // The watch reports every old Job again whenever a worker starts, which is no sign that any has run since.
+    if (!agent.is_job_watch || effect.result !== 'outdated') this.#markSeen(agent, message);
     return effect;
+  }
+
+  #markSeen({ id, slug, alarm_id }: Sender, message: Message): void {
+    const { lastSeen } = this.records;
+    if (alarm_id && !lastSeen.has(id))
+      this.draft.alarmEnds.push({ alarm_id, at: this.now, by: byAgent(slug) });
+    lastSeen.set(id, message);
   }
 
   #fire(fire: Fire, agent: AgentIdentity, groups: PostGroups): Effect {

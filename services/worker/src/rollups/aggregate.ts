@@ -127,7 +127,8 @@ export function aggregate(changed: readonly ChangedCard[], horizon: number, now:
   const sums = new RollupSums(horizon, now);
   const groups = new Set<string>();
   const cards = changed.map((card): CountedCard => {
-    addPosts(card, card.group_is_known || groups.has(card.group_hash), sums);
+    // An alarm waits for a person as any ask does, but its agent has posted nothing.
+    if (!card.is_alarm) addPosts(card, card.group_is_known || groups.has(card.group_hash), sums);
     groups.add(card.group_hash);
     return {
       group_hash: card.group_hash,
