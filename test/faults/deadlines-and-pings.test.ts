@@ -106,6 +106,34 @@ describe.skipIf(lacks('postgres', 'redis-server'))('deadlines and pings, with tw
     expect(own.workers.map(({ output }) => output).join()).toContain('A wake-up could not be published');
   });
 
+  test('outages put off a deadline for two periods of uptime at most', async ({ agent, inbox }) => {
+    const sql = (text, values = []) => query(own.site.databaseUrl, text, values);
+    const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_000).toISOString();
+    const [dead, interrupted] = [
+      await agent.reports({ group_key: 'dead', expect_again_in: '25h' }),
+      await agent.reports({ group_key: 'interrupted', expect_again_in: '25h' }),
+    ];
+    // The workers have recorded the uptime of this cluster.
+    await expect.poll(() => sql(`SELECT FROM uptime_spans WHERE fleet = ''`)).not.toEqual([]);
+    await sql('UPDATE agents SET created_at = $1 WHERE id = $2', [hoursAgo(99), agent.record.id]);
+    for (const hours of [73, 49, 25])
+      await sql(`INSERT INTO uptime_spans VALUES ('', $1, $2)`, [hoursAgo(hours), hoursAgo(hours - 23.9)]);
+    const comesDue = ({ id }, silentHours) =>
+      sql('UPDATE cards SET last_seen_at = $1, expected_by = $2 WHERE id = $3', [
+        hoursAgo(silentHours),
+        hoursAgo(0),
+        id,
+      ]);
+
+    await comesDue(dead, 49);
+    await comesDue(interrupted, 25);
+
+    const hoursLeft = async (card) =>
+      Math.round((Date.parse((await detailOf(inbox, card)).expected_by) - Date.now()) / 3_600_000);
+    await expect.poll(() => Promise.all([dead, interrupted].map(hoursLeft))).toEqual([2, 25]);
+    expect(await everyAlarm(inbox)).toEqual([]);
+  });
+
   test('while posts cannot get in there is no alarm, and afterwards the period starts again', async ({
     agent,
     inbox,

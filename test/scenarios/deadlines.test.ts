@@ -84,6 +84,31 @@ test('a revoked agent is not expected', async ({ admin, fleet, agent, inbox }) =
   expect(await alarmsOf(inbox, { agent: agent.record.slug })()).toEqual([]);
 });
 
+test('revoking an agent archives its alarms and pauses its deadlines, until it has a token again', async ({
+  admin,
+  fleet,
+  agent,
+  inbox,
+}) => {
+  const { slug } = agent.record;
+  const alarms = alarmsOf(inbox, { agent: slug });
+  const ask = await agent.reports({ group_key: 'ask', category: 'attention', expect_again_in: '1h' });
+  const expectedBy = async () => (await inbox.get(`/notifications/${ask.id}`)).body.expected_by;
+  await agent.reports({ expect_again_in: 1 });
+  await admin.put(`/agents/${slug}/deadline`, { expect_again_in: 1 }).expect(200);
+  await expect.poll(alarms).toHaveLength(2);
+
+  await admin.delete(`/agents/${slug}`).expect(204);
+
+  expect(await admin.cards({ fleet, category: 'attention' })).toMatchObject([{ id: ask.id }]);
+  expect(await admin.cards({ fleet, archived: true })).toMatchObject(Array(2).fill({ triaged_by: 'admin' }));
+  expect(await expectedBy()).toBeNull();
+
+  await admin.post(`/agents/${slug}/token`).expect(200);
+
+  expect(Date.parse(await expectedBy())).toBeGreaterThan(Date.parse(ask.expected_by));
+});
+
 test('a bad duration is a 422 that names the field', async ({ admin, agent, inbox }) => {
   for (const expect_again_in of [0, -5, '0.2s', 'soon', '2 years', '401d', true]) {
     expectProblem(await agent.posts({ expect_again_in }), 422, 'expect_again_in');

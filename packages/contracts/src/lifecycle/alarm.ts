@@ -19,6 +19,6 @@ export function alarmEndOf(before: StoredCard, after: StoredCard): AlarmEnd | un
 }
 
 /** It is the same object if someone has archived the alarm already. */
-export function afterAlarmEnded(alarm: StoredCard, { at, by }: AlarmEnd): StoredCard {
+export function afterAlarmEnded(alarm: StoredCard, { at, by }: Omit<AlarmEnd, 'alarm_id'>): StoredCard {
   return alarm.archived_at ? alarm : archived(alarm, at, by);
 }

@@ -1,3 +1,4 @@
+import type { UptimeSpan } from '@agent-center/contracts/lifecycle';
 import type { Heartbeat } from '../wakeups/wakeups.ts';
 
 export const HEARTBEAT_MS = 500;
@@ -34,4 +35,14 @@ export class IngestUptime {
 /** The last time at which a post of this fleet may have been unable to get in. */
 export function outageEndOf({ upSince, refusedAt, refusedFleets }: Heartbeat, fleet: string): number {
   return Math.max(upSince, refusedAt, refusedFleets?.find(([name]) => name === fleet)?.[1] ?? 0);
+}
+
+/** The spans that have lasted up to this heartbeat: that of all fleets, and that of each fleet that was refused. */
+export function currentSpansOf(heartbeat: Heartbeat): UptimeSpan[] {
+  const fleets = ['', ...(heartbeat.refusedFleets ?? []).map(([name]) => name)];
+  return fleets.map((fleet) => ({
+    fleet,
+    since: new Date(outageEndOf(heartbeat, fleet)).toISOString(),
+    until: new Date(heartbeat.at).toISOString(),
+  }));
 }

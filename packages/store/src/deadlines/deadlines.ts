@@ -13,11 +13,17 @@ const CHUNK = 200;
 
 export interface ExpectedAgent extends AgentIdentity {
   last_seen_at: string | null;
-  revoked_at: string | null;
   /** @neverNull An agent has a deadline only while it has this interval. */
   expect_again_in: number;
   /** @neverNull Agents are picked by this time. */
   expected_by: string;
+}
+
+export interface DeadlineOwner {
+  id: string;
+  is_revoked: boolean;
+  /** When it was added, or last got a token or a standing deadline. Its silence before that is not counted. */
+  expected_since: string;
 }
 
 export interface AgentDeadline {
@@ -37,6 +43,8 @@ export async function nextDeadline(db: Database): Promise<string | null> {
 export interface Overdue {
   cards: StoredCard[];
   agents: ExpectedAgent[];
+  /** Those agents, and the agents of those cards, by id. */
+  owners: Map<string, DeadlineOwner>;
 }
 
 /** How far posts have been applied: up to `time`, except in the fleets that are further behind. */
@@ -74,16 +82,20 @@ export async function changeOverdue(
   await changeFeed(db, scope, async (feed) => {
     // Read again under the locks, because a post or another worker may have moved a deadline.
     const stillDue: Rows<ExpectedAgent> = sql`
-      SELECT id, name, slug, fleet, ${iso('last_seen_at')} AS last_seen_at, ${iso('revoked_at')} AS revoked_at,
+      SELECT id, name, slug, fleet, ${iso('last_seen_at')} AS last_seen_at,
         expect_again_in, ${iso('expected_by')} AS expected_by
       FROM agents a WHERE id = ANY(${arrayText(agentIds)}::uuid[]) AND a.expected_by <= ${by}::timestamp
       ORDER BY a.expected_by`;
-    const [agents, cards] = await feed.read(
+    const theirOwners: Rows<DeadlineOwner> = sql`
+      SELECT id, revoked_at IS NOT NULL AS is_revoked, ${iso('coalesce(expected_since, created_at)')} AS expected_since
+      FROM agents WHERE id = ANY(${arrayText(scope.agentIds)}::uuid[])`;
+    const [agents, owners, cards] = await feed.read(
       stillDue,
+      theirOwners,
       cardsWhere(sql`${hasIdIn(cardIds)} AND c.expected_by <= ${by}::timestamp ORDER BY c.expected_by`),
     );
     feed.draft.load(cards);
-    await judge({ cards, agents }, feed);
+    await judge({ cards, agents, owners: new Map(owners.map((owner) => [owner.id, owner])) }, feed);
   });
   return true;
 }
@@ -117,8 +129,8 @@ export async function setStandingDeadline(
     const { alarm_id, ...agent } = found;
     if (alarm_id) feed.draft.alarmEnds.push({ alarm_id, at: now, by });
     feed.writes.push(
-      sql`UPDATE agents SET expect_again_in = ${seconds}::int, alarm_id = NULL,
-        expected_by = ${seconds && secondsAfter(now, seconds)}::timestamp WHERE slug = ${slug}`,
+      sql`UPDATE agents SET expect_again_in = ${seconds}::int, alarm_id = NULL, expected_since = ${now}::timestamp,
+        expected_by = ${seconds && !agent.revoked_at ? secondsAfter(now, seconds) : null}::timestamp WHERE slug = ${slug}`,
       auditEntry({ by, action: 'agent.expect', target: slug, detail: { expect_again_in: seconds } }),
     );
     return { ...agent, expect_again_in: seconds };

@@ -10,6 +10,8 @@ import { type Chunk, deleteRows, inChunks, ROW_CHUNK } from './chunks.ts';
 
 const DAY_MS = 86_400_000;
 const RECEIPT_DAYS = 7;
+/** Two periods of the longest deadline. */
+const UPTIME_DAYS = 800;
 const CARD_CHUNK = 500;
 
 /** In days, named as the settings are. 0 keeps everything. */
@@ -71,6 +73,7 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
   }
   await db.session.deleteMany({ where: { expires_at: { lt: now } } });
   await db.signInFailure.deleteMany({ where: { expires_at: { lt: now } } });
+  await db.$executeRaw`DELETE FROM uptime_spans WHERE until < ${daysAgo(UPTIME_DAYS).toISOString()}::timestamp`;
   await pruneBlockers(db, now, signal);
   await prunePings(db, now, signal);
   if (signalDays > 0) await pruneSignals(db, daysAgo(signalDays), signal);

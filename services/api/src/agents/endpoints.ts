@@ -4,6 +4,8 @@ import {
   addAgent,
   audited,
   listAgents,
+  pauseDeadlines,
+  resumeDeadlines,
   revokeAgent,
   rotateAgent,
   rotateSigningSecret,
@@ -67,6 +69,7 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       );
       if (!agent) throw noSuchAgent();
       wakeups.publish('credentials', null);
+      await resumeDeadlines(db, agent.slug);
       return { status: 200, body: agent };
     }),
 
@@ -100,6 +103,7 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       );
       if (!isRevoked) throw noSuchAgent();
       wakeups.publish('credentials', null);
+      await pauseDeadlines(db, slug, caller.name);
       return { status: 204 };
     }),
   ];

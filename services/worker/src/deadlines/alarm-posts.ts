@@ -1,9 +1,15 @@
-import { formatDuration, type Post, type StoredCard } from '@agent-center/contracts';
+import { ALARM_TYPE, formatDuration, type Post, type StoredCard } from '@agent-center/contracts';
 import type { ExpectedAgent } from '@agent-center/store';
 
-const ALARM = { type: 'agent.silent', category: 'attention' } as const;
+const ALARM = { type: ALARM_TYPE, category: 'attention' } as const;
 
 const readable = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
+
+/** For an alarm that outages have put off for as long as they can. */
+export function withOutageNote(alarm: Post): Post {
+  const note = 'Agent Center could not take posts for some of that time, so one may have been turned away.';
+  return { ...alarm, body: `${alarm.body} ${note}` };
+}
 
 // Titles leave the agent out, so that many agents that miss the same deadline make one blocker.
 

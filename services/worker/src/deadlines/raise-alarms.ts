@@ -1,5 +1,13 @@
 import type { AgentIdentity, Post, StoredCard } from '@agent-center/contracts';
-import { afterDeadline, type Coverage, laterDeadline, secondsAfter } from '@agent-center/contracts/lifecycle';
+import {
+  afterDeadline,
+  type Coverage,
+  deadlinePaused,
+  laterDeadline,
+  mayHaveLostPost,
+  secondsAfter,
+  uptimeBetween,
+} from '@agent-center/contracts/lifecycle';
 import {
   alarmGroupId,
   type AppliedUntil,
@@ -11,21 +19,20 @@ import {
   type NewOccurrence,
   occurrenceOf,
   recordAgentDeadlines,
+  uptimeAfter,
 } from '@agent-center/store';
 import { fireGroup } from '../apply/fire.ts';
-import { alarmForAgent, alarmForCard } from './alarm-posts.ts';
+import { alarmForAgent, alarmForCard, withOutageNote } from './alarm-posts.ts';
 
 function agentOf({ agent_id, agent_name, agent_slug, fleet }: StoredCard): AgentIdentity {
   return { id: agent_id, name: agent_name, slug: agent_slug, fleet };
 }
 
-/** Posts do not move a standing deadline, so it is worked out here from the last one. Null if it was missed. */
-function laterStandingDeadline(agent: ExpectedAgent, coverage: Coverage): string | null {
-  const { expect_again_in: seconds, expected_by: stored } = agent;
-  // A revoked agent cannot post, so its deadline keeps moving until it has a token again.
-  const lastPost = agent.revoked_at ? coverage.appliedUntil : agent.last_seen_at;
-  const afterLastPost = lastPost ? secondsAfter(lastPost, seconds) : stored;
-  return laterDeadline(afterLastPost > stored ? afterLastPost : stored, seconds, coverage);
+const latest = (time: string, other?: string | null): string => (other && other > time ? other : time);
+
+/** Posts do not move a standing deadline, so it is worked out here from the last one. */
+function standingDeadlineOf({ last_seen_at, expect_again_in, expected_by }: ExpectedAgent): string {
+  return latest(expected_by, last_seen_at && secondsAfter(last_seen_at, expect_again_in));
 }
 
 /**
@@ -38,12 +45,23 @@ export function raiseAlarms(
   outageEndOf: (fleet: string) => string,
 ): Promise<boolean> {
   const behind = new Map(applied.behind.map(({ fleet, time }) => [fleet, time]));
-  const coverageOf = (fleet: string): Coverage => ({
-    appliedUntil: behind.get(fleet) ?? applied.time,
-    outageEnd: outageEndOf(fleet),
-  });
 
-  return changeOverdue(db, applied, async ({ cards, agents }, feed) => {
+  return changeOverdue(db, applied, async ({ cards, agents, owners }, feed) => {
+    const isRevoked = (agentId: string): boolean => owners.get(agentId)?.is_revoked ?? false;
+    const silentSince = (agentId: string, lastPost: string | null): string =>
+      latest(owners.get(agentId)?.expected_since ?? applied.time, lastPost);
+    const [earliest = applied.time] = [
+      ...cards.map((card) => silentSince(card.agent_id, card.last_seen_at)),
+      ...agents.map((agent) => silentSince(agent.id, agent.last_seen_at)),
+    ].sort();
+    const [spans] = await feed.read(uptimeAfter(earliest));
+
+    function coverageOf({ id, fleet }: AgentIdentity, lastPost: string | null): Coverage {
+      const outageEnd = outageEndOf(fleet);
+      const earlierUptime = (): number => uptimeBetween(spans, fleet, silentSince(id, lastPost), outageEnd);
+      return { appliedUntil: behind.get(fleet) ?? applied.time, outageEnd, earlierUptime };
+    }
+
     // A person may have restored an earlier alarm, which the new one must fold into.
     await feed.loadOpenCards([
       ...cards.map(({ agent_id, group_id }) => ({ agent_id, group_id: alarmGroupId(group_id) })),
@@ -52,22 +70,32 @@ export function raiseAlarms(
     const context = { draft: feed.draft, rulebook: await loadRulebook(feed), now: new Date().toISOString() };
     const occurrences: NewOccurrence[] = [];
 
-    function raise(agent: AgentIdentity, groupId: string, post: Post): string {
-      const firing = { post, at: context.now };
+    function raise(agent: AgentIdentity, groupId: string, post: Post, seconds: number, due: string): string {
+      const hadOutage = mayHaveLostPost(due, seconds, outageEndOf(agent.fleet));
+      const firing = { post: hadOutage ? withOutageNote(post) : post, at: context.now };
       const alarm = fireGroup(context, agent, groupId, firing);
       occurrences.push(occurrenceOf(alarm, firing));
       return alarm.id;
     }
 
+    // A post that was still queued when its agent was revoked can have set a deadline since.
     for (const card of cards) {
-      const raiseForCard = (seconds: number): string =>
-        raise(agentOf(card), alarmGroupId(card.group_id), alarmForCard(card, seconds));
-      feed.draft.put(afterDeadline(card, coverageOf(card.fleet), raiseForCard));
+      const agent = agentOf(card);
+      const raiseForCard = (seconds: number, due: string): string =>
+        raise(agent, alarmGroupId(card.group_id), alarmForCard(card, seconds), seconds, due);
+      feed.draft.put(
+        isRevoked(agent.id)
+          ? deadlinePaused(card)
+          : afterDeadline(card, coverageOf(agent, card.last_seen_at), raiseForCard),
+      );
     }
     const deadlines = agents.map((agent) => {
-      const expected_by = laterStandingDeadline(agent, coverageOf(agent.fleet));
-      const alarm_id = expected_by ? null : raise(agent, alarmGroupId(), alarmForAgent(agent));
-      return { id: agent.id, expected_by, alarm_id };
+      const { id, expect_again_in: seconds } = agent;
+      if (isRevoked(id)) return { id, expected_by: null, alarm_id: null };
+      const due = standingDeadlineOf(agent);
+      const expected_by = laterDeadline(due, seconds, coverageOf(agent, agent.last_seen_at));
+      const alarm_id = expected_by ? null : raise(agent, alarmGroupId(), alarmForAgent(agent), seconds, due);
+      return { id, expected_by, alarm_id };
     });
     recordAgentDeadlines(feed, deadlines);
     feed.writes.push(insertOccurrences(occurrences));
