@@ -61,6 +61,16 @@ test.for([
     { job: 'probes', instance: 'https://shop.example/', namespace: 'ops', pod: 'blackbox-1' },
     'ops/blackbox-1, instance=https://shop.example/',
   ],
+  [
+    'a machine in a deployment',
+    { deployment: 'prod', instance: '10.0.0.1:9100' },
+    '10.0.0.1:9100, deployment=prod',
+  ],
+  [
+    'one of the servers on a machine',
+    { node: 'db', instance: '10.0.0.1:6380' },
+    'db, instance=10.0.0.1:6380',
+  ],
   ['a service behind a gateway', { instance: 'edge:9090', service: 'cart' }, 'edge:9090, service=cart'],
   ['a path', { namespace: 'shop', pod: 'cart-1', endpoint: '/pay' }, 'shop/cart-1, endpoint=/pay'],
   ['a Service in one namespace', { job: 'cart', namespace: 'shop', service: 'cart' }, 'cart, namespace=shop'],

@@ -17,7 +17,7 @@ const OBJECT_LABELS = [
   'pod',
 ];
 /** For an alert about no such object, the first of these is its target. */
-const TARGET_LABELS = ['persistentvolume', 'node', 'instance', 'service', 'namespace', 'job'];
+const TARGET_LABELS = ['pod', 'persistentvolume', 'node', 'instance', 'service', 'namespace', 'job'];
 /** These route an alert, or say where it was scraped or evaluated, and not what it is about. */
 const OMITTED_LABELS = new Set([
   ...['alertname', 'rulename', 'severity', 'team'],
@@ -50,17 +50,16 @@ function withoutExporter(labels: Labels): Labels {
 
 /** The labels that name the alert's target, such as its namespace and its pod. */
 function targetLabels(labels: Labels): string[] {
-  const object = OBJECT_LABELS.find((name) => labels.has(name));
-  const names = object ? ['namespace', object] : [TARGET_LABELS.find((name) => labels.has(name)) ?? ''];
-  return names.filter((name) => labels.has(name));
+  const object = labels.has('namespace') && OBJECT_LABELS.find((name) => labels.has(name));
+  return object ? ['namespace', object] : TARGET_LABELS.filter((name) => labels.has(name)).slice(0, 1);
 }
 
 /** Whether a label that is not the target's only says which address, Service or port was scraped. */
 function isScrapeLabel(name: string, labels: Labels): boolean {
+  // Outside Kubernetes, these labels are an application's own. So is an endpoint that is a path.
+  if (!labels.has('namespace')) return false;
   const value = labels.get(name) ?? '';
   if (name === 'instance') return SCRAPED_ADDRESS.test(value) || value === labels.get('node');
-  // Outside Kubernetes, the labels below are an application's own. So is an endpoint that is a path.
-  if (!labels.has('namespace')) return false;
   if (name === 'endpoint') return !value.includes('/');
   return name === 'service' || (name === 'namespace' && (labels.has('endpoint') || labels.has('node')));
 }
