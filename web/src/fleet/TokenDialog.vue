@@ -1,13 +1,14 @@
 <script setup lang="ts">
 import type { AgentWithToken } from '@agent-center/contracts';
 import { useMutation } from '@tanstack/vue-query';
-import { computed } from 'vue';
+import { computed, nextTick } from 'vue';
 import { useRouter } from 'vue-router';
 import { errorMessage } from '../api/client.ts';
 import { connecting } from '../connect/connecting.ts';
 import NewToken from '../connect/NewToken.vue';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseDialog from '../ui/BaseDialog.vue';
+import SecretDialog from '../ui/SecretDialog.vue';
 import { toast } from '../ui/toasts.ts';
 import { refreshFleet } from './queries.ts';
 import { applyChange, nameOf, type TokenChange } from './token-change.ts';
@@ -43,20 +44,22 @@ const wording = computed(() => {
   };
 });
 
-function setUp(agent: AgentWithToken): void {
+async function setUp(agent: AgentWithToken): Promise<void> {
   connecting.value = agent;
-  void router.push('/connect');
+  // The page cannot be left until the token's dialog has closed.
+  emit('close');
+  await nextTick();
+  await router.push('/connect');
 }
 </script>
 
 <template>
-  <BaseDialog v-if="issued" open wide :title="`The new token of ${name}`" @update:open="emit('close')">
+  <SecretDialog v-if="issued" :title="`The new token of ${name}`" @close="emit('close')">
     <NewToken :token="issued.token" />
-    <template #footer>
+    <template #actions>
       <BaseButton v-if="'slug' in issued" @click="setUp(issued)">Set up a client</BaseButton>
-      <BaseButton variant="primary" @click="emit('close')">Done</BaseButton>
     </template>
-  </BaseDialog>
+  </SecretDialog>
   <BaseDialog
     v-else
     open

@@ -9,20 +9,43 @@ import {
   DialogRoot,
   DialogTitle,
 } from 'reka-ui';
+import { shallowRef, watch } from 'vue';
 import BaseButton from './BaseButton.vue';
 
-defineProps<{ title: string; description?: string; wide?: boolean }>();
+const { persistent, description = undefined } = defineProps<{
+  title: string;
+  description?: string;
+  wide?: boolean;
+  /** Only its own buttons close it. */
+  persistent?: boolean;
+}>();
 const open = defineModel<boolean>('open', { required: true });
+
+const hasEditedForm = shallowRef(false);
+watch(open, () => (hasEditedForm.value = false));
+
+function noteEdit({ target }: Event): void {
+  if ((target as Element).closest('form')) hasEditedForm.value = true;
+}
+
+/** A click outside is easily made by accident, so it must not discard what was typed. */
+function onClickOutside(event: Event): void {
+  if (persistent || hasEditedForm.value) event.preventDefault();
+}
 </script>
 
 <template>
   <DialogRoot v-model:open="open">
     <DialogPortal>
-      <DialogOverlay class="scrim" />
+      <!-- Focus must stay in a dialog that stays open, or keys would act on the page behind it. -->
+      <DialogOverlay class="scrim" @mousedown.prevent />
       <DialogContent
         class="dialog"
         :class="{ wide }"
         v-bind="description ? {} : { 'aria-describedby': undefined }"
+        @input="noteEdit"
+        @pointer-down-outside="onClickOutside"
+        @escape-key-down="persistent && $event.preventDefault()"
       >
         <div class="heading">
           <DialogTitle class="title">{{ title }}</DialogTitle>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { type Component, useId, useTemplateRef } from 'vue';
+import { type Component, useId, useTemplateRef, watchPostEffect } from 'vue';
 
 defineOptions({ inheritAttrs: false });
 defineProps<{ label: string; hideLabel?: boolean; icon?: Component; hint?: string; error?: string }>();
@@ -7,6 +7,12 @@ const value = defineModel<string>({ required: true });
 
 const id = useId();
 const input = useTemplateRef('input');
+// The browser counts spaces as filling a required field, and the server does not. A password is taken as typed.
+watchPostEffect(() => {
+  const isOnlySpaces = /^\s+$/.test(value.value);
+  const isBlank = isOnlySpaces && input.value?.required && input.value.type !== 'password';
+  input.value?.setCustomValidity(isBlank ? 'Fill in this field with more than spaces.' : '');
+});
 defineExpose({ focus: (): void => input.value?.focus() });
 </script>
 

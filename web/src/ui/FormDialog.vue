@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useMutation } from '@tanstack/vue-query';
-import { useId } from 'vue';
+import { useId, useTemplateRef, watch } from 'vue';
 import { queryClient } from '../api/queries.ts';
 import BaseButton from './BaseButton.vue';
 import BaseDialog from './BaseDialog.vue';
@@ -15,6 +15,7 @@ const {
   title: string;
   description?: string;
   verb: string;
+  /** The dialog closes afterwards, unless this gives false. */
   save: () => Promise<unknown>;
   /** After a save, the queries whose key starts with this are refetched. */
   stale: string;
@@ -30,11 +31,23 @@ const form = useId();
 const { mutate, error, isPending } = useMutation({
   mutationFn: () => save(),
   gcTime: 0,
-  onSuccess() {
+  onSuccess(result) {
+    if (result === false) return;
     void queryClient.invalidateQueries({ queryKey: [stale] });
     emit('close');
   },
 });
+
+// A busy button loses the focus. If the dialog stays open, it needs it back, or keys would act on the page behind.
+const submit = useTemplateRef('submit');
+watch(
+  isPending,
+  (pending) => {
+    if (!pending && document.activeElement === document.body)
+      (submit.value?.$el as HTMLElement | undefined)?.focus();
+  },
+  { flush: 'post' },
+);
 </script>
 
 <template>
@@ -45,9 +58,14 @@ const { mutate, error, isPending } = useMutation({
     </form>
     <template #footer>
       <BaseButton :disabled="isPending" @click="emit('close')">Cancel</BaseButton>
-      <BaseButton :variant="danger ? 'danger' : 'primary'" type="submit" :form :busy="isPending">{{
-        verb
-      }}</BaseButton>
+      <BaseButton
+        ref="submit"
+        :variant="danger ? 'danger' : 'primary'"
+        type="submit"
+        :form
+        :busy="isPending"
+        >{{ verb }}</BaseButton
+      >
     </template>
   </BaseDialog>
 </template>
