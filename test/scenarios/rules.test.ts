@@ -160,3 +160,21 @@ test('a bad rule is a 422 that names the field, and changes nothing', async ({ i
     expectProblem(await inbox.post('/rules', { match: {}, action: 'mute', ...rule }), 422, field);
   expect(await rulesOf(inbox)).toEqual([]);
 });
+
+test('a rule counts the open cards that it changed, and gives their undo if asked', async ({
+  agent,
+  inbox,
+}) => {
+  await agent.reports();
+  const apply = async (rule: object) =>
+    (await inbox.post('/rules', { match: {}, apply_to_open: true, ...rule }).expect(201)).body;
+
+  const lowered = await apply({ action: 'set_priority', priority: 'low', undoable: true });
+  expect([lowered.changed, lowered.undo]).toEqual([1, undefined]);
+  expect(await apply({ action: 'mute' })).not.toHaveProperty('undo');
+  const { undo } = await apply({ action: 'snooze', undoable: true });
+  expect(await inbox.cards()).toEqual([]);
+
+  await inbox.post('/notifications/bulk', { action: 'undo', undo }).expect(200);
+  expect(await inbox.cards()).toMatchObject([{ snoozed_until: null }]);
+});

@@ -3,8 +3,9 @@ import type { Match } from '@agent-center/contracts';
 import { keepPreviousData, useQuery } from '@tanstack/vue-query';
 import { refDebounced } from '@vueuse/core';
 import { toRef } from 'vue';
-import { api, errorMessage } from '../api/client.ts';
+import { api } from '../api/client.ts';
 import { pluralize } from '../format/numbers.ts';
+import { formErrorOf } from '../ui/field-errors.ts';
 
 const props = defineProps<{ match: Match }>();
 const match = refDebounced(toRef(props, 'match'), 250);
@@ -19,7 +20,7 @@ const { data, error } = useQuery({
 
 <template>
   <div class="preview" role="status">
-    <p v-if="error" class="muted">{{ errorMessage(error) }}</p>
+    <p v-if="error" class="muted">{{ formErrorOf(error) }}</p>
     <template v-else-if="data">
       <p class="count">
         Matches {{ data.complete ? '' : 'at least' }} {{ pluralize(data.count, 'open card') }}

@@ -1,15 +1,19 @@
 <script setup lang="ts">
 import type { Match, Priority, RuleAction } from '@agent-center/contracts';
+import { useConfirmDialog } from '@vueuse/core';
 import { computed, ref, shallowRef } from 'vue';
 import { api } from '../api/client.ts';
 import { DAY, HOUR } from '../format/time.ts';
+import BaseButton from '../ui/BaseButton.vue';
+import BaseDialog from '../ui/BaseDialog.vue';
 import BaseInput from '../ui/BaseInput.vue';
 import BaseSelect from '../ui/BaseSelect.vue';
 import FormDialog from '../ui/FormDialog.vue';
-import { toast } from '../ui/toasts.ts';
+import { addRule } from './add-rule.ts';
 import { MATCH_FIELDS, matchOf, PRIORITY_NAMES, toMatchForm } from './match.ts';
 import MatchFields from './MatchFields.vue';
 import MatchPreview from './MatchPreview.vue';
+import { warningAbout } from './warning.ts';
 
 const { like = undefined } = defineProps<{ like?: Match }>();
 defineEmits<{ close: [] }>();
@@ -19,6 +23,15 @@ const ACTIONS: Record<RuleAction, string> = {
   snooze: 'Snooze',
   archive: 'Archive',
   set_priority: 'Set priority',
+};
+const EFFECTS: Record<RuleAction, string> = {
+  mute: 'A muted card arrives read and is never pushed. Open asks come back unread when the mute ends.',
+  snooze:
+    'A matching card is snoozed as it fires, and a repeat does not wake it. Deleting the rule does not either.',
+  archive:
+    'A matching card goes straight to Archived, even if it is an ask. It stays there when the rule ends.',
+  set_priority:
+    'A matching card gets this priority in place of the one that its agent sent. It keeps it when the rule ends.',
 };
 const DURATIONS = {
   hour: 'For an hour',
@@ -37,24 +50,31 @@ const snoozeFor = shallowRef('1h');
 const span = shallowRef<keyof typeof DURATIONS>(like ? 'day' : 'ever');
 const time = shallowRef('');
 const appliesToOpen = shallowRef(true);
+const warning = shallowRef<string>();
+const { isRevealed, reveal, confirm, cancel } = useConfirmDialog();
 
 function until(): string | undefined {
   if (span.value === 'ever') return undefined;
   return new Date(span.value === 'time' ? time.value : Date.now() + DURATION_MS[span.value]).toISOString();
 }
 
-async function save(): Promise<void> {
-  const { body: rule } = await api.call('POST /api/v1/rules', {
-    body: {
-      match: match.value,
-      action: action.value,
-      until: until(),
-      priority: action.value === 'set_priority' ? priority.value : undefined,
-      snooze_for: action.value === 'snooze' ? snoozeFor.value : undefined,
-      apply_to_open: appliesToOpen.value,
-    },
-  });
-  toast({ message: 'Rule added', detail: rule.name });
+async function save(): Promise<boolean> {
+  const rule = {
+    match: match.value,
+    action: action.value,
+    until: until(),
+    priority: action.value === 'set_priority' ? priority.value : undefined,
+    snooze_for: action.value === 'snooze' ? snoozeFor.value : undefined,
+    apply_to_open: appliesToOpen.value,
+  };
+  // The cards are counted again, because the preview in the form trails what is typed and the feed.
+  const preview = rule.apply_to_open
+    ? await api.call('POST /api/v1/rules/preview', { body: { match: rule.match } })
+    : undefined;
+  warning.value = warningAbout(rule, preview?.body);
+  if (warning.value && (await reveal()).isCanceled) return false;
+  await addRule(rule);
+  return true;
 }
 </script>
 
@@ -63,10 +83,10 @@ async function save(): Promise<void> {
     v-slot="{ errorIn }"
     wide
     :title="like ? 'Mute like this' : 'Add a rule'"
-    description="A muted card arrives read and is never pushed. Open asks come back unread when the mute ends."
+    :description="EFFECTS[action]"
     verb="Add rule"
     stale="rules"
-    :fields="[...MATCH_FIELDS, 'snooze_for']"
+    :fields="[...MATCH_FIELDS, 'snooze_for', ...(span === 'time' ? ['until'] : [])]"
     :save
     @close="$emit('close')"
   >
@@ -85,10 +105,32 @@ async function save(): Promise<void> {
         :error="errorIn('snooze_for')"
       />
       <BaseSelect v-model="span" label="The rule lasts" :choices="DURATIONS" />
-      <BaseInput v-if="span === 'time'" v-model="time" label="Until" type="datetime-local" required />
+      <!-- The time is local and is sent with its offset, so the server's advice about UTC does not apply. -->
+      <BaseInput
+        v-if="span === 'time'"
+        v-model="time"
+        class="until"
+        label="Until"
+        type="datetime-local"
+        max="9998-12-31T23:59"
+        required
+        :error="errorIn('until') && 'Pick a time in the future.'"
+      />
     </div>
     <label class="check"
       ><input v-model="appliesToOpen" type="checkbox" /> Apply it to the open cards too</label
     >
+    <BaseDialog :open="isRevealed" title="Add this rule?" :description="warning" @update:open="cancel">
+      <template #footer>
+        <BaseButton @click="cancel">Go back</BaseButton>
+        <BaseButton variant="danger" @click="confirm">Add it anyway</BaseButton>
+      </template>
+    </BaseDialog>
   </FormDialog>
 </template>
+
+<style scoped>
+.until {
+  grid-column: span 2;
+}
+</style>

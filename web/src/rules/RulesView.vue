@@ -7,14 +7,14 @@ import { api } from '../api/client.ts';
 import { usePages } from '../api/pages.ts';
 import { REFRESH_MS } from '../fleet/queries.ts';
 import { actorOf } from '../format/names.ts';
-import { period, shortTime } from '../format/time.ts';
+import { shortTime } from '../format/time.ts';
 import BaseBadge from '../ui/BaseBadge.vue';
 import BaseButton from '../ui/BaseButton.vue';
 import EmptyState from '../ui/EmptyState.vue';
 import PageHeader from '../ui/PageHeader.vue';
 import RecordList from '../ui/RecordList.vue';
 import TimeAgo from '../ui/TimeAgo.vue';
-import { describeMatch } from './match.ts';
+import { describeEffect, describeMatch } from './match.ts';
 import RuleDialog from './RuleDialog.vue';
 
 const pages = usePages(
@@ -23,11 +23,6 @@ const pages = usePages(
   REFRESH_MS,
 );
 const isAdding = shallowRef(false);
-
-function effectOf({ action, priority, snooze_for }: Rule): string {
-  const snoozed = snooze_for ? `snoozed for ${period(snooze_for)}` : 'snoozed';
-  return { mute: 'muted', snooze: snoozed, archive: 'archived', set_priority: `set to ${priority}` }[action];
-}
 
 const remove = ({ id }: Rule): Promise<void> =>
   runAction('delete the rule', 'rules', () => api.call('DELETE /api/v1/rules/:id', { params: { id } }));
@@ -43,7 +38,7 @@ const remove = ({ id }: Rule): Promise<void> =>
       <BaseBadge v-if="item.until" tone="accent">Until {{ shortTime(item.until) }}</BaseBadge>
     </template>
     <template #detail="{ item }">
-      {{ describeMatch(item.match) }}: {{ effectOf(item) }} · Added by
+      {{ describeMatch(item.match) }}: {{ describeEffect(item) }} · Added by
       <bdi>{{ actorOf(item.created_by) }}</bdi>,
       <TimeAgo :time="item.created_at" />
     </template>

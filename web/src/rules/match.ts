@@ -1,4 +1,5 @@
-import type { Match, Priority } from '@agent-center/contracts';
+import type { Match, Priority, Rule } from '@agent-center/contracts';
+import { period } from '../format/time.ts';
 
 /** A match as a form holds it: a blank field matches anything. */
 export type MatchForm = Record<keyof Match, string>;
@@ -47,4 +48,13 @@ export function describeMatch({ fleet, agent, type, category, priority, source_a
     `in ${fleet ?? 'any fleet'}`,
   ];
   return words.filter(Boolean).join(' ');
+}
+
+export function describeEffect({
+  action,
+  priority,
+  snooze_for,
+}: Pick<Rule, 'action' | 'priority' | 'snooze_for'>): string {
+  const snoozed = snooze_for ? `snoozed for ${period(snooze_for)}` : 'snoozed';
+  return { mute: 'muted', snooze: snoozed, archive: 'archived', set_priority: `set to ${priority}` }[action];
 }

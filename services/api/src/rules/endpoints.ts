@@ -69,8 +69,9 @@ export function ruleEndpoints({ on, db }: ApiContext): Endpoint[] {
       const rule = ruleFrom(body, matchWithin(caller.grant, body.match), caller.name);
       if (!(await addRule(db, rule)))
         throw new Problem('conflict', `A fleet may have ${MAX_RULES_PER_FLEET} rules. Delete one first.`);
-      if (body.apply_to_open) await applyToOpenCards(db, rule);
-      return { status: 201, body: rule };
+      if (!body.apply_to_open) return { status: 201, body: rule };
+      const { changed, undo } = await applyToOpenCards(db, rule);
+      return { status: 201, body: { ...rule, changed, undo: body.undoable ? undo : undefined } };
     }),
 
     on(routes.previewRule, async ({ caller, body }) => ({
