@@ -17,10 +17,20 @@ describe.skipIf(lacks('chromium'))('pings', () => {
     expect(await axeFindings(page)).toEqual([]);
     await button('Add destination').click();
     const secret = await page.getByRole('group', { name: 'signing secret' }).locator('pre').innerText();
+    await page.mouse.click(5, 5);
     await button('Done').click();
+    const row = page.getByRole('listitem').filter({ hasText: 'Pager' });
+    await row.getByText('No ping in the last seven days').waitFor();
 
+    receiver.answers.push([503]);
+    await button('Test Pager').click();
+    await row.getByText('Failing').waitFor();
+    await row.getByText(/failed: .*503/).waitFor();
+    expect(await axeFindings(page)).toEqual([]);
     await button('Test Pager').click();
     await says('The test was sent');
+    await row.getByText('Last pinged just now').waitFor();
+    expect(await row.getByText('Failing').count()).toBe(0);
     const [{ headers, body }] = receiver.requests;
     const hmac = createHmac('sha256', Buffer.from(secret.slice(6), 'base64'));
     expect(headers['webhook-signature']).toContain(
@@ -85,11 +95,18 @@ describe.skipIf(lacks('chromium'))('pings', () => {
       manifest: { name: 'Agent Center' },
     });
 
+    device.answers.push([403]);
+    await agent.reports(ask('Disk gone', { priority: 'urgent' }));
+    await expect
+      .poll(async () => (await admin.get('/devices')).body.items[0].last_ping.status)
+      .toBe('failed');
+
     await button(/^Edit/).click();
     await page.getByLabel('Quiet hours').check();
     expect(await axeFindings(page)).toEqual([]);
     await button('Save').click();
     await page.getByText('Quiet from 22:00 to 07:00, Asia/Tokyo').waitFor();
+    await page.getByText('Failing').waitFor();
     await button(/^Remove/).click();
     await page.getByText('No device gets pushes').waitFor();
     expect((await admin.get('/devices')).body.items).toEqual([]);

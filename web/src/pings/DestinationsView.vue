@@ -6,22 +6,25 @@ import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
 import { usePages } from '../api/pages.ts';
 import CopyBlock from '../connect/CopyBlock.vue';
+import { REFRESH_MS } from '../fleet/queries.ts';
 import { describeMatch, MIN_PRIORITY_NAMES } from '../rules/match.ts';
 import BaseBadge from '../ui/BaseBadge.vue';
 import BaseButton from '../ui/BaseButton.vue';
-import BaseDialog from '../ui/BaseDialog.vue';
 import BaseMenu from '../ui/BaseMenu.vue';
 import EmptyState from '../ui/EmptyState.vue';
 import FormDialog from '../ui/FormDialog.vue';
 import MenuItem from '../ui/MenuItem.vue';
 import PageHeader from '../ui/PageHeader.vue';
 import RecordList from '../ui/RecordList.vue';
+import SecretDialog from '../ui/SecretDialog.vue';
 import DestinationDialog from './DestinationDialog.vue';
+import FailingBadge from './FailingBadge.vue';
 import { KIND_NAMES } from './kinds.ts';
+import LastPing from './LastPing.vue';
 import PingLog from './PingLog.vue';
 import { showTestResult } from './test-result.ts';
 
-const pages = usePages(['destinations'], () => api.call('GET /api/v1/destinations'));
+const pages = usePages(['destinations'], () => api.call('GET /api/v1/destinations'), REFRESH_MS);
 const editing = shallowRef<{ destination?: Destination }>();
 const [logOf, deleting] = [shallowRef<Destination>(), shallowRef<Destination>()];
 const [testingId, secret] = [shallowRef<string>(), shallowRef<string>()];
@@ -49,9 +52,11 @@ const remove = (): Promise<unknown> =>
       <bdi>{{ item.name }}</bdi>
       <BaseBadge>{{ KIND_NAMES[item.kind] }}</BaseBadge>
       <BaseBadge v-if="item.gone_at" tone="danger">Gone: test it to resume</BaseBadge>
+      <FailingBadge v-else :ping="item.last_ping" />
     </template>
     <template #detail="{ item }">
       {{ describeMatch(item.match) }} · {{ MIN_PRIORITY_NAMES[item.min_priority] }} · {{ item.host }}
+      <LastPing :ping="item.last_ping" />
     </template>
     <template #end="{ item }">
       <BaseButton :label="`Test ${item.name}`" :busy="testingId === item.id" @click="test(item)"
@@ -75,17 +80,14 @@ const remove = (): Promise<unknown> =>
   </RecordList>
 
   <DestinationDialog v-if="editing" v-bind="editing" @secret="secret = $event" @close="editing = undefined" />
-  <BaseDialog
+  <SecretDialog
     v-else-if="secret"
-    open
-    wide
     title="The signing secret"
     description="It is shown only now. Any Standard Webhooks library checks a request with it."
-    @update:open="secret = undefined"
+    @close="secret = undefined"
   >
     <CopyBlock :text="secret" label="signing secret" />
-    <template #footer><BaseButton variant="primary" @click="secret = undefined">Done</BaseButton></template>
-  </BaseDialog>
+  </SecretDialog>
   <PingLog v-if="logOf" :destination="logOf" @close="logOf = undefined" />
   <FormDialog
     v-if="deleting"

@@ -15,6 +15,9 @@ import { pageOf, pagingFields } from '../feed/feed.ts';
 import { route, Segment } from './route.ts';
 
 const params = { id: Segment };
+const lastPingField = {
+  last_ping: Ping.nullable().describe('The newest ping that has been attempted, if its log has one'),
+};
 const testResponses = {
   200: { description: 'The ping, once it was tried or ten seconds passed', schema: Ping },
 };
@@ -26,7 +29,10 @@ export const destinationRoutes = {
     access: 'admin',
     summary: 'List where cards are forwarded',
     responses: {
-      200: { description: 'The destinations', schema: z.object({ items: z.array(Destination) }) },
+      200: {
+        description: 'The destinations',
+        schema: z.object({ items: z.array(Destination.extend(lastPingField)) }),
+      },
     },
   }),
   addDestination: route({
@@ -86,7 +92,7 @@ export const deviceRoutes = {
     responses: {
       200: {
         description: 'Your devices',
-        schema: z.object({ items: z.array(Device), public_key: z.string() }),
+        schema: z.object({ items: z.array(Device.extend(lastPingField)), public_key: z.string() }),
       },
     },
   }),

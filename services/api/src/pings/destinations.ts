@@ -15,6 +15,7 @@ import {
   lockDestinations,
   saveDestination,
   type StoredDestination,
+  withLastPings,
 } from '@agent-center/store/pings';
 import { z } from 'zod';
 import type { Reader } from '../access/identity.ts';
@@ -65,7 +66,7 @@ export function destinationEndpoints(context: ApiContext): Endpoint[] {
   return [
     on(routes.listDestinations, async () => ({
       status: 200,
-      body: { items: (await listDestinations(db, null)).map(toDestination) },
+      body: { items: await withLastPings(db, (await listDestinations(db, null)).map(toDestination)) },
     })),
 
     on(routes.addDestination, async ({ caller, body: { kind, url, name, token, match, min_priority } }) => {

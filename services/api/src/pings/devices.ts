@@ -16,6 +16,7 @@ import {
   lockDestinations,
   saveDestination,
   type StoredDestination,
+  withLastPings,
 } from '@agent-center/store/pings';
 import type { ApiContext } from '../context.ts';
 import { withAgentSlug } from './agent-slug.ts';
@@ -68,7 +69,7 @@ export function deviceEndpoints(context: ApiContext): Endpoint[] {
   return [
     on(routes.listDevices, async ({ caller }) => {
       const { publicKey } = await loadVapidKeys(db, (await import('web-push')).generateVAPIDKeys);
-      const items = (await listDestinations(db, caller.owner)).map(toDevice);
+      const items = await withLastPings(db, (await listDestinations(db, caller.owner)).map(toDevice));
       return { status: 200, body: { items, public_key: publicKey } };
     }),
 

@@ -5,6 +5,9 @@ import { shallowRef } from 'vue';
 import { runAction } from '../../api/actions.ts';
 import { api } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
+import { REFRESH_MS } from '../../fleet/queries.ts';
+import FailingBadge from '../FailingBadge.vue';
+import LastPing from '../LastPing.vue';
 import { showTestResult } from '../test-result.ts';
 import { describeMatch, MIN_PRIORITY_NAMES } from '../../rules/match.ts';
 import BaseBadge from '../../ui/BaseBadge.vue';
@@ -15,7 +18,7 @@ import RecordList from '../../ui/RecordList.vue';
 import DeviceDialog from './DeviceDialog.vue';
 import { canPush, deviceId, turnOffPush, turnOnPush } from './subscription.ts';
 
-const pages = usePages(['devices'], () => api.call('GET /api/v1/devices'));
+const pages = usePages(['devices'], () => api.call('GET /api/v1/devices'), REFRESH_MS);
 const editing = shallowRef<Device>();
 /** The id of the device that is being tested, or "new" while this browser is being registered. */
 const busy = shallowRef<string>();
@@ -53,10 +56,12 @@ const remove = ({ id }: Device): Promise<void> =>
     <template #default="{ item }">
       <bdi>{{ item.name }}</bdi>
       <BaseBadge v-if="item.id === deviceId" tone="accent">This device</BaseBadge>
+      <FailingBadge :ping="item.last_ping" />
     </template>
-    <template #detail="{ item: { match, min_priority, quiet_hours: quiet } }">
+    <template #detail="{ item: { match, min_priority, quiet_hours: quiet, last_ping } }">
       {{ describeMatch(match) }} · {{ MIN_PRIORITY_NAMES[min_priority] }}
       {{ quiet && `· Quiet from ${quiet.from} to ${quiet.to}, ${quiet.time_zone}` }}
+      <LastPing :ping="last_ping" />
     </template>
     <template #end="{ item }">
       <BaseButton :label="`Test ${item.name}`" :busy="busy === item.id" @click="test(item)">Test</BaseButton>
