@@ -66,6 +66,15 @@ describe.skipIf(lacks('chromium'))('awareness', () => {
       .poll(async () => (await agent.get('/me')).body.grants)
       .toMatchObject({ listen: ['prod.*'], emit: [] });
 
+    await admin.addAgent({ name: 'New hire' });
+    await button('Grant an agent').click();
+    await page.getByLabel("The agent's name or slug").fill('New hire');
+    await button('Next').click();
+    await button('Save').click();
+    await page.getByRole('listitem').filter({ hasText: 'New hire' }).getByText('Show its text').click();
+    await page.getByRole('group', { name: 'surface' }).getByText('Never restart the database').waitFor();
+    await button('Close').click();
+
     await button('Raise cards').click();
     await page.getByLabel('For', { exact: true }).selectOption('High and above');
     await button('Save').click();

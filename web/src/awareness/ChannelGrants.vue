@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import type { Grants } from '@agent-center/contracts';
 import { KeyRound, Pencil, Plus } from '@lucide/vue';
 import { shallowRef } from 'vue';
 import { api } from '../api/client.ts';
@@ -12,20 +11,17 @@ import BaseInput from '../ui/BaseInput.vue';
 import EmptyState from '../ui/EmptyState.vue';
 import FormDialog from '../ui/FormDialog.vue';
 import RecordList from '../ui/RecordList.vue';
+import { describeGrants } from './grant-text.ts';
+import SurfaceDialog from './SurfaceDialog.vue';
 
 const { channel } = defineProps<{ channel: string }>();
 
 const pages = usePages(['channels', channel, 'grants'], (cursor) =>
   api.call('GET /api/v1/channels/:channel/grants', { params: { channel }, query: { cursor } }),
 );
-const editing = shallowRef<AgentGrants>();
+const [editing, previewed] = [shallowRef<AgentGrants>(), shallowRef<AgentGrants>()];
 const isChoosing = shallowRef(false);
 const agentName = shallowRef('');
-
-const describe = (grants: Grants): string =>
-  Object.entries(grants)
-    .flatMap(([list, patterns]) => (patterns.length > 0 ? `${list}: ${patterns.join(', ')}` : []))
-    .join(' · ');
 
 async function editNamedAgent(): Promise<void> {
   const { grants, ...agent } = await loadGrants(agentName.value.trim());
@@ -41,9 +37,11 @@ async function editNamedAgent(): Promise<void> {
     <template #default="{ item }"
       ><bdi>{{ item.name }}</bdi></template
     >
-    <template #detail="{ item }">{{ describe(item.grants) }}</template>
-    <template v-if="isAdmin" #end="{ item }">
+    <template #detail="{ item }">{{ describeGrants(item.grants) }}</template>
+    <template #end="{ item }">
+      <BaseButton v-if="item.grants.listen.length > 0" @click="previewed = item">Show its text</BaseButton>
       <BaseButton
+        v-if="isAdmin"
         variant="ghost"
         :icon="Pencil"
         :label="`Edit the grants of ${item.name}`"
@@ -63,4 +61,5 @@ async function editNamedAgent(): Promise<void> {
     <BaseInput v-model="agentName" label="The agent's name or slug" required autocomplete="off" />
   </FormDialog>
   <GrantsDialog v-else-if="editing" :of="editing" @close="editing = undefined" />
+  <SurfaceDialog v-if="previewed" :agent="previewed" @close="previewed = undefined" />
 </template>

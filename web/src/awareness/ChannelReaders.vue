@@ -49,9 +49,15 @@ function lagOf({ behind, behind_since }: ChannelReader): string {
     >
     <template #empty>
       <EmptyState :icon="Glasses" title="No readers"
-        >A reader appears once it acknowledges a surface.</EmptyState
+        >A reader appears once it acknowledges a surface. Until then, Grants shows the text that an agent
+        would get.</EmptyState
       >
     </template>
   </RecordList>
-  <SurfaceDialog v-if="previewed" :reader="previewed" @close="previewed = undefined" />
+  <SurfaceDialog
+    v-if="previewed?.agent"
+    :agent="{ name: previewed.agent, slug: previewed.agent }"
+    :reader="previewed"
+    @close="previewed = undefined"
+  />
 </template>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import type { ChannelReader } from '@agent-center/contracts';
+import type { AgentIdentity, ChannelReader } from '@agent-center/contracts';
+import { SURFACE_CHARS } from '@agent-center/contracts/awareness-basics';
 import { useQuery } from '@tanstack/vue-query';
 import { shallowRef } from 'vue';
 import { api } from '../api/client.ts';
@@ -10,21 +11,24 @@ import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
 
-const { reader } = defineProps<{ reader: ChannelReader }>();
+const { agent, reader = undefined } = defineProps<{
+  agent: Pick<AgentIdentity, 'name' | 'slug'>;
+  /** Without one, it shows the whole surface of all the agent's channels, as a first read would. */
+  reader?: ChannelReader;
+}>();
 defineEmits<{ close: [] }>();
 
-const { name, agent, channels, max_chars, window } = reader;
 const query = {
-  reader: name,
-  agent: agent ?? undefined,
-  channels: channels.length > 0 ? channels : undefined,
-  max_chars,
-  window,
+  agent: agent.slug,
+  reader: reader?.name,
+  channels: reader?.channels.length ? reader.channels : undefined,
+  max_chars: reader?.max_chars ?? SURFACE_CHARS.default,
+  window: reader?.window,
 };
-const extent = shallowRef<'new' | 'whole'>('new');
+const extent = shallowRef<'new' | 'whole'>(reader ? 'new' : 'whole');
 
 const { data, error, refetch } = useQuery({
-  queryKey: ['channels', 'surface', agent, name, extent],
+  queryKey: ['channels', 'surface', query, extent],
   queryFn: async () =>
     (await api.call('GET /api/v1/surface', { query: { ...query, new_only: extent.value === 'new' } })).body,
   gcTime: 0,
@@ -35,11 +39,16 @@ const { data, error, refetch } = useQuery({
   <BaseDialog
     open
     wide
-    :title="`What ${agent} would get now`"
-    description="Looking does not move the reader on."
+    :title="`What ${agent.name} would get now`"
+    :description="
+      reader
+        ? 'Looking does not move the reader on.'
+        : 'The whole surface of every channel that it may listen on.'
+    "
     @update:open="$emit('close')"
   >
     <ChoiceGroup
+      v-if="reader"
       v-model="extent"
       label="Extent"
       :choices="{ new: 'Only what is new', whole: 'The whole surface' }"
@@ -47,8 +56,8 @@ const { data, error, refetch } = useQuery({
     <template v-if="data?.text">
       <CopyBlock :text="data.text" label="surface" />
       <p class="muted">
-        {{ exact(data.text.length) }} of {{ exact(max_chars) }} characters · {{ exact(data.shown) }} shown ·
-        {{ exact(data.omitted) }} omitted
+        {{ exact(data.text.length) }} of {{ exact(query.max_chars) }} characters ·
+        {{ exact(data.shown) }} shown · {{ exact(data.omitted) }} omitted
       </p>
     </template>
     <p v-else-if="data" class="muted">Nothing: there is no news for this reader.</p>

@@ -3,12 +3,12 @@ import type { Agent, SigningSecret } from '@agent-center/contracts';
 import { onMounted, shallowRef } from 'vue';
 import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
+import SurfaceDialog from '../awareness/SurfaceDialog.vue';
 import CopyBlock from '../connect/CopyBlock.vue';
 import { period } from '../format/time.ts';
-import BaseButton from '../ui/BaseButton.vue';
-import BaseDialog from '../ui/BaseDialog.vue';
 import BaseInput from '../ui/BaseInput.vue';
 import FormDialog from '../ui/FormDialog.vue';
+import SecretDialog from '../ui/SecretDialog.vue';
 import { type AgentGrants, loadGrants } from './grants.ts';
 import GrantsDialog from './GrantsDialog.vue';
 import type { AgentSetting } from './token-change.ts';
@@ -62,20 +62,18 @@ onMounted(async () => {
       :error="errorIn('expect_again_in')"
     />
   </FormDialog>
-  <BaseDialog
+  <SurfaceDialog v-else-if="setting === 'surface'" :agent @close="emit('close')" />
+  <SecretDialog
     v-else-if="newSecret"
-    open
-    wide
     :title="`The GitHub webhook of ${agent.name}`"
     description="On GitHub, under Settings > Webhooks, choose the events Workflow runs, Pull requests and Issues."
-    @update:open="emit('close')"
+    @close="emit('close')"
   >
     <h3>Payload URL</h3>
     <CopyBlock :text="api.url + newSecret.path" label="payload URL" />
     <h3>Secret, shown only now</h3>
     <CopyBlock :text="newSecret.secret" label="secret" />
-    <template #footer><BaseButton variant="primary" @click="emit('close')">Done</BaseButton></template>
-  </BaseDialog>
+  </SecretDialog>
   <FormDialog
     v-else-if="setting === 'github'"
     :title="`Make a GitHub secret for ${agent.name}?`"

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Ban, Ellipsis, KeyRound, RadioTower, Timer, Webhook } from '@lucide/vue';
+import { Ban, Ellipsis, Glasses, KeyRound, RadioTower, Timer, Webhook } from '@lucide/vue';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseMenu from '../ui/BaseMenu.vue';
 import MenuItem from '../ui/MenuItem.vue';
@@ -11,6 +11,7 @@ defineEmits<{ change: [Change] }>();
 const SETTINGS = [
   { setting: 'deadline', label: 'Deadline', icon: Timer },
   { setting: 'grants', label: 'Grants', icon: RadioTower },
+  { setting: 'surface', label: 'Preview its surface', icon: Glasses },
   { setting: 'github', label: 'GitHub webhook', icon: Webhook },
 ] as const;
 </script>

@@ -9,7 +9,7 @@ export interface TokenChange {
   holder: TokenHolder;
 }
 
-export type AgentSetting = 'deadline' | 'grants' | 'github';
+export type AgentSetting = 'deadline' | 'grants' | 'surface' | 'github';
 
 /** What was picked from the menu of an agent or a viewer. */
 export type Change = TokenChange | { setting: AgentSetting; agent: Agent };
