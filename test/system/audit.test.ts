@@ -16,7 +16,9 @@ test('each change to a token, a grant, a rule or a destination leaves one entry,
   await admin.delete('/agents/scout').expect(204);
   await admin.delete('/agents/nobody').expect(404);
   const viewer = await admin.addViewer({ label: 'wall', fleets: ['ops'] });
-  const { body: rule } = await viewer.post('/rules', { match: {}, action: 'mute' }).expect(201);
+  const { body: rule } = await viewer
+    .post('/rules', { match: { agent: 'Scout' }, action: 'mute' })
+    .expect(201);
   await admin.delete(`/rules/${rule.id}`).expect(204);
   await admin.post('/viewers/wall/token').expect(200);
   await admin.delete('/viewers/wall').expect(204);
@@ -34,12 +36,14 @@ test('each change to a token, a grant, a rule or a destination leaves one entry,
   expect(entries.map(({ by, action, target }) => `${by} ${action} ${target}`)).toEqual([
     ...['add', 'rotate', 'secret', 'grant', 'expect', 'revoke'].map((verb) => `admin agent.${verb} scout`),
     'admin viewer.add wall',
-    'viewer:wall rule.add Mute cards in ops',
-    'admin rule.delete Mute cards in ops',
+    'viewer:wall rule.add Mute cards from scout in ops',
+    'admin rule.delete Mute cards from scout in ops',
     'admin viewer.rotate wall',
     'admin viewer.revoke wall',
     ...['add', 'change', 'delete'].map((verb) => `admin destination.${verb} Pager`),
   ]);
   expect(entries[3].detail).toEqual({ listen: ['prod.*'], emit: [], instruct: [] });
+  expect(entries[5].agent_names).toEqual({ scout: 'Scout' });
+  expect(entries[7].agent_names).toEqual({ scout: 'Scout' });
   expect(JSON.stringify(entries)).not.toMatch(/"(an[vs]?|whsec)_/);
 });

@@ -1,4 +1,4 @@
-import type { AuditAction, AuditEntry } from '@agent-center/contracts';
+import { type AuditAction, type AuditEntry, isRecord } from '@agent-center/contracts';
 import type { Database, Transaction } from './database.ts';
 import { sql, type Sql } from './sql.ts';
 
@@ -36,18 +36,33 @@ export function audited<Result>(
   });
 }
 
-/** Lists the entries, newest first. */
+/** The slugs in an entry: its target, or the agent that its match names. An import records names. */
+function slugsIn({ action, target, detail }: Pick<AuditEntry, 'action' | 'target' | 'detail'>): string[] {
+  if (action.startsWith('agent.') && action !== 'agent.import') return [target];
+  return isRecord(detail.match) && typeof detail.match.agent === 'string' ? [detail.match.agent] : [];
+}
+
+/** Lists the entries, newest first. Entries store slugs, so the agents' names are looked up here. */
 export async function listAudit(db: Database, limit: number, beforeId?: number): Promise<AuditEntry[]> {
   const rows = await db.auditEntry.findMany({
     where: { id: { lt: beforeId } },
     orderBy: { id: 'desc' },
     take: limit,
   });
-  return rows.map((row) => ({
+  const entries = rows.map((row) => ({
     ...row,
     id: String(row.id),
     at: row.at.toISOString(),
     action: row.action as AuditAction,
     detail: row.detail as AuditEntry['detail'],
+  }));
+  const agents = await db.agent.findMany({
+    where: { slug: { in: [...new Set(entries.flatMap(slugsIn))] } },
+    select: { slug: true, name: true },
+  });
+  const names = new Map(agents.map(({ slug, name }) => [slug, name]));
+  return entries.map((entry) => ({
+    ...entry,
+    agent_names: Object.fromEntries(slugsIn(entry).map((slug) => [slug, names.get(slug) ?? slug])),
   }));
 }

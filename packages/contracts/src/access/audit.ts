@@ -15,6 +15,9 @@ export const AuditEntry = z
     action: z.string().describe('Such as "agent.rotate" or "rule.add"'),
     target: z.string().describe('The slug, label or name of what was changed'),
     detail: z.record(z.string(), z.unknown()).describe('Never a secret'),
+    agent_names: z
+      .record(z.string(), z.string())
+      .describe('The names of the agents that it mentions, by slug'),
   })
   .meta({ id: 'AuditEntry' });
 export type AuditEntry = z.infer<typeof AuditEntry>;

@@ -1,0 +1,101 @@
+import type { AuditAction, AuditEntry, Destination, Grants, Match, Rule } from '@agent-center/contracts';
+import { describeGrants } from '../awareness/grant-text.ts';
+import { pluralize } from '../format/numbers.ts';
+import { fullTime, period } from '../format/time.ts';
+import { KIND_NAMES } from '../pings/kinds.ts';
+import { describeEffect, describeMatch, MIN_PRIORITY_NAMES } from '../rules/match.ts';
+
+/** An entry in words: its actor, then `verb` and `target`, with `details` below. */
+export interface Description {
+  verb: string;
+  target: string;
+  details: string[];
+}
+
+/** What entries record, each action a few of these. The log is never pruned, so no field may change its meaning. */
+type Detail = Grants &
+  Pick<Rule, 'match' | 'action' | 'priority' | 'snooze_for' | 'until'> &
+  Pick<Destination, 'kind' | 'host' | 'min_priority'> & {
+    fleet: string;
+    fleets: string[] | null;
+    grants: Grants;
+    expect_again_in?: number | null;
+    names: string[];
+  };
+
+type Describe = (detail: Detail) => { verb: string; target?: string; details?: (string | undefined)[] };
+
+const expected = (seconds?: number | null): string | undefined =>
+  seconds ? `Expected at least every ${period(seconds)}` : undefined;
+
+const plain =
+  (verb: string): Describe =>
+  () => ({ verb });
+
+const imported =
+  (noun: string): Describe =>
+  ({ names }) => ({ verb: 'imported', target: pluralize(names.length, noun), details: [names.join(', ')] });
+
+const ofRule =
+  (verb: string): Describe =>
+  (rule) => ({
+    verb,
+    details: [
+      `${describeMatch(rule.match)}: ${describeEffect(rule)}`,
+      rule.until ? `Until ${fullTime(rule.until)}` : undefined,
+    ],
+  });
+
+const ofDestination =
+  (verb: string): Describe =>
+  ({ kind, host, match, min_priority }) => ({
+    verb,
+    details: [`${KIND_NAMES[kind]} at ${host}`, describeMatch(match), MIN_PRIORITY_NAMES[min_priority]],
+  });
+
+const ACTIONS: Partial<Record<string, Describe>> = {
+  'agent.add': ({ fleet, expect_again_in, grants }) => ({
+    verb: 'added the agent',
+    details: [`In the fleet ${fleet}`, expected(expect_again_in), describeGrants(grants)],
+  }),
+  'agent.rotate': plain('rotated the token of'),
+  'agent.secret': plain('made a signing secret for'),
+  'agent.revoke': plain('revoked the agent'),
+  'agent.grant': (grants) => ({
+    verb: describeGrants(grants) ? 'set the grants of' : 'removed every grant of',
+    details: [describeGrants(grants)],
+  }),
+  'agent.expect': ({ expect_again_in }) => ({
+    verb: expect_again_in ? 'set the deadline of' : 'removed the deadline of',
+    details: [expected(expect_again_in)],
+  }),
+  'agent.import': imported('agent'),
+  'viewer.add': ({ fleets }) => ({
+    verb: 'added the viewer',
+    details: [`Reads ${fleets?.join(', ') ?? 'all fleets'}`],
+  }),
+  'viewer.rotate': plain('rotated the token of the viewer'),
+  'viewer.revoke': plain('revoked the viewer'),
+  'viewer.import': imported('viewer'),
+  'rule.add': ofRule('added the rule'),
+  'rule.delete': ofRule('deleted the rule'),
+  'destination.add': ofDestination('added the destination'),
+  'destination.change': ofDestination('changed the destination'),
+  'destination.delete': ofDestination('deleted the destination'),
+} satisfies Record<AuditAction, Describe>;
+
+/** During an upgrade, a replica of the release before may answer without `agent_names`. */
+export function describeEntry({ action, target, detail, agent_names = {} }: AuditEntry): Description {
+  const names = new Map(Object.entries(agent_names));
+  const match = detail.match as Match | undefined;
+  const named = match?.agent
+    ? { ...detail, match: { ...match, agent: names.get(match.agent) ?? match.agent } }
+    : detail;
+  // A later release may record an action that this one does not know.
+  const described = (ACTIONS[action] ?? plain(action))(named as unknown as Detail);
+  return {
+    verb: described.verb,
+    target: described.target ?? (action.startsWith('agent.') ? names.get(target) : undefined) ?? target,
+    details: described.details?.filter((text): text is string => Boolean(text)) ?? [],
+  };
+}
