@@ -1,6 +1,7 @@
 <script setup lang="ts" generic="Point extends { start: string }">
 import { computed, shallowRef } from 'vue';
-import { type Scale, stepName } from './scales.ts';
+import type { Scale } from './scales.ts';
+import { stepNames } from './step-names.ts';
 
 const { over, series, scale, stacked } = defineProps<{
   label: string;
@@ -20,12 +21,12 @@ const steps = computed(() =>
       top = stacked ? top + (value ?? 0) : Math.max(top, value ?? 0);
       return { name, tone, from, top, text: value === null ? 'none' : scale.format(value) };
     });
-    return { name: stepName(point.start, over.step_seconds), bars, top };
+    return { ...stepNames(point.start, over.step_seconds), bars, top };
   }),
 );
 const ceiling = computed(() => scale.ceiling(Math.max(...steps.value.map(({ top }) => top))));
 const ticks = computed(() =>
-  [0, 0.5, 1].map((part) => steps.value[Math.round(part * (steps.value.length - 1))]?.name),
+  [0, 0.5, 1].map((part) => steps.value[Math.round(part * (steps.value.length - 1))]?.tick),
 );
 
 /**
@@ -79,13 +80,15 @@ function selectStepAt({ offsetX, currentTarget }: PointerEvent): void {
       />
     </div>
     <div class="times muted" aria-hidden="true">
-      <span v-for="(tick, index) in ticks" :key="index">{{ tick }}</span>
+      <b v-if="chosen !== undefined" class="when">{{ step?.name }}</b>
+      <template v-else
+        ><span v-for="(tick, index) in ticks" :key="index">{{ tick }}</span></template
+      >
     </div>
     <figcaption class="muted">
       <span v-for="{ name, tone, text } in step?.bars" :key="name" class="key" :class="tone"
         >{{ name }} <b v-if="chosen !== undefined">{{ text }}</b></span
       >
-      <b v-if="chosen !== undefined" class="when">{{ step?.name }}</b>
     </figcaption>
   </figure>
 </template>
@@ -152,8 +155,8 @@ rect {
 }
 figcaption {
   display: flex;
-  gap: 12px;
-  overflow: hidden;
+  flex-wrap: wrap;
+  gap: 0 12px;
   font-size: var(--text-sm);
   white-space: nowrap;
 }
@@ -171,12 +174,12 @@ b {
   font-weight: 600;
 }
 .when {
-  margin-left: auto;
+  margin-inline: auto;
 }
 @media (max-width: 600px) {
   figcaption {
     grid-column: 1 / -1;
-    gap: 8px;
+    column-gap: 8px;
   }
 }
 </style>

@@ -4,7 +4,7 @@ import { api } from '../api/client.ts';
 import { exact } from '../format/numbers.ts';
 import BarList from './BarList.vue';
 import PlotCard from './PlotCard.vue';
-import { formatSeconds, SECONDS } from './scales.ts';
+import { ESTIMATED_SECONDS, formatSeconds } from './scales.ts';
 import TimeChart from './TimeChart.vue';
 import { type Selection, usePlot } from './use-plot.ts';
 
@@ -20,8 +20,8 @@ const figures = computed(() => {
   if (!plot.data?.count) return undefined;
   const { median_seconds, p90_seconds, count } = plot.data;
   return {
-    Median: formatSeconds(median_seconds ?? 0),
-    '9 in 10 within': formatSeconds(p90_seconds ?? 0),
+    Median: ESTIMATED_SECONDS.format(median_seconds ?? 0),
+    '9 in 10 within': ESTIMATED_SECONDS.format(p90_seconds ?? 0),
     'Asks closed': exact(count),
   };
 });
@@ -43,7 +43,7 @@ const bars = computed(() =>
       v-if="plot.data"
       label="Waits over time"
       :over="plot.data"
-      :scale="SECONDS"
+      :scale="ESTIMATED_SECONDS"
       :series="[
         { name: 'Median', tone: 'accent', of: (point) => point.median_seconds },
         { name: '9 in 10', tone: 'faint', of: (point) => point.p90_seconds },

@@ -44,17 +44,12 @@ export const SECONDS: Scale = {
   },
 };
 
-const DAY_SECONDS = 86_400;
-const TIME_OF_DAY = new Intl.DateTimeFormat(undefined, { hour: 'numeric', minute: '2-digit' });
-const DAY_AND_HOUR = new Intl.DateTimeFormat(undefined, {
-  weekday: 'short',
-  hour: 'numeric',
-  minute: '2-digit',
-});
-/** Steps of a day start at midnight UTC. Local time would label them with the previous day west of UTC. */
-const UTC_DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
-
-export function stepName(start: string, stepSeconds: number): string {
-  const format = stepSeconds >= DAY_SECONDS ? UTC_DAY : stepSeconds > 3600 ? DAY_AND_HOUR : TIME_OF_DAY;
-  return format.format(new Date(start));
+/** Formats an estimate, with no more precision than half a unit: "about 1.5h", "about 12m". */
+function formatEstimate(seconds: number): string {
+  if (seconds < 1) return 'under 1s';
+  const [size] = unitOf(seconds);
+  const step = seconds < 3 * size ? size / 2 : size;
+  return `about ${formatSeconds(Math.round(seconds / step) * step)}`;
 }
+
+export const ESTIMATED_SECONDS: Scale = { ...SECONDS, format: formatEstimate };
