@@ -17,12 +17,20 @@ describe.skipIf(lacks('chromium'))('the fleet', () => {
   test("an admin rotates and revokes an agent's token, and adds a viewer", async ({ visit, admin }) => {
     const agent = await admin.addAgent({ name: '<b>Mailer</b>', fleet: 'post' });
     await agent.reports({ category: 'attention' });
-    const page = await visit('/agents');
+    const page = await visit('/rules');
+    await inboxOf(page).nav('Agents').click();
     await page.getByRole('link', { name: 'Open asks of <b>Mailer</b>: 1' }).waitFor();
     expect(await axeFindings(page)).toEqual([]);
 
     await change(page, '<b>Mailer</b>', 'Rotate token', 'Rotate');
     const rotated = new Agent(admin.site, { ...agent.record, token: await shownToken(page) });
+    // The token is shown only once, so a stray click, a shortcut, Escape and Back all leave it in view.
+    await page.mouse.click(5, 5);
+    await inboxOf(page).press('1', 'Escape');
+    await page.evaluate(
+      `new Promise((done) => { let moves = 0; addEventListener('popstate', () => ++moves === 2 && done()); history.back(); })`,
+    );
+    expect(await shownToken(page)).toBe(rotated.record.token);
     await rotated.get('/me').expect(200);
     await agent.get('/me').expect(401);
     await page.getByRole('button', { name: 'Copy the token' }).click();
@@ -36,6 +44,10 @@ describe.skipIf(lacks('chromium'))('the fleet', () => {
 
     await page.getByRole('radio', { name: 'Viewers' }).click();
     await page.getByRole('button', { name: 'Add a viewer' }).click();
+    await page.getByLabel('Label').fill('  ');
+    expect(
+      await page.getByLabel('Label').evaluate((field: HTMLInputElement) => field.validationMessage),
+    ).toBe('Fill in this field with more than spaces.');
     await page.getByLabel('Label').fill('Wall');
     await page.getByRole('radio', { name: 'Some fleets' }).click();
     await page.getByRole('checkbox', { name: 'post' }).check();
@@ -77,7 +89,68 @@ describe.skipIf(lacks('chromium'))('the fleet', () => {
     expect(await page.getByRole('group', { name: 'payload URL' }).locator('pre').innerText()).toMatch(
       /^http.*\/nightly$/,
     );
+    await page.mouse.click(5, 5);
     await page.getByText(/^ans_/).waitFor();
+    await button('Done').click();
+
+    await button('Manage Nightly').click();
+    await page.getByRole('menuitem', { name: 'Rotate token' }).click();
+    await button('Rotate').click();
+    const token = await shownToken(page);
+    await button('Set up a client').click();
+    await page.getByText('Waiting for Nightly').waitFor();
+    expect(await shownToken(page)).toBe(token);
+
+    await admin.delete('/agents/nightly/deadline').expect(200);
+    await inboxOf(page).nav('Audit log').click();
+    const entry = (text: RegExp) => page.getByRole('listitem').filter({ hasText: text }).waitFor();
+    await entry(/set the deadline of Nightly\s*Expected at least every 25h/);
+    await entry(/removed the deadline of Nightly/);
+  });
+
+  test('the search field shows the search in the address after Back and Forward', async ({ visit }) => {
+    const page = await visit('/agents');
+    const field = page.getByLabel('Search agents');
+    await field.fill('nobody');
+    await page.getByRole('link', { name: 'Show all agents' }).click();
+    await expect.poll(() => field.inputValue()).toBe('');
+
+    await page.goBack();
+    await page.getByText('No agent matches').waitFor();
+    expect(await field.inputValue()).toBe('nobody');
+    await page.goForward();
+    await expect.poll(() => field.inputValue()).toBe('');
+  });
+
+  test('the 250th fleet can be chosen wherever a fleet is', async ({ visit, deployment }) => {
+    await query(
+      deployment.site.databaseUrl,
+      `INSERT INTO agents (id, name, slug, fleet, version, created_at)
+       SELECT gen_random_uuid(), 'Bot ' || n, 'bot-' || n, 'team-' || n, 0, now() FROM generate_series(1001, 1250) n`,
+    );
+    const page = await visit('/agents');
+    const { button } = inboxOf(page);
+    await button('All fleets').click();
+    await page.getByRole('option', { name: 'Show more' }).click();
+    await page.getByRole('option', { name: 'team-1150' }).waitFor();
+    await page.getByLabel('Find a fleet').fill('M-1250');
+    await page.getByRole('option', { name: 'team-1250' }).waitFor();
+    expect(await axeFindings(page)).toEqual([]);
+    await page.keyboard.press('Enter');
+    await page.getByRole('rowheader', { name: /team-1250\s*1 agent · 0 open asks/ }).waitFor();
+    expect(page.url()).toContain('fleet=team-1250');
+
+    await page.getByRole('radio', { name: 'Viewers' }).click();
+    await button('Add a viewer').click();
+    await page.getByRole('radio', { name: 'Some fleets' }).click();
+    await page.getByRole('checkbox', { name: 'team-1001' }).check();
+    await page.getByLabel('Find a fleet').fill('1250');
+    await page.getByRole('checkbox', { name: 'team-1250' }).check();
+    await page.getByText('It will read team-1001, team-1250.').waitFor();
+
+    await page.goto(`${deployment.server.url}/connect`);
+    await page.getByLabel('Fleet', { exact: true }).fill('team-125');
+    await page.locator('datalist option[value=team-1250]').waitFor({ state: 'attached' });
   });
 
   test('10,000 agents are scrolled and searched with few rows in the page', async ({ visit, deployment }) => {

@@ -38,6 +38,16 @@ test('agents are searched as plain text, and paged in either order', async ({ ad
   await inbox.get('/agent-summaries', { order: 'recent', cursor: next_cursor }).expect(400);
 });
 
+test("fleets are searched by a part of the name, among the reader's own", async ({ admin, fleet, inbox }) => {
+  const other = `${fleet}-données`;
+  await Promise.all([admin.addAgent({ fleet }), admin.addAgent({ fleet: other })]);
+  const q = ` ${fleet}-DONNÉ`.normalize('NFD');
+
+  expect((await read(admin, '/fleets', { q })).items).toEqual([{ name: other, agents: 1, open_asks: 0 }]);
+  expect((await read(inbox, '/fleets', { q })).items).toEqual([]);
+  expect((await read(inbox, '/agent-summaries')).fleets).toEqual([{ name: fleet, agents: 1, open_asks: 0 }]);
+});
+
 test('every post and wait is counted once, and only for the readers of its fleet', async ({
   admin,
   agent,

@@ -3,13 +3,14 @@ import { useMutation } from '@tanstack/vue-query';
 import { shallowRef, useId } from 'vue';
 import { api } from '../api/client.ts';
 import { fieldErrorOf } from '../ui/field-errors.ts';
-import { refreshFleet, useFleets } from '../fleet/queries.ts';
+import { refreshFleet } from '../fleet/queries.ts';
+import { useFleets } from '../fleet/use-fleets.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseInput from '../ui/BaseInput.vue';
 import { connecting } from './connecting.ts';
 
 const [name, fleet] = [shallowRef(''), shallowRef('')];
-const [list, fleets] = [useId(), useFleets()];
+const [list, fleets] = [useId(), useFleets(fleet)];
 
 const { mutate, error, isPending } = useMutation({
   mutationFn: () => api.call('POST /api/v1/agents', { body: { name: name.value, fleet: fleet.value } }),
@@ -39,11 +40,14 @@ const { mutate, error, isPending } = useMutation({
         placeholder="default"
         hint="Optional. A team or a project."
         autocomplete="off"
+        maxlength="100"
         :list
         :error="fieldErrorOf(error, 'fleet')"
       />
     </div>
-    <datalist :id="list"><option v-for="known in fleets" :key="known.name" :value="known.name" /></datalist>
+    <datalist :id="list">
+      <option v-for="known in fleets.items" :key="known.name" :value="known.name" />
+    </datalist>
     <BaseButton variant="primary" type="submit" :busy="isPending">Create its token</BaseButton>
   </form>
 </template>

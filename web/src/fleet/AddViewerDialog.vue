@@ -3,15 +3,13 @@ import type { ViewerWithToken } from '@agent-center/contracts';
 import { ref, shallowRef } from 'vue';
 import { api } from '../api/client.ts';
 import NewToken from '../connect/NewToken.vue';
-import BaseButton from '../ui/BaseButton.vue';
-import BaseDialog from '../ui/BaseDialog.vue';
 import BaseInput from '../ui/BaseInput.vue';
 import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import FormDialog from '../ui/FormDialog.vue';
-import { useFleets } from './queries.ts';
+import SecretDialog from '../ui/SecretDialog.vue';
+import FleetChecklist from './FleetChecklist.vue';
 
 defineEmits<{ close: [] }>();
-const fleets = useFleets();
 const label = shallowRef('');
 const scope = shallowRef<'all' | 'some'>('all');
 const chosen = ref<string[]>([]);
@@ -25,10 +23,9 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <BaseDialog v-if="added" open wide :title="`The token of ${added.label}`" @update:open="$emit('close')">
+  <SecretDialog v-if="added" :title="`The token of ${added.label}`" @close="$emit('close')">
     <NewToken :token="added.token" />
-    <template #footer><BaseButton variant="primary" @click="$emit('close')">Done</BaseButton></template>
-  </BaseDialog>
+  </SecretDialog>
   <FormDialog
     v-else
     v-slot="{ errorIn }"
@@ -48,28 +45,7 @@ async function save(): Promise<void> {
       autocomplete="off"
       :error="errorIn('label')"
     />
-    <ChoiceGroup
-      v-if="fleets.length > 0"
-      v-model="scope"
-      label="It reads"
-      :choices="{ all: 'All fleets', some: 'Some fleets' }"
-    />
-    <div v-if="scope === 'some'" class="fleets" role="group" aria-label="Fleets">
-      <label v-for="{ name } in fleets" :key="name" class="check">
-        <input v-model="chosen" type="checkbox" :value="name" />
-        <bdi class="truncate">{{ name }}</bdi>
-      </label>
-    </div>
+    <ChoiceGroup v-model="scope" label="It reads" :choices="{ all: 'All fleets', some: 'Some fleets' }" />
+    <FleetChecklist v-if="scope === 'some'" v-model="chosen" />
   </FormDialog>
 </template>
-
-<style scoped>
-.fleets {
-  max-height: 200px;
-  overflow-y: auto;
-}
-
-.check {
-  height: var(--control-height);
-}
-</style>

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { Bot, Search, SearchX } from '@lucide/vue';
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/vue-query';
-import { watchDebounced } from '@vueuse/core';
-import { computed, shallowRef, useTemplateRef, watch } from 'vue';
+import { computed, useTemplateRef } from 'vue';
 import { api } from '../api/client.ts';
 import { pluralize } from '../format/numbers.ts';
 import { isAdmin } from '../session/session.ts';
@@ -16,7 +15,7 @@ import AgentTable from './AgentTable.vue';
 import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import FleetMenu from './FleetMenu.vue';
 import { REFRESH_MS } from './queries.ts';
-import { useQueryParam } from '../shell/query-param.ts';
+import { useQueryParam, useTypedText } from '../shell/query-param.ts';
 import StaleNotice from './StaleNotice.vue';
 import type { Change } from './token-change.ts';
 
@@ -27,9 +26,7 @@ const [q, fleet, order] = [
   useQueryParam('order', ['name', 'recent'] as const),
 ];
 
-const searchText = shallowRef(q.value);
-watchDebounced(searchText, (text) => (q.value = text), { debounce: 150 });
-watch(q, (text) => text || (searchText.value = ''));
+const searchText = useTypedText(q);
 const search = useTemplateRef('search');
 useKeys({ '/': () => search.value?.focus() });
 
@@ -50,6 +47,8 @@ const { data, error, refetch, fetchNextPage, hasNextPage, isFetching, isPlacehol
   refetchInterval: ({ state }) => REFRESH_MS * (state.data?.pages.length ?? 1),
 });
 const agents = computed(() => data.value?.pages.flatMap(({ items }) => items) ?? []);
+// During an upgrade, a replica of the release before may answer without the fleets.
+const fleets = computed(() => data.value?.pages.flatMap(({ fleets = [] }) => fleets) ?? []);
 const canLoadMore = computed(
   () => hasNextPage.value && !isFetching.value && !isPlaceholderData.value && !error.value,
 );
@@ -79,6 +78,7 @@ const canLoadMore = computed(
     v-if="agents.length > 0"
     :key="JSON.stringify(query)"
     :agents
+    :fleets
     :by-fleet="order === 'name'"
     :can-load-more
     @more="fetchNextPage"

@@ -1,25 +1,25 @@
 <script setup lang="ts">
-import type { AgentSummary } from '@agent-center/contracts';
+import type { AgentSummary, Fleet } from '@agent-center/contracts';
 import { useVirtualizer } from '@tanstack/vue-virtual';
 import { computed, useTemplateRef, watchEffect } from 'vue';
 import { pluralize } from '../format/numbers.ts';
 import { isAdmin } from '../session/session.ts';
 import AgentCells from './AgentCells.vue';
-import { useFleets } from './queries.ts';
 import type { Change } from './token-change.ts';
 
 const ROW_HEIGHT = 44;
 
-const { agents, byFleet, canLoadMore } = defineProps<{
+const { agents, fleets, byFleet, canLoadMore } = defineProps<{
   agents: AgentSummary[];
+  fleets: Fleet[];
   byFleet: boolean;
   canLoadMore: boolean;
 }>();
 const emit = defineEmits<{ more: []; change: [Change] }>();
 
-const fleets = useFleets();
+const fleetsByName = computed(() => new Map(fleets.map((fleet) => [fleet.name, fleet])));
 function summaryOf(name: string): string | undefined {
-  const fleet = fleets.value.find((each) => each.name === name);
+  const fleet = fleetsByName.value.get(name);
   return fleet && `${pluralize(fleet.agents, 'agent')} · ${pluralize(fleet.open_asks, 'open ask')}`;
 }
 

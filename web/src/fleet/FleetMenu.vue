@@ -1,27 +1,32 @@
 <script setup lang="ts">
 import { Layers } from '@lucide/vue';
-import { pluralize } from '../format/numbers.ts';
+import { PopoverContent, PopoverPortal, PopoverRoot, PopoverTrigger } from 'reka-ui';
+import { shallowRef } from 'vue';
 import BaseButton from '../ui/BaseButton.vue';
-import BaseMenu from '../ui/BaseMenu.vue';
-import MenuItem from '../ui/MenuItem.vue';
-import { useFleets } from './queries.ts';
+import FleetOptions from './FleetOptions.vue';
 
 const fleet = defineModel<string>({ required: true });
-const fleets = useFleets();
+const isOpen = shallowRef(false);
+
+function pick(name: string): void {
+  fleet.value = name;
+  isOpen.value = false;
+}
 </script>
 
 <template>
-  <BaseMenu align="start">
-    <template #trigger>
+  <PopoverRoot v-model:open="isOpen">
+    <PopoverTrigger as-child>
       <BaseButton :icon="Layers"
         ><span class="name truncate">{{ fleet || 'All fleets' }}</span></BaseButton
       >
-    </template>
-    <MenuItem :checked="!fleet" @select="fleet = ''">All fleets</MenuItem>
-    <MenuItem v-for="{ name, agents } in fleets" :key="name" :checked="name === fleet" @select="fleet = name">
-      <bdi>{{ name }}</bdi> <span class="muted">· {{ pluralize(agents, 'agent') }}</span>
-    </MenuItem>
-  </BaseMenu>
+    </PopoverTrigger>
+    <PopoverPortal>
+      <PopoverContent class="popup" align="start" :side-offset="4" :collision-padding="8">
+        <FleetOptions :chosen="fleet" @pick="pick" />
+      </PopoverContent>
+    </PopoverPortal>
+  </PopoverRoot>
 </template>
 
 <style scoped>

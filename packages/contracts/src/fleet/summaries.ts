@@ -22,6 +22,7 @@ export const AgentSummaries = z.object({
   items: z.array(AgentSummary),
   next_cursor: z.string().nullable(),
   total: z.int().describe('How many agents match, on all pages'),
+  fleets: z.array(Fleet).describe('The fleets of the agents on this page'),
 });
 export type AgentSummaries = z.infer<typeof AgentSummaries>;
 

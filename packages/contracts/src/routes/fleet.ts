@@ -15,7 +15,7 @@ export const fleetRoutes = {
     path: '/api/v1/fleets',
     access: 'reader',
     summary: 'List fleets by name, with their agents and open asks counted',
-    query: pagingFields,
+    query: { q: line(200).optional().describe('Part of the name, in any case'), ...pagingFields },
     responses: { 200: { description: 'A page of the fleets that you read', schema: pageOf(Fleet) } },
     problems,
   }),

@@ -10,8 +10,12 @@ const AgentCursor = z.object({ fleet: Name, slug: Name, last_seen_at: Time.regex
 
 export function fleetEndpoints({ on, db }: ApiContext): Endpoint[] {
   return [
-    on(routes.listFleets, async ({ caller, query: { limit, cursor } }) => {
-      const found = await listFleets(db, caller.grant, limit + 1, readCursor(Name, cursor));
+    on(routes.listFleets, async ({ caller, query: { q, limit, cursor } }) => {
+      const found = await listFleets(db, caller.grant, {
+        q,
+        limit: limit + 1,
+        after: readCursor(Name, cursor),
+      });
       return { status: 200, body: toPage(found, limit, ({ name }) => name) };
     }),
 
@@ -20,7 +24,8 @@ export function fleetEndpoints({ on, db }: ApiContext): Endpoint[] {
       const query = { q, order, limit: limit + 1, after };
       const { found, total } = await listAgentSummaries(db, narrowed(caller.grant, fleet), query, new Date());
       const page = toPage(found, limit, (last) => ({ ...AgentCursor.parse(last), order }));
-      return { status: 200, body: { ...page, total } };
+      const fleets = await listFleets(db, [...new Set(page.items.map((agent) => agent.fleet))], { limit });
+      return { status: 200, body: { ...page, total, fleets } };
     }),
   ];
 }

@@ -1,0 +1,56 @@
+<script setup lang="ts">
+import { Search } from '@lucide/vue';
+import { shallowRef } from 'vue';
+import { errorMessage } from '../api/client.ts';
+import BaseButton from '../ui/BaseButton.vue';
+import BaseInput from '../ui/BaseInput.vue';
+import { useFleets } from './use-fleets.ts';
+
+const chosen = defineModel<string[]>({ required: true });
+const text = shallowRef('');
+const fleets = useFleets(text);
+</script>
+
+<template>
+  <BaseInput
+    v-model="text"
+    label="Find a fleet"
+    placeholder="Find a fleet"
+    type="search"
+    maxlength="200"
+    autocomplete="off"
+    hide-label
+    :icon="Search"
+    @keydown.enter.prevent
+  />
+  <div class="fleets" role="group" aria-label="Fleets">
+    <label v-for="{ name } in fleets.items" :key="name" class="check">
+      <input v-model="chosen" type="checkbox" :value="name" />
+      <bdi class="truncate">{{ name }}</bdi>
+    </label>
+    <BaseButton v-if="fleets.hasMore" :busy="fleets.isLoadingMore" @click="fleets.loadMore"
+      >Show more</BaseButton
+    >
+    <p v-if="fleets.error" class="muted" role="alert">{{ errorMessage(fleets.error) }}</p>
+    <p v-else-if="fleets.items?.length === 0" class="muted">No fleet matches.</p>
+  </div>
+  <!-- A search can hide a ticked fleet, and the token must grant nothing that is out of sight. -->
+  <p v-if="chosen.length > 0" class="chosen muted" role="status">
+    It will read <bdi>{{ chosen.join(', ') }}</bdi>.
+  </p>
+</template>
+
+<style scoped>
+.fleets {
+  max-height: 200px;
+  overflow-y: auto;
+}
+
+.check {
+  height: var(--control-height);
+}
+
+.chosen {
+  overflow-wrap: anywhere;
+}
+</style>
