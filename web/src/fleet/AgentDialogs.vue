@@ -66,7 +66,7 @@ onMounted(async () => {
   <SecretDialog
     v-else-if="newSecret"
     :title="`The GitHub webhook of ${agent.name}`"
-    description="On GitHub, under Settings > Webhooks, choose the events Workflow runs, Pull requests and Issues."
+    description="On GitHub, under Settings > Webhooks, choose the events Workflow runs, Pull requests, Pull request reviews and Issues."
     @close="emit('close')"
   >
     <h3>Payload URL</h3>
