@@ -93,7 +93,12 @@ test('every post and wait is counted once, and only for the readers of its fleet
   expect(await volume(inbox, other)).toEqual([0, 0]);
   expect(await read(inbox, '/plots/waits', other)).toMatchObject({ count: 0, median_seconds: null });
   expect(await read(inbox, '/plots/noisiest', other)).toEqual({ agents: [], groups: [] });
-  expect(await read(inbox, '/agent-summaries', other)).toEqual({ items: [], next_cursor: null, total: 0 });
+  expect(await read(inbox, '/agent-summaries', other)).toEqual({
+    items: [],
+    fleets: [],
+    next_cursor: null,
+    total: 0,
+  });
   await inbox.get('/plots/pipeline').expect(403);
 });
 

@@ -127,13 +127,14 @@ test("a fleet's reader affects, sees and deletes only its fleet's rules", async 
     match: { agent: stranger.record.slug, tag: 'none' },
     action: 'mute',
   });
-  const own = await adds(inbox, {
+  const { changed, ...own } = await adds(inbox, {
     match: { agent: stranger.record.slug },
     action: 'archive',
     apply_to_open: true,
   });
 
   expect((await stranger.reports()).archived_at).toBeNull();
+  expect(changed).toBe(0);
   expect(await rulesOf(inbox)).toEqual([own]);
   expectProblem(await inbox.post('/rules', { match: { fleet: other }, action: 'mute' }), 403);
   expectProblem(await inbox.post('/rules/preview', { match: { fleet: other } }), 403);
