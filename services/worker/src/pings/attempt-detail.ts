@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { PrivateAddressError, UncheckedNameError, UserError } from '@agent-center/runtime';
-import { ProxyError } from '@agent-center/runtime/proxy';
+import { describeProxy, ProxyError } from '@agent-center/runtime/proxy';
 import type { StoredDestination } from '@agent-center/store/pings';
 import { AddressRefusedError, type PingResponse } from './send-request.ts';
 import { DestinationBusyError } from './send-slots.ts';
@@ -59,8 +59,10 @@ function explainError(error: NodeJS.ErrnoException): string {
   );
 }
 
-function cureFor(status: number, kind: StoredDestination['kind']): string | undefined {
+function cureFor({ status, proxy }: PingResponse, kind: StoredDestination['kind']): string | undefined {
   if (status < 300) return undefined;
+  if (proxy && (status === 403 || status >= 500))
+    return `That may be the answer of ${describeProxy(proxy)}. Allow the host there, or name it in NO_PROXY.`;
   if (status === 429) return 'It is getting too many requests. Raise its limit, or send it fewer cards.';
   if (status === 408 || status >= 500) return 'The fault is at its end, so test it again later.';
   if (kind === 'push') return 'The push service refused it. Remove the device, and add it again.';
@@ -76,5 +78,7 @@ function cureFor(status: number, kind: StoredDestination['kind']): string | unde
 export function detailOf(outcome: PingResponse | Error, kind: StoredDestination['kind']): string {
   if (outcome instanceof Error) return explainError(outcome);
   const { status } = outcome;
-  return [`${status} ${STATUS_CODES[status] ?? ''}`.trim(), cureFor(status, kind)].filter(Boolean).join('. ');
+  return [`${status} ${STATUS_CODES[status] ?? ''}`.trim(), cureFor(outcome, kind)]
+    .filter(Boolean)
+    .join('. ');
 }

@@ -15,6 +15,8 @@ const TIMEOUT_MS = 15_000;
 export interface PingResponse {
   status: number;
   retryAfterMs: number;
+  /** Set if the answer may be this proxy's own, as it may for plain http outside a tunnel. */
+  proxy?: HttpProxy;
 }
 
 /** The proxy would not connect to a bare address, as one that allows hosts by name does not. */
@@ -77,7 +79,8 @@ async function postThrough(
   if (address) target.hostname = address.family === 6 ? `[${address.address}]` : address.address;
   const agent = await openProxyAgent(proxy, { proxyTls: socket, proxyTunnel: Boolean(address) });
   try {
-    return await post(request, target.origin, agent);
+    const response = await post(request, target.origin, agent);
+    return address || target.protocol === 'https:' ? response : { ...response, proxy };
   } catch (error) {
     const failure = proxyErrorIn(error, proxy, request.url);
     throw address && failure?.status === 403 ? new AddressRefusedError() : (failure ?? error);
