@@ -4,6 +4,12 @@ import { inAnHour } from '../../support/cards.ts';
 import { query } from '../../support/postgres.ts';
 import { deviceOf, startReceiver } from '../../support/receiver.ts';
 import { test } from '../../support/scenario.ts';
+import { runCommand } from '../../support/server.ts';
+
+const endSnoozes = ({ databaseUrl }, fleet) =>
+  query(databaseUrl, `UPDATE cards SET snoozed_until = snoozed_until - interval '1 hour' WHERE fleet = $1`, [
+    fleet,
+  ]);
 
 test('a snooze that runs out pushes and forwards again, read or not, and one that is ended by hand does not', async ({
   admin,
@@ -34,12 +40,26 @@ test('a snooze that runs out pushes and forwards again, read or not, and one tha
   for (const card of [read, unread, woken])
     await inbox.triages(card, 'snooze', { until: inAnHour() }).expect(200);
   await inbox.delete(`/notifications/${woken.id}/snooze`).expect(200);
-  await query(
-    site.databaseUrl,
-    `UPDATE cards SET snoozed_until = snoozed_until - interval '1 hour' WHERE fleet = $1`,
-    [fleet],
-  );
+  await endSnoozes(site, fleet);
 
   await expect.poll(heard).toEqual(Array(2).fill(['Read', 'Read', 'Unread', 'Unread', 'Woken']));
   expect(await inbox.cards({ unread: true })).toHaveLength(2);
+
+  // Without its notice, the card that is still read would ping a third time at its next change.
+  expect(await runCommand(['prune'], { DATABASE_URL: site.databaseUrl })).toMatchObject({ code: 0 });
+  expect(await query(site.databaseUrl, 'SELECT FROM notices WHERE card_id = $1', [read.id])).toHaveLength(2);
+});
+
+test('a blocker that was read and snoozed comes back as one ping', async ({ admin, fleet, inbox, site }) => {
+  const agents = await hire(admin, fleet, 3);
+  const cards = await Promise.all(agents.map((agent) => agent.reports(ask('Stuck', { blocked_on: fleet }))));
+  for (const card of cards) {
+    await inbox.triages(card, 'read').expect(200);
+    await inbox.triages(card, 'snooze', { until: inAnHour() }).expect(200);
+  }
+  const device = await deviceOf(inbox, { min_priority: 'min' });
+
+  await endSnoozes(site, fleet);
+
+  await expect.poll(device.titles).toEqual([`3 agents: ${fleet}`]);
 });
