@@ -114,7 +114,9 @@ test('a dead subscription is dropped, and so are the devices of a revoked viewer
   const [dead, live] = [await deviceOf(inbox), await deviceOf(inbox)];
   dead.answers.push([410]);
   await agent.reports(urgent('One'));
-  await expect.poll(async () => (await devicesOf(inbox)).items).toEqual([live.record]);
+  await expect
+    .poll(async () => (await devicesOf(inbox)).items)
+    .toEqual([{ ...live.record, last_ping: expect.objectContaining({ status: 'sent' }) }]);
 
   await admin.delete(`/viewers/${inbox.record.label}`).expect(204);
 
