@@ -1,13 +1,18 @@
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import type { NewPost } from '@agent-center/client';
+import { redact } from '@agent-center/client/internal';
 import { CLIENTS, type HarnessId } from '@agent-center/contracts/clients';
+import { withoutTerminalCodes } from '@agent-center/contracts/terminal-codes';
 import { cut, oneLine } from '../../common/output.ts';
 import type { Failure, HookEvent, Wait } from '../harnesses/harness.ts';
 import { digest } from './session.ts';
 
 /** Escapes text from a model or a provider, which the card's body would otherwise render as Markdown. */
 const plain = (text: string, max: number): string => cut(text, max).replace(/[\\`*_~[\]<>#|&]/g, '\\$&');
+
+/** This comes before the text is cut or escaped, since either could leave a secret unrecognisable. */
+const withoutSecrets = (text: string): string => redact(withoutTerminalCodes(text));
 
 const projectOf = ({ folder }: HookEvent): string => cut(basename(folder ?? '') || hostname(), 60);
 
@@ -18,8 +23,8 @@ function postOf(harness: HarnessId, event: HookEvent, summary: string, detail?: 
   const place = `The session ${plain(event.session, 200)} is${folder} on ${plain(hostname(), 100)}.`;
   return {
     type: 'input.needed',
-    title: cut(oneLine(`${projectOf(event)}: ${CLIENTS[harness].name} ${summary}`), 300),
-    body: detail ? `${plain(detail, 1000)}\n\n${place}` : place,
+    title: cut(oneLine(`${projectOf(event)}: ${CLIENTS[harness].name} ${withoutSecrets(summary)}`), 300),
+    body: detail ? `${plain(withoutSecrets(detail), 1000)}\n\n${place}` : place,
     source_app: harness,
     metadata: { session_id: cut(event.session, 200) },
   };
@@ -39,7 +44,7 @@ export function askPost(harness: HarnessId, event: HookEvent, wait: Wait): NewPo
 
 /** Failures are grouped by folder, so that a scheduled run that keeps failing makes one card with a count. */
 export function failurePost(harness: HarnessId, event: HookEvent, { error, detail }: Failure): NewPost {
-  const cause = error && error !== 'unknown' ? ` (${error.replaceAll('_', ' ')})` : '';
+  const cause = error && error !== 'unknown' ? ` (${withoutSecrets(error).replaceAll('_', ' ')})` : '';
   return {
     ...postOf(harness, event, `stopped on an error${cause}`, detail),
     type: 'run.failed',
