@@ -68,6 +68,14 @@ test('after compaction the model gets a snapshot of what it had been told', asyn
   expect(await starts({ source: 'compact' })).toMatch(/This session[^]*message="paused"/);
 });
 
+test('Cursor, which may drop the context of a start, gets all of it again after the first tool', async () => {
+  const { producer, starts, turn } = await listening('cursor');
+  await producer.emits({ message: 'Pool exhausted' });
+
+  for (const context of [starts, turn]) expect(await context()).toMatch(/This session[^]*>Pool exhausted</);
+  expect(await turn()).toBe('');
+});
+
 test('a server that is down or silent adds nothing, and loses nothing', async () => {
   const proxy = await faultyProxy(own.server.url);
   const { producer, starts, turn } = await listening('claude-code', proxy.url);

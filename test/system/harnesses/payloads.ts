@@ -89,7 +89,7 @@ export const PAYLOADS = {
       }),
     ],
     ask: 'my shop: Gemini CLI needs permission to use deploy',
-    goesOn: common('BeforeTool', { tool_name: 'run_shell_command' }),
+    goesOn: common('AfterTool', { tool_name: 'run_shell_command' }),
   },
   hermes: {
     start: hermes('pre_llm_call', { user_message: 'Ship it', is_first_turn: true }),

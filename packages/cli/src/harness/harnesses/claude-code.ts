@@ -74,5 +74,10 @@ export const claudeCode: Harness = {
   origin: (payload) =>
     payload.cursor_version || payload.source === 'new' ? undefined : commonOrigin(payload),
   context: additionalContext,
+  minimumVersion: {
+    program: 'claude',
+    version: '2.1.233',
+    because: 'Before that, a wait in Claude Desktop, VS Code or the Agent SDK raises no ask.',
+  },
   nextSteps: 'Restart Claude Code. It starts MCP servers only in a folder that you trust.',
 };

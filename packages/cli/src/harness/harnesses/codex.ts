@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isReviewedAutomatically } from './codex-transcript.ts';
 import {
   additionalContext,
   commonOrigin,
@@ -28,7 +29,10 @@ export const codex: Harness = {
   hooks: {
     SessionStart: always('started'),
     UserPromptSubmit: always('prompted'),
-    PermissionRequest: { read: (payload) => ({ kind: 'waiting', wait: permissionIn(payload) }) },
+    PermissionRequest: {
+      read: (payload) =>
+        isReviewedAutomatically(payload) ? undefined : { kind: 'waiting', wait: permissionIn(payload) },
+    },
     PreToolUse: {
       matcher: QUESTION_TOOL,
       read: (payload) =>

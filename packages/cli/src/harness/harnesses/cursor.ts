@@ -30,5 +30,8 @@ export const cursor: Harness = {
     folder: textOf(fieldsOf(workspace_roots)[0]),
   }),
   context: (text) => ({ additional_context: text }),
+  appendsInput: true,
+  // The editor does not wait for sessionStart, and drops its output if the conversation is not ready for it.
+  mayDropStartContext: true,
   nextSteps: 'Restart Cursor, and switch the agent-center server on in its MCP settings.',
 };

@@ -36,8 +36,8 @@ export const gemini: Harness = {
     SessionStart: always('started'),
     BeforeAgent: always('prompted'),
     Notification: { read: readNotification },
-    // This fires as soon as the tool is allowed, so the ask does not stay open while the tool runs.
-    BeforeTool: always('working'),
+    // BeforeTool is no sign of an answer. It comes before the confirmation, and for calls that are made together,
+    // one's may come while another's dialog is open.
     AfterTool: always('working'),
     AfterAgent: always('working'),
     SessionEnd: always('ended'),

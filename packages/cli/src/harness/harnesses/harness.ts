@@ -71,6 +71,12 @@ export interface Harness {
   context: (text: string, eventName: string) => object;
   /** A smaller size for the surface, for a harness that would truncate the usual one. */
   surfaceChars?: number;
+  /** It appends the event to the hook's line as a here-document, which only the line's last command receives. */
+  appendsInput?: boolean;
+  /** It may lose the context that is added at the start of a session, so the next hook that can adds it again. */
+  mayDropStartContext?: boolean;
+  /** The oldest version in which the hooks work, and the program that prints its own with `--version`. */
+  minimumVersion?: { program: string; version: string; because: string };
   /** What is left for the person to do. */
   nextSteps: string;
 }

@@ -6,7 +6,7 @@ import { sendInBackground } from './pending-post.ts';
 import { POLICY } from './policy.ts';
 import { recordEvent } from './record-event.ts';
 import { Session } from './session.ts';
-import { fetchSurface } from './surface.ts';
+import { type FetchedSurface, fetchSurface } from './surface.ts';
 import { hooksAreOff } from './switch.ts';
 
 export interface HookOptions {
@@ -48,14 +48,17 @@ async function readPayload(): Promise<Payload> {
   throw new Error('Standard input holds no JSON object.');
 }
 
-/** Gives the model the policy and the whole surface when its context is fresh, and otherwise only what is new. */
+/**
+ * Gives the model the policy and the whole surface when its context is fresh, and otherwise only what is new.
+ * Returns the surface if the harness took it.
+ */
 async function addContext(
   harness: Harness,
   session: Session,
   isFresh: boolean,
   eventName: string,
   { profile, ...options }: TimedOptions,
-): Promise<void> {
+): Promise<FetchedSurface | undefined> {
   const channels = setting('AGENT_CENTER_CHANNELS') ?? options.channels;
   const query = {
     reader: `${harness.id}/${session.id}`,
@@ -70,8 +73,8 @@ async function addContext(
       )
     : undefined;
   const text = [isFresh && POLICY, surface?.text].filter(Boolean).join('\n');
-  if (!text || (await write(`${JSON.stringify(harness.context(text, eventName))}\n`)))
-    await surface?.acknowledge();
+  const isTaken = !text || (await write(`${JSON.stringify(harness.context(text, eventName))}\n`));
+  return isTaken ? surface : undefined;
 }
 
 async function handle(name: string | undefined, options: TimedOptions): Promise<void> {
@@ -85,12 +88,17 @@ async function handle(name: string | undefined, options: TimedOptions): Promise<
   if (!event) return;
 
   const session = Session.of(harness.id, event.session);
-  const isFresh = event.kind === 'started' && session.claim('start');
+  const isStart = event.kind === 'started' && session.claim('start');
+  const mayBeDropped = isStart && harness.mayDropStartContext;
+  if (mayBeDropped) session.repeatStartLater();
+  const isFresh = isStart || (event.kind === 'prompted' && session.takeRepeatedStart());
   const pending = recordEvent(harness.id, event, session);
   const delivered =
     pending && sendInBackground({ ...pending, harness: harness.id, session: session.id, profile });
-  if (isFresh || event.kind === 'prompted')
-    await addContext(harness, session, isFresh, String(payload.hook_event_name), options);
+  if (isFresh || event.kind === 'prompted') {
+    const surface = await addContext(harness, session, isFresh, String(payload.hook_event_name), options);
+    if (!mayBeDropped) await surface?.acknowledge();
+  }
   // A container may stop when its run ends and kill the background sender, so the last hook waits for it.
   if (event.kind === 'failed' || event.kind === 'ended') await delivered;
 }

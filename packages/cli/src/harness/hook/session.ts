@@ -7,6 +7,7 @@ import {
   rmdirSync,
   rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -44,6 +45,7 @@ export function forgetOldSessions(): void {
  * - `wait.ACTOR`: what the agent or a subagent is waiting for.
  * - `ask`: the feed has an ask for those waits. It becomes `answered.ID` until that is resolved.
  * - `claim.NAME`: a hook has just done this.
+ * - `repeat-start`: the context from the start of the session is to be given once more.
  */
 export class Session {
   readonly #folder: string;
@@ -70,6 +72,20 @@ export class Session {
 
   dropClaims(): void {
     this.#remove(this.#named('claim.'));
+  }
+
+  repeatStartLater(): void {
+    attempt(() => this.#create('repeat-start'));
+  }
+
+  /** Returns true to only one hook after `repeatStartLater`, even if several run at once. */
+  takeRepeatedStart(): boolean {
+    try {
+      unlinkSync(this.#path('repeat-start'));
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   addWait(actor: string | undefined, wait: Wait): void {
