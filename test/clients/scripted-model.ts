@@ -1,5 +1,6 @@
 // A program that plays the model for three providers, so that a real harness can run with no account.
 // A prompt with REFUSE gets an API error, one with TOUCH a shell command, and any other a plain reply.
+// Codex's automatic reviewer gets no answer, so that a review stays under way.
 import { appendFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -56,6 +57,7 @@ createServer(async (req, res) => {
   if (!stream) return res.writeHead(404).end();
   appendFileSync(log, `${body}\n`);
 
+  if (body.includes('user_authorization')) return;
   if (body.includes('REFUSE')) {
     const error = { type: 'invalid_request_error', code: 400, message: 'The model is retired.' };
     return res.writeHead(400, { 'content-type': 'application/json' }).end(JSON.stringify({ error }));

@@ -18,6 +18,8 @@ test.for(Object.keys(PAYLOADS))(
     const fire = await installed(harness, env);
 
     expect(contextIn(JSON.parse(await fire(start)), start)).toContain('`request_input` is only for');
+    // Cursor may have dropped that, so it is given once more.
+    if (harness === 'cursor') expect(await fire(calm[0])).toContain('`request_input` is only for');
     for (const payload of calm) expect(await fire(payload)).toBe('');
     if (waits) {
       for (const payload of waits) await fire(payload);
@@ -55,6 +57,26 @@ test("a question is an ask in its own words, which a subagent's work leaves open
 
   await expect.poll(inbox.cards).toEqual([]);
   expect(await inbox.cards({ archived: true })).toMatchObject([{ occurrences: 1 }]);
+});
+
+test("Gemini CLI's ask stays open through another call's BeforeTool, which version 1.0.0 installed", async ({
+  env,
+  inbox,
+}) => {
+  const { waits, goesOn } = PAYLOADS.gemini;
+  const fire = await installed('gemini', env);
+  fire.home.write(
+    '.gemini/settings.json',
+    fire.home.read('.gemini/settings.json').replace('"SessionEnd"', '"BeforeTool"'),
+  );
+
+  await fire(waits[0]);
+  await expect.poll(inbox.cards).toHaveLength(1);
+  await fire({ ...goesOn, hook_event_name: 'BeforeTool' });
+  await fire({ ...waits[0], details: { type: 'exec', rootCommand: 'make' } });
+
+  // Had the first ask been closed, the second dialog would have opened a card of its own.
+  await expect.poll(inbox.cards).toMatchObject([{ title: expect.stringContaining('make'), occurrences: 2 }]);
 });
 
 test('two sessions that wait for the same tool in the same folder are two decisions', async ({
@@ -118,7 +140,7 @@ test('what could not be delivered shows in doctor', async ({ env, agent }) => {
   await fire(claude.dies);
 
   await expect
-    .poll(async () => (await fire.home.run(['doctor'], {})).stdout)
+    .poll(async () => (await fire.home.checksHooks()).detail)
     .toMatch(/last call to the server.*failed/);
 });
 

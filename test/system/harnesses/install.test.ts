@@ -95,7 +95,7 @@ test("a project's files hold no token, and no path of this machine", async ({ en
 
 test('with no token it adds an agent, which doctor then finds behind the hooks', async () => {
   const home = userHome({ AGENT_CENTER_URL: own.server.url, ADMIN_PASSWORD: PASSWORD });
-  const hooks = async () => JSON.parse((await home.run(['doctor', '--json'], {})).stdout).at(-1);
+  const hooks = home.checksHooks;
 
   expect((await home.run(['install', 'codex'])).stdout).toMatch(/Added the agent "Codex.* on /);
   expect(await hooks()).toMatchObject({ check: 'hooks', status: 'ok' });

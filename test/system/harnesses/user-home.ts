@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { BIN, type Env } from '../../support/server.ts';
 import { startProgram, testFolder } from '../../support/terminal.ts';
 
-const SLOW_TIMERS = { NODE_OPTIONS: `--import=${new URL('slow-timers.js', import.meta.url).href}` };
+export const SLOW_TIMERS = { NODE_OPTIONS: `--import=${new URL('slow-timers.js', import.meta.url).href}` };
 
 /** Variables for a hook whose own time limit is being tested. */
 export const REAL_TIMERS = { NODE_OPTIONS: undefined };
@@ -17,9 +17,15 @@ export function userHome(settings: Env = {}) {
 
   /** Runs a shell line in the project, as a harness does. */
   function shell(line: string, args: string[] = [], env: Env = {}) {
-    return startProgram('sh', ['-c', `cd "$0" && ${line}`, project, ...args], { HOME, ...env });
+    return startProgram('/bin/sh', ['-c', `cd "$0" && ${line}`, project, ...args], { HOME, ...env });
+  }
+  /** The last thing that doctor says of the hooks. Its PATH is empty unless given, so that it runs no harness of this machine. */
+  async function checksHooks({ PATH = '/nonexistent' } = {}) {
+    const doctor = shell('exec "$@"', [process.execPath, BIN, 'doctor', '--json'], { PATH });
+    return JSON.parse((await doctor.ended).stdout).at(-1);
   }
   return {
+    checksHooks,
     HOME,
     project,
     shell,

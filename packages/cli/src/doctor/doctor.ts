@@ -1,5 +1,5 @@
 import { oneLine, printJson } from '../common/output.ts';
-import { checkHooks } from '../harness/check.ts';
+import { checkHooks } from '../harness/check/check.ts';
 import { chooseTarget, type Target, type TargetOptions } from '../profiles/index.ts';
 import { checkAddress, checkAgentToken, checkMcp, checkSettings, checkViewerToken } from './access.ts';
 import { failed, type NamedResult, skipped, type CheckResult } from './result.ts';

@@ -2,7 +2,7 @@ import { type Launch, SERVER_NAME } from '@agent-center/contracts/clients';
 import type { Config } from '../config/config.ts';
 import type { Path } from '../config/format.ts';
 import { fieldsOf } from '../harnesses/harness.ts';
-import { isOurHook } from './launcher.ts';
+import { isOurHook } from './command-lines.ts';
 import type { Scope } from './scope.ts';
 
 /**

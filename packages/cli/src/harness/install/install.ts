@@ -6,10 +6,12 @@ import type { TargetOptions } from '../../profiles/index.ts';
 import { Edits, readText } from '../config/edits.ts';
 import { harnessNamed } from '../harnesses/index.ts';
 import { channelList, channelsIn, grantChannels } from './channels.ts';
+import { type CommandLines, commandLinesFor } from './command-lines.ts';
 import { printChanges } from './print-changes.ts';
 import { findHooks, putHooks, putServer } from './entries.ts';
 import { identityFor } from './identity.ts';
-import { type Launcher, launcherFor, whyUnlaunchable } from './launcher.ts';
+import { whyUnlaunchable } from './launchable.ts';
+import { launcherText } from './launcher.ts';
 import { type Scope, scopeOf } from './scope.ts';
 
 export interface InstallOptions extends TargetOptions {
@@ -18,8 +20,9 @@ export interface InstallOptions extends TargetOptions {
   channels?: string | false;
 }
 
-function plan(scope: Scope, { bridge, hook }: Launcher, url: string): Edits {
+function plan(scope: Scope, { bridge, hook }: CommandLines, url: string): Edits {
   const edits = new Edits();
+  if (scope.launcher) edits.set(scope.launcher, launcherText());
   putServer(edits.config(scope.mcp), scope, bridge);
   putHooks(edits.config(scope.hooks), scope, hook);
   // Git may have checked it out with other line ends.
@@ -34,22 +37,22 @@ export async function install(name: string, options: InstallOptions): Promise<vo
   const identity = identityFor(harness.id, options);
   const installed = channelsIn(findHooks(new Edits().config(scope.hooks), scope)[0]?.command);
   const channels = channelList(options.channels ?? setting('AGENT_CENTER_CHANNELS') ?? installed);
-  const launcher = launcherFor(scope, identity.profile, channels);
+  const lines = commandLinesFor(scope, identity.profile, channels);
 
   // A real run plans first too, so that a file that cannot be edited leaves no new agent behind.
-  const plannedChanges = plan(scope, launcher, identity.url).changes();
+  const plannedChanges = plan(scope, lines, identity.url).changes();
   if (options.dryRun) {
     printChanges(plannedChanges, scope, true);
-    const { command, args } = launcher.bridge;
+    const { command, args } = lines.bridge;
     console.log(oneLine(`MCP server: ${[command, ...args].map(shellWord).join(' ')}`));
-    console.log(oneLine(`Hook: ${launcher.hook}`));
+    console.log(oneLine(`Hook: ${lines.hook}`));
     console.log(`Events: ${Object.keys(harness.hooks).join(', ')}`);
     return console.log(oneLine(identity.plan));
   }
 
   const { url, outcome } = await identity.ensureToken();
   // Plan again, because a running harness may have changed its files while the server answered.
-  const edits = plan(scope, launcher, url);
+  const edits = plan(scope, lines, url);
   const changes = edits.changes();
   edits.save(scope.root);
   printChanges(changes, scope);
@@ -57,7 +60,7 @@ export async function install(name: string, options: InstallOptions): Promise<vo
   if (channels.length > 0) console.log(oneLine(await grantChannels(identity.profile, channels)));
   console.log(changes.length > 0 ? harness.nextSteps : `${CLIENTS[harness.id].name} was set up already.`);
 
-  const problem = whyUnlaunchable(launcher.bridge);
+  const problem = whyUnlaunchable(lines.bridge);
   if (problem)
     console.error(oneLine(`warning: ${problem}, so neither the MCP server nor the hooks can start.`));
 }

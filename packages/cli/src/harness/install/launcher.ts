@@ -1,65 +1,65 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { type Launch, shellWord } from '@agent-center/contracts/clients';
-import { homeFolder, setting } from '../../common/environment.ts';
+import { join } from 'node:path';
+import { shellWord } from '@agent-center/contracts/clients';
+import { homeFolder } from '../../common/environment.ts';
 import { SCRIPT_PATH } from '../script-path.ts';
-import type { Scope } from './scope.ts';
 
-const IS_WINDOWS = process.platform === 'win32';
+/**
+ * The launcher is a shell script that finds Node and the command, and runs them. A harness's files name it, because
+ * its path outlasts an upgrade of Node, which under a version manager moves both.
+ */
+export const launcherPath = (): string => join(homeFolder(), 'bin', 'agent-center');
 
-/** How a harness starts the bridge and the hook. Neither command holds a token: both name the profile that does. */
-export interface Launcher {
-  bridge: Launch;
-  hook: string;
+/** A shell pattern for the same path in any other version's folder, such as `.nvm/versions/node/v…/bin/node`. */
+function inAnyVersion(path: string): string {
+  return path
+    .split(/\d+\.\d+\.\d+[^/]*/)
+    .map(shellWord)
+    .join('*');
 }
 
-export function launcherFor({ harness, isProject }: Scope, profile: string, channels: string[]): Launcher {
-  const bridgeArgs = ['mcp', 'serve', '--profile', profile];
-  const hookArgs = [
-    'hook',
-    harness.id,
-    '--profile',
-    profile,
-    ...(channels.length > 0 ? ['--channels', channels.join()] : []),
-  ];
-  if (isProject || IS_WINDOWS) {
-    // Others who share the project may lack the command or have the Python one, and a failing hook would block
-    // their prompts. `|| true` prevents that.
-    const hook = `agent-center ${IS_WINDOWS ? hookArgs.join(' ') : `${hookArgs.map(shellWord).join(' ')} || true`}`;
-    return { bridge: { command: 'agent-center', args: bridgeArgs }, hook };
-  }
-
-  // The paths are absolute, since a harness started from the desktop has neither the shell's PATH nor its
-  // variables.
-  const home = setting('AGENT_CENTER_HOME') && homeFolder();
-  return {
-    bridge: {
-      command: process.execPath,
-      args: [SCRIPT_PATH, ...bridgeArgs],
-      ...(home && { env: { AGENT_CENTER_HOME: home } }),
-    },
-    hook: [process.execPath, SCRIPT_PATH, ...hookArgs, ...(home ? ['--home', home] : [])]
-      .map(shellWord)
-      .join(' '),
-  };
+/** Where to look for a program: where it is today, then on PATH, then in the folders of other versions. */
+function candidates(path: string, name: string): string {
+  return [...new Set([shellWord(path), `"$(command -v ${name})"`, inAnyVersion(path)])].join(' ');
 }
 
-export function isOurHook(command: unknown, { harness }: Scope): boolean {
-  const ours = new RegExp(String.raw`agent-center(\.js)?['"]? +hook +${harness.id}(?![\w-])`);
-  return typeof command === 'string' && ours.test(command);
+export function launcherText(): string {
+  return String.raw`#!/bin/sh
+# Starts Agent Center for a coding agent's hooks and MCP server. "agent-center install" rewrites this file.
+
+find_node() {
+  for node in ${candidates(process.execPath, 'node')}; do
+    case $("$node" --version 2>/dev/null </dev/null) in
+      v20.19.* | v20.[2-9][0-9].* | v2[1-9].* | v[3-9][0-9].*) return 0 ;;
+    esac
+  done
+  return 1
 }
 
-/** Why a harness could not start the bridge, or the hooks, which start the same way. */
-export function whyUnlaunchable({ command, args }: Launch): string | undefined {
-  if (command !== 'agent-center') {
-    const missing = [command, args[0] ?? ''].find((path) => /[/\\]/.test(path) && !existsSync(path));
-    return missing && `${missing} is gone`;
-  }
-  const found = (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => join(folder, command))
-    .find((path) => existsSync(path));
-  if (!found) return 'agent-center is not on PATH';
-  const isPython = existsSync(join(realpathSync(found), '../../pyvenv.cfg'));
-  return isPython ? `${found}, which is first on PATH, is the Python Agent Center` : undefined;
+# The first line tells this command from the Python Agent Center, which has the same name.
+find_script() {
+  for script in ${candidates(SCRIPT_PATH, 'agent-center')}; do
+    [ -f "$script" ] && read -r line <"$script" && [ "$line" = '#!/usr/bin/env node' ] && return 0
+  done
+  return 1
+}
+
+fail() {
+  echo "agent-center: $1 was not found. Install it, and run \"agent-center install\" again." >&2
+  exit 1
+}
+
+start() {
+  find_node || fail 'Node 20.19 or later'
+  find_script || fail 'The agent-center package'
+  exec "$node" "$script" "$@"
+}
+
+[ "$1" = hook ] || start "$@"
+
+# A harness signals only this shell when a hook times out, and then waits for whatever holds the hook's output.
+exec 3<&0
+start "$@" <&3 3<&- &
+trap 'kill -KILL $!' HUP INT TERM
+wait $!
+`;
 }

@@ -2,8 +2,8 @@ import { oneLine } from '../../common/output.ts';
 import type { Edit } from '../config/edits.ts';
 import type { Scope } from './scope.ts';
 
-function partsIn(path: string, { mcp, hooks, skill }: Scope): string {
-  const parts = { 'the MCP server': mcp, 'the hooks': hooks, 'the skill': skill };
+function partsIn(path: string, { mcp, hooks, skill, launcher }: Scope): string {
+  const parts = { 'the MCP server': mcp, 'the hooks': hooks, 'the skill': skill, 'the launcher': launcher };
   return Object.entries(parts)
     .flatMap(([part, file]) => (file === path ? [part] : []))
     .join(' and ');

@@ -5,6 +5,7 @@ import { CLIENTS, SERVER_NAME } from '@agent-center/contracts/clients';
 import { UserError } from '@agent-center/runtime/user-error';
 import { absolutePath, setting } from '../../common/environment.ts';
 import type { Files, Harness } from '../harnesses/harness.ts';
+import { launcherPath } from './launcher.ts';
 
 /** One harness's files, for the user or for the project in this folder. */
 export interface Scope extends Files {
@@ -12,6 +13,8 @@ export interface Scope extends Files {
   isProject: boolean;
   root: string;
   skill: string;
+  /** Files that others share, and those on Windows, name the command on PATH instead. */
+  launcher?: string;
 }
 
 function folderIn(variable: string): string | undefined {
@@ -31,7 +34,9 @@ export function findScope(harness: Harness, isProject: boolean): Scope | undefin
   const root = isProject ? process.cwd() : homedir();
   if (isProject && isHome(root)) return undefined;
   const files = isProject ? harness.projectFiles?.(root) : harness.userFiles(root, folderIn);
-  return files && { ...files, harness, isProject, root, skill: join(files.skills, SERVER_NAME, 'SKILL.md') };
+  if (!files) return undefined;
+  const launcher = isProject || process.platform === 'win32' ? undefined : launcherPath();
+  return { ...files, harness, isProject, root, launcher, skill: join(files.skills, SERVER_NAME, 'SKILL.md') };
 }
 
 export function scopeOf(harness: Harness, isProject = false): Scope {
