@@ -138,6 +138,13 @@ describe.skipIf(lacks('postgres', 'redis-server', 'openssl'))('stores of a produ
       expect(await connect(host, parameters)).toMatch(outcome);
     });
 
+    test('a Postgres that takes only TLS is refused without it, with the cure', async () => {
+      const rules = join(postgres.folder.path, 'data/pg_hba.conf');
+      writeFileSync(rules, `hostnossl all strict all reject\n${readFileSync(rules, 'utf8')}`);
+      await query(postgres.url, 'SELECT pg_reload_conf()');
+      await expect.poll(() => connect('127.0.0.1', 'user=strict')).toMatch(/Add sslmode=verify-full/);
+    });
+
     test('DATABASE_CA_FILE checks the name in every mode but verify-ca, which still checks the authority', async () => {
       const env = { DATABASE_CA_FILE: authority.cert };
       for (const mode of ['disable', 'prefer', 'require', 'no-verify'])

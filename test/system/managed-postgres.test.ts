@@ -141,6 +141,12 @@ describe.skipIf(lacks('postgres'))('a Postgres on which the role is no superuser
     await expect(start((await provision(...statements)).url + parameters)).rejects.toThrow(refusal);
   });
 
+  test('a URL that cannot be read is refused without its password', async () => {
+    await expect(start('postgresql://app:se/cr#et@127.0.0.1/feed')).rejects.toThrow(
+      /^Postgres cannot be used: Invalid URL\. .*DATABASE_PASSWORD\.$/,
+    );
+  });
+
   test('sslmode=prefer goes on without TLS, and says so', async () => {
     const { warnings } = await locateFeed(`${postgres.url}?sslmode=prefer`, { creates: true });
     expect(warnings).toEqual([expect.stringContaining('is not encrypted')]);

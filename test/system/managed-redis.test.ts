@@ -86,7 +86,9 @@ describe.skipIf(lacks('redis-server'))('a Redis that withholds things', () => {
   });
 
   test("installations in two databases count neither each other's workers nor each other's wake-ups", async () => {
-    const [ours, alsoOurs, theirs] = await Promise.all([1, 1, 2].map((db) => open(`${redis.url}/${db}`)));
+    const [ours, alsoOurs, theirs] = await Promise.all(
+      ['0', 'no-number', '2'].map((db) => open(`${redis.url}/${db}`)),
+    );
     const consumer = theirs.messageQueue('posts').consumeByLane(() => Promise.resolve());
     onTestFinished(() => consumer.stop());
     await expect.poll(theirs.messageQueue('posts').countWorkers).toBe(1);

@@ -15,11 +15,13 @@ export function announceWorker(subscriber: Redis, worker: Worker): Worker {
   return worker.once('closing', () => void subscriber.unsubscribe(channel).catch(() => undefined));
 }
 
-/** A worker of version 1.0.0 shows only in CLIENT LIST. */
+/** A worker of version 1.0.0 shows only in CLIENT LIST. This fails if neither way of counting works. */
 export async function countWorkers(redis: Redis, queue: Queue): Promise<number> {
-  const [listed, subscribed] = await Promise.all([
-    queue.getWorkers().catch(() => []),
-    redis.publish(channelOf(redis, queue.name), '{}').catch(() => 0),
-  ]);
-  return Math.max(subscribed, listed.filter(({ db }) => Number(db ?? NaN) === redis.options.db).length);
+  const subscribed = redis.publish(channelOf(redis, queue.name), '{}');
+  const listed = queue
+    .getWorkers()
+    .then((all) => all.filter(({ db }) => db === String(redis.options.db)).length);
+  const results = await Promise.allSettled([subscribed, listed]);
+  const counts = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+  return counts.length > 0 ? Math.max(...counts) : subscribed;
 }

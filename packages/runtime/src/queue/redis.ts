@@ -58,5 +58,7 @@ export function connectRedis(url: string, log: Log, options: RedisOptions): Redi
     keepAlive: 10_000,
     ...options,
   });
+  // A path that is not a number selects no database, which leaves the first.
+  redis.options.db ||= 0;
   return redis.on('error', occasionalWarning(log, 'Redis cannot be reached'));
 }

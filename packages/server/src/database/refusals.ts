@@ -42,6 +42,10 @@ const CURES: [RegExp, string][] = [
     /^42P07/,
     "If that is another application's, give Agent Center a schema of its own with ?schema= in DATABASE_URL.",
   ],
+  [
+    /^ERR_INVALID_URL/,
+    'Give DATABASE_URL one host, and put a password that has punctuation in DATABASE_PASSWORD.',
+  ],
   [/^ENOENT .*open/, 'Correct the file that sslrootcert, sslcert or sslkey names in DATABASE_URL.'],
 ];
 
@@ -76,7 +80,6 @@ export function isFinal(error: unknown): boolean {
   return (
     explainsItself(error) ||
     cureFor(error) !== undefined ||
-    code === 'ERR_INVALID_URL' ||
     (severity !== undefined && !/^(08|25006|40|53|57)/.test(code))
   );
 }
