@@ -396,14 +396,14 @@ describe.skipIf(lacks('chromium'))('slips', () => {
     const { press, shows, button, reads } = inboxOf(page);
     await shows('One', 'Two');
 
-    await press('j', 'x', 'f');
+    await press('j', 'Shift+End', 'f');
     await page.getByLabel('Filter by').waitFor();
     const trigger = await button('Filter').boundingBox();
     await expect
       .poll(() => page.getByRole('dialog').evaluate((menu) => menu.getBoundingClientRect().right))
       .toBeCloseTo(trigger.x + trigger.width, -1);
     await press('Escape');
-    await page.getByText('1 selected').waitFor();
+    await page.getByText('All 2 selected').waitFor();
     await press('/', ...'two', 'Enter');
     await shows('Two');
 

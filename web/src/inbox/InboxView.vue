@@ -223,7 +223,7 @@ useKeys({
       @move="cursor.moveBy"
       @close="close"
     />
-    <IdlePane v-else-if="isSplit && rows.length > 0" class="detail" :icon="view.icon" />
+    <IdlePane v-else-if="isSplit && rows.length > 0" class="detail" :view />
 
     <RuleDialog v-if="muting" :like="muting" @close="muting = undefined" />
     <SnoozeDialog

@@ -1,25 +1,25 @@
 <script setup lang="ts">
-import type { Component } from 'vue';
+import { computed } from 'vue';
 import EmptyState from '../../ui/EmptyState.vue';
 import KeyHint from '../../ui/KeyHint.vue';
+import type { View } from '../views.ts';
 
-defineProps<{ icon: Component }>();
+const { view } = defineProps<{ view: View }>();
 
-const HINTS = {
+const hints = computed(() => ({
   Move: ['J', 'K'],
-  Archive: ['E'],
-  Snooze: ['S'],
+  ...(view.state === 'archived' ? { Restore: ['E'] } : { Archive: ['E'], Snooze: ['S'] }),
   'Open the link': ['O'],
   'All shortcuts': ['?'],
-};
+}));
 </script>
 
 <template>
   <div class="idle">
-    <EmptyState :icon title="Pick a card to read it">
+    <EmptyState :icon="view.icon" title="Pick a card to read it">
       <template #actions>
         <dl>
-          <div v-for="(keys, effect) in HINTS" :key="effect">
+          <div v-for="(keys, effect) in hints" :key="effect">
             <dt class="muted">{{ effect }}</dt>
             <dd>
               <KeyHint v-for="key in keys" :key>{{ key }}</KeyHint>

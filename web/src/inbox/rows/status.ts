@@ -1,6 +1,6 @@
 import type { Card, Order } from '@agent-center/contracts';
 import { stateOf } from '@agent-center/contracts/card-state';
-import { age, fullTime, shortTime } from '../../format/time.ts';
+import { age, ago, fullTime, shortTime } from '../../format/time.ts';
 import type { View } from '../views.ts';
 
 export const isWaiting = (card: Card): boolean => stateOf(card) === 'open' && card.category === 'attention';
@@ -44,7 +44,7 @@ export function timeOf(card: Card, now: number, order?: Order): ShownTime {
     return {
       time: archived,
       prefix: status.toLowerCase(),
-      text: age(archived, now),
+      text: ago(archived, now),
       hint: `${status} ${fullTime(archived)}`,
     };
   }

@@ -48,7 +48,7 @@ const scope = computed(() => {
     </button>
     <div class="actions">
       <BaseButton
-        v-if="canMerge"
+        v-if="canMerge && !selection.matching.value"
         variant="ghost"
         :icon="Merge"
         label="Merge into one blocker"

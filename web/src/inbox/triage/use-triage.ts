@@ -73,7 +73,7 @@ export function useTriage({
   const isPicked = (acted: Row): boolean =>
     selection.has(acted) || selection.rows.value.some((row) => holds(row, acted.id));
 
-  /** Makes a change to some rows. If it takes away the cursor's row, the cursor goes to the nearest below, or else above. */
+  /** Changes some rows. If the cursor's row goes, the cursor moves to the nearest row below, or else above. */
   function actOn(acted: readonly Row[], change: () => void): void {
     const [before, from, id] = [rows.value, cursor.index.value, cursor.id.value];
     const isSelection = acted === selection.rows.value || acted.some(isPicked);
@@ -104,7 +104,8 @@ export function useTriage({
   }
 
   function finish(acted: readonly Row[]): void {
-    actOn(acted, () => (cursor.index.value < 0 && selection.isEmpty.value ? cursor.close() : putAway(acted)));
+    const isOnlyInPane = acted !== selection.rows.value && cursor.index.value < 0;
+    actOn(acted, () => (isOnlyInPane ? cursor.close() : putAway(acted)));
   }
 
   function proceed(request: Request, isConfirmed = false): void {
