@@ -19,6 +19,7 @@ const PROGRAMS = {
     names: ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'],
     install: 'apt-get install chromium-headless-shell',
   },
+  firefox: { names: ['firefox-esr', 'firefox'], install: 'apt-get install firefox-esr' },
   pgbouncer: { names: ['pgbouncer'], install: 'apt-get install pgbouncer' },
   nginx: { names: ['nginx'], install: 'apt-get install nginx-light' },
   caddy: { names: ['caddy'], install: 'apt-get install caddy' },
