@@ -1,6 +1,7 @@
 // This is `agent-center/pino`.
 import type { SentEvent } from '@agent-center/contracts';
 import { MAX_PAYLOAD_BYTES, type Severity, severityOf } from '@agent-center/contracts/awareness-basics';
+import { withoutTerminalCodes } from '@agent-center/contracts/terminal-codes';
 import build from 'pino-abstract-transport';
 import { EventBuffer } from './awareness/event-buffer.ts';
 import { asMessage, MAX_LINE_LENGTH } from './awareness/log-text.ts';
@@ -37,10 +38,9 @@ function eventOf(line: Record<string, unknown>, options: TransportOptions): Sent
   // The limit is a third of the payload's, since a character may take three bytes.
   const payload =
     fields === '{}' || fields.length > MAX_PAYLOAD_BYTES / 3 ? undefined : redacts ? redactJson(rest) : rest;
-  const text = ((typeof msg === 'string' && msg.trim()) || JSON.stringify(payload ?? {})).slice(
-    0,
-    MAX_LINE_LENGTH,
-  );
+  // A colour between a name and its value would keep a secret from being found.
+  const message = typeof msg === 'string' ? withoutTerminalCodes(msg).trim() : '';
+  const text = (message || JSON.stringify(payload ?? {})).slice(0, MAX_LINE_LENGTH);
   const source = name ?? hostname;
   return {
     message: asMessage(redacts ? redact(text) : text),

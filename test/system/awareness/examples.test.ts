@@ -96,7 +96,7 @@ test('the pino transport turns log lines into events, less their secrets', async
   const program = `
     const pino = require('pino');
     const log = pino({ name: 'shop', transport: { target: '${ROOT}dist/pino.js', options: { channel: '${channel.name}' } } });
-    log.info('Connected to redis://:hunter2@cache');
+    log.info('Connected to redis:\x1b[1m//:hunter2@cache');
     log.fatal({ kind: 'db.error', password: 'hunter2', waiting: 7 }, 'No pool');`;
   const args = ['-c', 'cd "$0" && "$1" -e "$2"', ROOT, process.execPath, program];
 

@@ -11,14 +11,15 @@ export interface PipeOptions extends TargetOptions {
   redact: boolean;
 }
 
-const KEY_LINE = /^[\w+/=]+$/;
+/** A line of a private key, or one of the headers that an encrypted key begins with. */
+const KEY_LINE = /^(?:[\w+/=]+$|(?:Proc-Type|DEK-Info|Version|Comment): )/;
 
 /** A private key spans lines, none of which looks like a secret by itself. */
 function lineRedactor(): (line: string) => string | undefined {
   let isInKey = false;
   return (line) => {
     if (isInKey && KEY_LINE.test(line)) return undefined;
-    isInKey = line.endsWith('PRIVATE KEY-----') && line.includes('-----BEGIN');
+    isInKey = /PRIVATE KEY(?: BLOCK)?-----$/.test(line) && line.includes('-----BEGIN');
     return redact(line);
   };
 }
