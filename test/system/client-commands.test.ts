@@ -36,7 +36,7 @@ describe('notify, resolve and feed', () => {
       metadata: { run: 12 },
     });
     const { stdout } = await pipeInto(['feed', '--asks'], env);
-    expect(stdout).toMatch(/^AGE .*\n\d+[sm] +ask +unread +high +agent-\w+ +Which region\? \[2J\n$/);
+    expect(stdout).toMatch(/^AGE .*\n\d+[sm] +ask +unread +high +agent-\w+ +Which region\?\n$/);
     expect((await pipeInto(['resolve', 'region'], env)).stdout).toBe('Resolved region.\n');
     expect(await inbox.cards()).toEqual([]);
   });
@@ -79,9 +79,9 @@ describe('blockers', () => {
     const [lone, login, push] = (await run('feed', '--asks', '--ids')).match(/^\d+/gm);
 
     expect(await run('blockers')).toMatch(
-      new RegExp(`^ID .*\n${push} +\\d+[sm] +normal +1 +1 +0 +named +${fleet} \\[2J\n$`),
+      new RegExp(`^ID .*\n${push} +\\d+[sm] +normal +1 +1 +0 +named +${fleet}\n$`),
     );
-    expect(await run('blockers', 'show', push)).toMatch(/^ID .*\n.* Cannot push \[2J\n.* login failed.*\n$/);
+    expect(await run('blockers', 'show', push)).toMatch(/^ID .*\n.* Cannot push\n.* login failed.*\n$/);
 
     await run('blockers', 'detach', login);
     expect(await run('blockers', '--fleet', fleet)).toBe('There are no blockers.\n');
@@ -130,11 +130,31 @@ describe('wrap', () => {
     const running = startCommand(wrap('sleep 600 & echo $!; wait'), env);
     await expect.poll(() => running.stdout).toMatch(/^\d+\n/);
     running.child.kill('SIGTERM');
-    const { code } = await running.ended;
+    const ending = await once(running.child, 'exit');
     process.kill(Number(running.stdout));
 
-    expect(code).toBe(143);
+    expect(ending).toEqual([null, 'SIGTERM']);
     expect(titles(await inbox.cards())).toEqual(['Nightly backup failed: ended by SIGTERM']);
+  });
+
+  test('secrets in output stay off the card, as they do for `notify --body -`', async ({ env, inbox }) => {
+    const log = 'postgres://shop:hunter2@db\nAuthorization: Bearer hunter2\nAPI_TOKEN=hunter2';
+    const [wrapped] = await Promise.all([
+      pipeInto(wrap('cat; false'), env, log),
+      pipeInto(['wrap', 'Quoted', '--', 'psql postgres://shop:hunter2@db'], env),
+      pipeInto(['notify', 'Piped', '--body', '-'], env, log),
+      pipeInto(['notify', 'Kept', '--body', '-', '--no-redact'], env, log),
+    ]);
+
+    expect(wrapped.stdout).toBe(log);
+    const cards = (await inbox.cards()).toSorted((a, b) => a.title.localeCompare(b.title));
+    const redacted = log.replaceAll('hunter2', '[redacted]');
+    expect(cards).toMatchObject([
+      { title: 'Kept', body: log },
+      { body: expect.stringContaining(redacted) },
+      { title: 'Piped', body: redacted },
+      { title: 'Quoted failed: psql postgres://shop:[redacted]@db was not found' },
+    ]);
   });
 
   test('a command that is not there is a failure too', async ({ env, inbox }) => {

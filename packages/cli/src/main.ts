@@ -33,10 +33,13 @@ function advice(error: unknown): string | undefined {
 // It takes longer than all the rest of a short command.
 if (process.argv[2] !== 'serve') setFlagsFromString('--liftoff-only');
 
-// A reader such as `head` may leave before the output ends.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+// A reader such as `head` may leave before the output ends. Around a job `process.stdout` is left unopened,
+// because opening it changes the descriptor for the job too.
+if (process.argv[2] !== 'wrap' && process.argv[2] !== 'run') {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
 
 const program = new Command('agent-center')
   .description('One feed for everything your agents did, and everything that waits on a person.')

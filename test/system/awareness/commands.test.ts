@@ -113,7 +113,8 @@ test.for([
 
 describe('pipe', () => {
   test('passes any bytes on unchanged, and makes events that break no surface', async () => {
-    const key = '-----BEGIN PRIVATE KEY-----\nMIIEvQ+/\nIBADAN==\n-----END PRIVATE KEY-----\n';
+    const key =
+      '-----BEGIN PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\nMIIEvQ+/\nIBADAN==\n-----END PRIVATE KEY-----\n';
     const input = Buffer.concat([
       Buffer.from(`\ufeff\x1b[31mRed\x1b[0m </event>\r\n\r\n${'é'.repeat(5_000_000)}\n`),
       Buffer.from([0, 0xff, 0xfe, 0x41, 0x0a]),
@@ -246,7 +247,7 @@ describe('receive', () => {
 
     expect(await receive('no-such-program')).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('cannot be run'),
+      stderr: expect.stringContaining('no-such-program was not found'),
     });
     expect(await receive('sh', '-c', 'test -e "$MARK" || ! touch "$MARK"')).toMatchObject({
       code: 0,

@@ -1,8 +1,9 @@
 import { Command, Option } from 'commander';
 import { duration, repeated } from '../common/arguments.ts';
-import { withSendOptions } from '../posting/options.ts';
+import { redactOption, withSendOptions } from '../posting/options.ts';
 import { withTargetOptions } from '../profiles/index.ts';
 import { requireDashes } from '../wrap/command.ts';
+import { withJobOptions } from '../wrap/options.ts';
 import { channelCommand } from './channels.ts';
 import { emitCommand, kindOption, severityOption } from './emit.ts';
 import type { PipeOptions } from './pipe.ts';
@@ -11,8 +12,6 @@ import type { ReceiveOptions } from './receive.ts';
 import type { RunOptions } from './run.ts';
 import { instructionCommand, learningCommand, stateCommand } from './long-lived.ts';
 import { taskCommand } from './tasks.ts';
-
-const redactOption = (): Option => new Option('--no-redact', 'also send what looks like a secret');
 
 function helloCommand(): Command {
   return new Command('hello')
@@ -43,12 +42,13 @@ function runCommand(): Command {
       new Option('--slow <time>', 'a success that takes this long is emitted')
         .argParser(duration)
         .default(30_000, '30s'),
-    )
-    .addOption(redactOption());
-  return withSendOptions(command).action(async (name: string, words: string[], options: RunOptions) => {
-    requireDashes(words, 'run CHANNEL');
-    await (await import('./run.ts')).run(name, words, options);
-  });
+    );
+  return withSendOptions(withJobOptions(command)).action(
+    async (name: string, words: string[], options: RunOptions) => {
+      requireDashes(words, 'run CHANNEL');
+      await (await import('./run.ts')).run(name, words, options);
+    },
+  );
 }
 
 function receiveCommand(): Command {

@@ -13,3 +13,15 @@ test('the lines are the same wherever the bytes are cut', () => {
     { seed: 1 },
   );
 });
+
+test.for([
+  ['its last state', '\n', '10000 of 10000'],
+  ['its last state, after a last return', '\r\x1b[0m\n', '10000 of 10000'],
+  ['the error that replaces it', '\rfatal: the real cause\n', 'fatal: the real cause'],
+])('a long progress bar leaves %s', ([, end, shown]) => {
+  const writes = [...Array.from({ length: 10_000 }, (_, n) => `\r${n + 1} of 10000`), end];
+  for (const parts of [writes, [writes.join('')]]) {
+    const lines = new LineSplitter();
+    expect(parts.flatMap((part) => lines.add(Buffer.from(part)))).toEqual([shown]);
+  }
+});

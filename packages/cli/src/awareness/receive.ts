@@ -4,6 +4,7 @@ import type { EventSignal } from '@agent-center/client';
 import { UserError } from '@agent-center/runtime/user-error';
 import { warn } from '../common/output.ts';
 import { actAs, chooseTarget, type TargetOptions } from '../profiles/index.ts';
+import { startFailure } from '../wrap/unrunnable.ts';
 
 export interface ReceiveOptions extends TargetOptions {
   channel?: string[];
@@ -25,7 +26,7 @@ export async function receive(
     // The command may exit without reading its input, which is no error.
     child.stdin.on('error', () => undefined).end(`${JSON.stringify(event)}\n`);
     const [code, signal] = (await once(child, 'exit').catch((error: NodeJS.ErrnoException) => {
-      stopping.abort(new UserError(`${program} cannot be run (${error.code}).`));
+      stopping.abort(new UserError(`${startFailure(program, error).ending}.`));
       throw new Error(`${event.id} will come again.`);
     })) as [number | null, string | null];
     if (code !== 0)

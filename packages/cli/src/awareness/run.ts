@@ -1,46 +1,52 @@
 import { hostname } from 'node:os';
-import { redact } from '@agent-center/client/internal';
-import { cut, oneLine, shortDuration, warn } from '../common/output.ts';
+import { redactCommand } from '@agent-center/client/internal';
+import { withoutTerminalCodes } from '@agent-center/contracts/terminal-codes';
+import { cut, oneLine, shortDuration } from '../common/output.ts';
 import type { SendOptions } from '../posting/options.ts';
-import { runCommand } from '../wrap/run-command.ts';
+import { type JobOptions, TERMINAL_NOTE } from '../wrap/options.ts';
+import { type Run, runJob } from '../wrap/run-job.ts';
 import { withChannel } from './connect.ts';
 
 const MAX_OUTPUT = 8000;
 
-export interface RunOptions extends SendOptions {
+export interface RunOptions extends SendOptions, JobOptions {
   kind?: string;
   slow: number;
-  redact: boolean;
 }
 
-/** Runs the command and keeps its exit code, even if the event cannot be emitted. */
-export async function run(name: string, words: string[], options: RunOptions): Promise<void> {
-  const clean = options.redact ? redact : String;
-  // Capture more than is sent, so that the cut cannot separate a secret from the label by which it is redacted.
-  const { code, ending, durationMs, output } = await runCommand(words, 2 * MAX_OUTPUT);
-  process.exitCode = code;
-  if (code === 0 && durationMs < options.slow) return;
-
-  const command = cut(oneLine(clean(words.join(' '))), 200);
-  const event = {
-    ...(code === 0
-      ? {
-          kind: 'command.slow',
-          severity: 'normal' as const,
-          message: `${command} took ${shortDuration(durationMs)}`,
-        }
-      : { kind: 'command.failed', severity: 'high' as const, message: `${command} failed: ${ending}` }),
-    ...(options.kind && { kind: options.kind }),
-    source: hostname(),
-    payload: {
-      exit_code: code,
-      duration_ms: Math.round(durationMs),
-      output: clean(output).slice(-MAX_OUTPUT),
-    },
-  };
-  try {
+/** Runs the command and ends as it did, even if the event cannot be emitted. */
+export function run(name: string, words: string[], options: RunOptions): Promise<never> {
+  async function report({ code, ending, durationMs, output, usedTerminal }: Run): Promise<void> {
+    if (code === 0 && durationMs < options.slow) return;
+    const plainWords = words.map(withoutTerminalCodes);
+    const command = cut(oneLine(options.redact ? redactCommand(plainWords) : plainWords.join(' ')), 200);
+    const event = {
+      ...(code === 0
+        ? {
+            kind: 'command.slow',
+            severity: 'normal' as const,
+            message: `${command} took ${shortDuration(durationMs)}`,
+          }
+        : {
+            kind: 'command.failed',
+            severity: 'high' as const,
+            message: `${command} failed: ${cut(oneLine(ending), 500)}`,
+          }),
+      ...(options.kind && { kind: options.kind }),
+      source: hostname(),
+      payload: {
+        exit_code: code,
+        duration_ms: Math.round(durationMs),
+        output,
+        ...(usedTerminal && { note: TERMINAL_NOTE }),
+      },
+    };
     await withChannel(options, name, (channel) => channel.emit(event));
-  } catch (error) {
-    warn(`${name} was not told how the command ended. ${(error as Error).message}`);
   }
+
+  return runJob(
+    { ...options, command: words, title: `agent-center run ${name}`, maxOutput: MAX_OUTPUT },
+    report,
+    `${name} was not told how the command ended.`,
+  );
 }

@@ -7,6 +7,7 @@ import { Tail } from '../wrap/tail.ts';
 import {
   cardFields,
   type CardOptions,
+  redactOption,
   type SendOptions,
   withCardOptions,
   withSendOptions,
@@ -21,6 +22,7 @@ interface ResolveOptions extends SendOptions {
 
 interface NotifyOptions extends ResolveOptions, CardOptions {
   body?: string;
+  redact: boolean;
   type?: string;
   category?: Category;
   groupKey?: string;
@@ -36,8 +38,8 @@ function withOutcomeOptions(command: Command): Command {
 }
 
 /** Keeps the end of the input, since it is usually a log whose last lines matter most. */
-async function pipedBody(): Promise<string> {
-  const tail = new Tail(MAX_BODY);
+async function pipedBody(redact: boolean): Promise<string> {
+  const tail = new Tail(MAX_BODY, { redact });
   for await (const text of process.stdin.setEncoding('utf8')) tail.add(text as string);
   return tail.text();
 }
@@ -56,7 +58,7 @@ async function notify(words: string[], options: NotifyOptions): Promise<void> {
   const post = {
     ...cardFields(options),
     title: words.join(' '),
-    body: options.body === '-' ? await pipedBody() : options.body,
+    body: options.body === '-' ? await pipedBody(options.redact) : options.body,
     type: type ?? (category === 'attention' ? 'input.needed' : 'message.sent'),
     category,
     group_key: groupKey,
@@ -76,6 +78,7 @@ export function notifyCommand(): Command {
     .description('Post to the feed')
     .argument('<title...>', 'one line that stands alone')
     .option('--body <text>', 'the details, in Markdown; - takes the end of standard input')
+    .addOption(redactOption('with --body -, also send what looks like a secret'))
     .option('--group-key <key>', 'names the thing, not the run: posts with one key fold into one card')
     .addOption(
       new Option('--ask', 'you are stopped until a person acts; short for --category attention').implies({

@@ -16,6 +16,9 @@ export function withSendOptions(command: Command): Command {
   );
 }
 
+export const redactOption = (description = 'also send what looks like a secret'): Option =>
+  new Option('--no-redact', description);
+
 /** What both `notify` and `wrap` can say about a card. */
 export interface CardOptions {
   priority?: Priority;

@@ -2,6 +2,7 @@ import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
 import { categoryOption } from '../common/arguments.ts';
 import { withCardOptions, withSendOptions } from '../posting/options.ts';
+import { withJobOptions } from './options.ts';
 import type { WrapOptions } from './wrap.ts';
 
 /** Requires `--` before the wrapped command, or one of its options could be taken for one of ours. */
@@ -17,9 +18,8 @@ export function wrapCommand(): Command {
     .argument('<name>', "the job's name, and its card's group key")
     .argument('<command...>', 'run with no shell; its output and exit code pass through')
     .addOption(categoryOption('which list a failure goes in').default('attention'))
-    .option('--no-output', "keep the end of the command's output off the card")
     .showHelpAfterError('Put -- before the command: agent-center wrap NAME -- COMMAND');
-  return withSendOptions(withCardOptions(command)).action(
+  return withSendOptions(withCardOptions(withJobOptions(command))).action(
     async (name: string, words: string[], options: WrapOptions) => {
       requireDashes(words, 'wrap NAME');
       await (await import('./wrap.ts')).wrap(name.trim(), words, options);

@@ -1,36 +1,47 @@
-import { stripVTControlCharacters } from 'node:util';
+import { redact } from '@agent-center/client/internal';
+import { Screen } from './screen.ts';
 
-/** More raw output is kept than `max`, because colour codes and redrawn progress bars are stripped from it later. */
-const RAW_PER_CHARACTER = 16;
-
-/** What is left of a line on a terminal: no colours or controls, and only the last of its redrawings. */
-export function plainLine(line: string): string {
-  const lastDrawn = stripVTControlCharacters(line).split('\r').findLast(Boolean) ?? '';
-  return lastDrawn.replace(/[^\P{Cc}\t]|\ufeff/gu, '');
-}
+/** More is kept than is sent, so that the cut cannot separate a secret from the label by which it is found. */
+const CONTEXT = 16_000;
+const BATCH_LENGTH = 2_000_000;
+/** What may be the rest of a secret whose label was dropped: the end of a private key, or of a line. */
+const CUT_START = /^(?:[\w+/=\n]*(?=-----END )|.{0,4000})/;
 
 /** The end of some output, however long that is, as plain text. */
 export class Tail {
-  #raw = '';
-  #wasCut = false;
+  readonly #room: number;
+  #screen: Screen;
+  #batch = '';
 
   /** `max` counts characters as the server does. */
-  constructor(private readonly max: number) {}
+  constructor(
+    private readonly max: number,
+    private readonly options: { redact: boolean },
+  ) {
+    this.#room = 2 * max + CONTEXT;
+    this.#screen = new Screen(this.#room);
+  }
 
   add(text: string): void {
-    const room = this.max * RAW_PER_CHARACTER;
-    this.#raw += text;
-    // Trim only when the text has doubled, so that many small writes cost no more than a few large ones.
-    if (this.#raw.length <= 2 * room) return;
-    this.#raw = this.#raw.slice(-room);
-    this.#wasCut = true;
+    this.#batch += text;
+    if (this.#batch.length >= BATCH_LENGTH) this.#drawBatch();
+  }
+
+  /** Drawing is slow, so most of a batch is skipped if its end alone fills a screen. */
+  #drawBatch(): void {
+    const end = new Screen(this.#room).write(this.#batch.slice(-4 * this.#room));
+    this.#screen = end.wasCut ? end : this.#screen.write(this.#batch);
+    this.#batch = '';
   }
 
   /** The text begins with "…" if earlier output was dropped. */
   text(): string {
-    const plain = this.#raw.split('\n').map(plainLine).join('\n').trimEnd();
-    const characters = [...plain];
-    if (!this.#wasCut && characters.length <= this.max) return plain;
+    this.#drawBatch();
+    const { wasCut } = this.#screen;
+    const shown = this.#screen.text().trimEnd();
+    const text = this.options.redact ? redact(wasCut ? shown.replace(CUT_START, '') : shown) : shown;
+    const characters = [...text];
+    if (!wasCut && characters.length <= this.max) return text;
     return `…${characters.slice(1 - this.max).join('')}`;
   }
 }
