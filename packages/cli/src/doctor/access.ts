@@ -1,8 +1,10 @@
 import { statSync } from 'node:fs';
 import { type Client, ProblemError, UnreachableError } from '@agent-center/client';
 import { shellWord } from '@agent-center/contracts/clients';
+import { describeProxy, proxyFor } from '@agent-center/runtime/proxy';
 import { listTools } from '../mcp/gateway.ts';
 import { connect, profilesPath, type Role, type Target, type TargetOptions } from '../profiles/index.ts';
+import { proxyAdvice } from '../profiles/proxy.ts';
 import { howToSetToken } from '../profiles/target.ts';
 import { failed, ok, skipped, type CheckResult, warning } from './result.ts';
 
@@ -23,6 +25,8 @@ function addressFix(error: unknown, { url, source }: Target): string {
   if (root !== url) return `Give the server's own address in ${where}: ${root}`;
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test((error as Error).message))
     return "Set NODE_EXTRA_CA_CERTS to the file of the authority that signed the server's certificate.";
+  const throughProxy = error instanceof UnreachableError && proxyAdvice(error);
+  if (throughProxy) return throughProxy;
   if (error instanceof UnreachableError && error.status === undefined)
     return `Start the server with \`agent-center serve\`, or put its address in ${where}.`;
   return `Put the address of the dashboard in ${where}, with its path if it has one.`;
@@ -32,7 +36,8 @@ export async function checkAddress(target: Target): Promise<CheckResult> {
   const anonymous = clientFor({ url: target.url, source: target.source }, 'viewer');
   try {
     await anonymous.call('GET /api/v1/healthz');
-    return ok('Agent Center answers there.');
+    const proxy = proxyFor(target.url);
+    return ok(`Agent Center answers there${proxy ? `, through ${describeProxy(proxy)}` : ''}.`);
   } catch (error) {
     const { message } = error as Error;
     const isNotFound = error instanceof ProblemError && error.status === 404;
