@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Admin, Agent } from '../support/actors.ts';
 import type { ControlPlane } from '../support/control-plane.ts';
 import { type Cluster, startCluster } from '../support/deployments.ts';
+import { reservePort } from '../support/ports.ts';
 import { expectProblem } from '../support/problem.ts';
 
 const WATCHED = { 'agent-center/watch': 'true' };
@@ -18,6 +19,8 @@ export function podAndJobTests(plane: ControlPlane) {
     for (const name of ['a', 'a-b', 'jobs', 'outside'])
       await plane.api('POST', '/api/v1/namespaces', { metadata: { name } });
     const settings = {
+      // Nothing listens there, so any call to the API server that went through it would fail.
+      HTTPS_PROXY: `http://127.0.0.1:${await reservePort()}`,
       KUBECONFIG_FILE: plane.kubeconfig,
       POD_IDENTITY_NAMESPACES: 'a, a-b',
       JOB_WATCH_NAMESPACES: 'jobs',
