@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished } from 'vitest';
+import { Agent } from '../support/actors.ts';
 import { axeFindings, PLAIN_HOST, test } from '../support/browser.ts';
 import { lacks } from '../support/programs.ts';
 import { removeFolder, scratchFolder } from '../support/scratch.ts';
@@ -59,5 +60,22 @@ describe.skipIf(lacks('chromium'))('connecting an agent', () => {
     await page.goBack();
     await page.getByRole('button', { name: 'Create its token' }).waitFor();
     expect(await page.content()).not.toContain(token);
+  });
+
+  test("the alarm for an agent's silence is not taken for its first post", async ({ visit, admin }) => {
+    const { record } = await admin.addAgent({ name: 'Sleeper', expect_again_in: 1 });
+    const page = await visit('/agents');
+    await expect.poll(() => admin.cards({ agent: record.slug })).toMatchObject([{ type: 'agent.silent' }]);
+    await page.getByRole('button', { name: 'Manage Sleeper' }).click();
+    await page.getByRole('menuitem', { name: 'Rotate token' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Rotate' }).click();
+    const looked = page.waitForResponse(/notifications\?.*agent=sleeper/);
+    await page.getByRole('button', { name: 'Set up a client' }).click();
+    await (await looked).finished();
+
+    // The page keeps the first post that it finds, so it would go on naming the alarm.
+    const { body: rotated } = await admin.post(`/agents/${record.slug}/token`).expect(200);
+    await new Agent(admin.site, rotated).reports({ title: 'Awake' });
+    await page.getByText('Sleeper is connected. It posted “Awake”.').waitFor();
   });
 });

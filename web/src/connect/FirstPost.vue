@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { Agent, Card } from '@agent-center/contracts';
+import { ALARM_TYPE } from '@agent-center/contracts/card-state';
 import { useQuery } from '@tanstack/vue-query';
 import { useTemplateRef, watch } from 'vue';
 import { api } from '../api/client.ts';
@@ -11,10 +12,17 @@ import { connecting } from './connecting.ts';
 const { agent } = defineProps<{ agent: Agent }>();
 const emit = defineEmits<{ arrive: [] }>();
 
-/** Looks for a card that fired after setup began. An agent whose token was rotated also has older cards. */
+/** Enough to reach past the alarms that were raised after a first post. */
+const NEWEST_CARDS = 20;
+
+/**
+ * Looks for a card that the agent fired after setup began. An agent whose token was rotated also has older cards,
+ * and perhaps alarms for its silence.
+ */
 function detectFirstPost(cards: readonly Card[]): Card | null {
   const card = cards.find(
-    ({ agent_id, last_seen_at }) => agent_id === agent.id && last_seen_at > (agent.last_seen_at ?? ''),
+    ({ agent_id, type, last_seen_at }) =>
+      agent_id === agent.id && type !== ALARM_TYPE && last_seen_at > (agent.last_seen_at ?? ''),
   );
   if (card) emit('arrive');
   return card ?? null;
@@ -26,7 +34,8 @@ const { data: first } = useQuery({
   queryKey,
   queryFn: async () =>
     detectFirstPost(
-      (await api.call('GET /api/v1/notifications', { query: { agent: agent.slug, limit: 1 } })).body.items,
+      (await api.call('GET /api/v1/notifications', { query: { agent: agent.slug, limit: NEWEST_CARDS } }))
+        .body.items,
     ),
   enabled: ({ state }) => !state.data,
   refetchInterval: 5000,
