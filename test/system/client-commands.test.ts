@@ -41,6 +41,13 @@ describe('notify, resolve and feed', () => {
     expect(await inbox.cards()).toEqual([]);
   });
 
+  test('feed lists archived cards by when they were archived', async ({ agent, inbox, env }) => {
+    await agent.postsBatch(distinctPosts(2));
+    for (const card of await inbox.cards()) await inbox.triages(card, 'archive').expect(200);
+    const { stdout } = await pipeInto(['feed', '--json', '--archived', '--order', 'archived'], env);
+    expect(titles(JSON.parse(stdout))).toEqual(['Job 0', 'Job 1']);
+  });
+
   test('feed pages up to its limit, and says that there is more', async ({ agent, env }) => {
     await agent.postsBatch(distinctPosts(203));
     const { stdout, stderr } = await pipeInto(['feed', '--json', '--limit', '202'], env);
