@@ -31,7 +31,7 @@ export async function fetchWithProxy(url: string, request: RequestInit): Promise
   // Node's own fetch is another version of undici, which may not work with this one's agents.
   const undici = await import('undici');
   try {
-    return (await undici.fetch(url, { ...(request as object), dispatcher: await agent })) as Response;
+    return await undici.fetch(url, { ...(request as object), dispatcher: await agent });
   } catch (error) {
     throw proxyErrorIn(error, proxy, new URL(url)) ?? error;
   }
