@@ -1,4 +1,3 @@
-import { BlockList, isIP } from 'node:net';
 import { UserError } from '../process/user-error.ts';
 
 export interface HttpProxy {
@@ -9,6 +8,10 @@ export interface HttpProxy {
 
 /** A proxy would take these for itself. They are written as entries of NO_PROXY. */
 const THIS_MACHINE = ['localhost', '127.0.0.0/8', '::1', '0.0.0.0', '::'];
+
+// An import would load BlockList at once, and so slow the start of every hook, with or without a proxy.
+const net = process.getBuiltinModule('node:net');
+const { isIP } = net;
 
 export const hostOf = ({ hostname }: URL): string => hostname.replace(/^\[|\]$/g, '');
 
@@ -25,7 +28,7 @@ function isInSubnet(address: string, subnet: string): boolean {
   const [family, maxBits] = isIP(network) === 4 ? (['ipv4', 32] as const) : (['ipv6', 128] as const);
   const bits = prefix ? Number(prefix) : maxBits;
   if (!isIP(network) || !Number.isInteger(bits) || bits < 0 || bits > maxBits) return false;
-  const list = new BlockList();
+  const list = new net.BlockList();
   list.addSubnet(network, bits, family);
   return list.check(address, isIP(address) === 4 ? 'ipv4' : 'ipv6');
 }

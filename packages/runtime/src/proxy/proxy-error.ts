@@ -3,7 +3,7 @@ import type { HttpProxy } from './choose-proxy.ts';
 /** Its address is left out, since that can hold a password, and any reader sees the result of their device's test. */
 export const describeProxy = ({ variable }: HttpProxy): string => `the proxy in ${variable}`;
 
-function problemOf(status: number | undefined, target: string): [reason: string, cure: string] {
+function problemOf(status: number | undefined, target: string): [problem: string, cure: string] {
   if (status === undefined) return ['cannot be reached', 'Check its address, or name the host in NO_PROXY.'];
   if (status === 407)
     return [
@@ -30,9 +30,8 @@ export class ProxyError extends TypeError {
     readonly status?: number,
   ) {
     const [problem, cure] = problemOf(status, target);
-    const reason = `${describeProxy(proxy)} ${problem}`;
-    super(`T${reason.slice(1)}. ${cure}`);
-    this.reason = reason;
+    super(`The proxy in ${proxy.variable} ${problem}. ${cure}`);
+    this.reason = `${describeProxy(proxy)} ${problem}`;
     this.cure = cure;
   }
 }

@@ -75,12 +75,12 @@ async function postThrough(
   socket: SocketOptions,
   address?: LookupAddress,
 ): Promise<PingResponse> {
-  const target = new URL(request.url.origin);
-  if (address) target.hostname = address.family === 6 ? `[${address.address}]` : address.address;
+  const { protocol, hostname, port } = request.url;
+  const host = address?.family === 6 ? `[${address.address}]` : (address?.address ?? hostname);
   const agent = await openProxyAgent(proxy, { proxyTls: socket, proxyTunnel: Boolean(address) });
   try {
-    const response = await post(request, target.origin, agent);
-    return address || target.protocol === 'https:' ? response : { ...response, proxy };
+    const response = await post(request, new URL(`${protocol}//${host}:${port}`).origin, agent);
+    return address || protocol === 'https:' ? response : { ...response, proxy };
   } catch (error) {
     const failure = proxyErrorIn(error, proxy, request.url);
     throw address && failure?.status === 403 ? new AddressRefusedError() : (failure ?? error);
