@@ -213,7 +213,7 @@ describe.skipIf(lacks('chromium'))('slips', () => {
     await postMany(agent, 4, (n) => ask(`Job ${n}`, { blocked_on: 'vault' }));
     const page = await visit('/activity', { ...PHONE, viewport: { width: 320, height: 640 } });
     await page.goto(new URL('/', page.url()).href);
-    const { row, reads, shows, button, pane } = inboxOf(page);
+    const { row, reads, shows, says, button, pane } = inboxOf(page);
     const double = await doublePressesOn(page);
 
     await row('vault').tap();
@@ -226,6 +226,8 @@ describe.skipIf(lacks('chromium'))('slips', () => {
     const holds = (count: number) => pane.getByText(`${count} cards, triaged as one`).waitFor();
     await double.tap(button(/^Detach/).first(), () => holds(3));
     await double.tap(button('Archive'), () => pane.getByText('triaged as one').waitFor({ state: 'hidden' }));
+    await says('3 cards');
+    await reads('Job 0');
     await button('Snooze').tap();
     const field = page.getByLabel('Or until');
     const widthOf = async () => (await field.boundingBox()).width;
