@@ -1,28 +1,7 @@
-import { Lexer, type MarkedToken, type Token, type Tokens, type TokensList } from 'marked';
+import { lexMarkdown } from '@agent-center/contracts/markdown';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import { h, type VNodeChild } from 'vue';
 import { safeLink } from '../links.ts';
-
-const MAX_DEPTH = 16;
-
-/** Refuses deep nesting, on which the lexer takes a second or overflows the stack. */
-class ShallowLexer extends Lexer {
-  #depth = 0;
-
-  override blockTokens(text: string, tokens?: Token[], clipped?: boolean): TokensList {
-    return this.#nested(() => super.blockTokens(text, tokens, clipped) as TokensList);
-  }
-
-  override inlineTokens(text: string, tokens?: Token[]): Token[] {
-    return this.#nested(() => super.inlineTokens(text, tokens));
-  }
-
-  #nested<Result>(lex: () => Result): Result {
-    if (++this.#depth > MAX_DEPTH) throw new RangeError('Nested too deeply');
-    const result = lex();
-    this.#depth -= 1;
-    return result;
-  }
-}
 
 const BLOCK = { dir: 'auto' };
 /** A box that scrolls must be within reach of the keyboard. */
@@ -102,9 +81,6 @@ function renderTokens(tokens: Token[]): VNodeChild[] {
 
 /** Builds only the elements named above, with the agent's text as text: no HTML is ever parsed. */
 export function renderMarkdown(text: string): VNodeChild[] {
-  try {
-    return renderTokens(new ShallowLexer({ gfm: true, breaks: true }).lex(text));
-  } catch {
-    return [verbatim(text)];
-  }
+  const tokens = lexMarkdown(text);
+  return tokens ? renderTokens(tokens) : [verbatim(text)];
 }
