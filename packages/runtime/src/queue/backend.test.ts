@@ -1,6 +1,7 @@
 // The backends read BullMQ's private keys and tables. Here BullMQ's public calls write the jobs and check
 // the result, so these tests fail on a version of BullMQ that stores its jobs differently.
 import { once } from 'node:events';
+import { Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { query, startPostgres } from '../../../../test/support/postgres.ts';
@@ -282,6 +283,12 @@ describe('on Postgres', () => {
 
 describe.skipIf(lacks('redis-server'))('on Redis', () => {
   use(onRedis);
+
+  test('a worker that subscribes to nothing, like those of version 1.0.0, is counted', async () => {
+    const worker = new Worker(name, null, { prefix: 'agent-center', connection: store.redis });
+    onTestFinished(() => worker.close());
+    await expect.poll(queue.countWorkers).toBe(1);
+  });
   behavesAsABackend();
   hasLanes();
 

@@ -80,7 +80,7 @@ export async function locateFeed(
       asked !== schema &&
       `DATABASE_URL names the schema ${asked}, but this database has its feed in ${schema}, so that one is used. Remove schema=${asked}, or give a second feed a role of its own.`,
     !/^(UTF8|SQL_ASCII)$/.test(facts.encoding) &&
-      `The database's encoding is ${facts.encoding}, so posts with other characters are set aside. Move to a UTF8 database.`,
+      `The database's encoding is ${facts.encoding}, so posts with other characters cannot be stored. Move to a UTF8 database.`,
   ].filter((each) => typeof each === 'string');
 
   if (schema === facts.feedSchema) {
