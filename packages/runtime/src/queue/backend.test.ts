@@ -353,3 +353,27 @@ describe.skipIf(lacks('redis-server'))('on Redis', () => {
     expect(reportFailure).toHaveBeenCalledWith('remove', expect.any(Error));
   });
 });
+
+test.skipIf(lacks('postgres'))(
+  'on Postgres, a queue and a worker recover from a failed first connection',
+  async () => {
+    const { url, destroy } = await startPostgres();
+    const late = new URL('/late', url).href;
+    const early = postgresBackend(late, log);
+    const process = vi.fn(async () => undefined);
+    const worker = early.worker('tasks', process, {});
+    onTestFinished(async () => {
+      await worker.close(true);
+      await early.close();
+      await destroy();
+    });
+    await expect(early.queue('tasks').add('task', {})).rejects.toThrow('does not exist');
+
+    await query(url, 'CREATE DATABASE prepared');
+    await prepareQueueSchema(new URL('/prepared', url).href, 'public');
+    await query(url, 'ALTER DATABASE prepared RENAME TO late');
+
+    await expect.poll(() => early.queue('tasks').add('task', {})).toBeDefined();
+    await expect.poll(() => process).toHaveBeenCalled();
+  },
+);

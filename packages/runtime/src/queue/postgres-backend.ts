@@ -32,6 +32,28 @@ const ADD_JOBS = `
 
 const JOB_OPTIONS = JSON.stringify(QUEUE_OPTIONS.defaultJobOptions);
 
+interface Connecting {
+  readyPromise?: Promise<void>;
+  waitUntilReady(): Promise<void>;
+}
+
+/**
+ * BullMQ keeps the outcome of its first connection for good. After a failure, a queue would never work, and a
+ * worker would loop without letting anything else in the process run.
+ */
+function forgettingFailedConnection<Opened extends { getBackend(): unknown }>(opened: Opened): Opened {
+  const backend = opened.getBackend() as Connecting & { connection: Connecting };
+  for (const each of [backend, backend.connection]) {
+    const waitUntilReady = each.waitUntilReady.bind(each);
+    each.waitUntilReady = () =>
+      waitUntilReady().catch((error: unknown) => {
+        each.readyPromise = undefined;
+        throw error;
+      });
+  }
+  return opened;
+}
+
 /** `prepareQueueSchema` must have run. `feedSchema` is the schema of the feed's own tables. */
 export function postgresBackend(url: string, log: Log, feedSchema = 'public'): Backend {
   const { Queue, Worker } = withBackend(createPostgresBackend);
@@ -46,8 +68,9 @@ export function postgresBackend(url: string, log: Log, feedSchema = 'public'): B
   // These classes differ from those for Redis only in the type of their connection.
   const queues = openQueues(
     {
-      queue: (name) => new Queue(name, { ...QUEUE_OPTIONS, connection }) as never,
-      worker: (name, process, options) => new Worker(name, process, { ...options, connection }) as never,
+      queue: (name) => forgettingFailedConnection(new Queue(name, { ...QUEUE_OPTIONS, connection })) as never,
+      worker: (name, process, options) =>
+        forgettingFailedConnection(new Worker(name, process, { ...options, connection })) as never,
     },
     log,
   );
