@@ -36,7 +36,7 @@ test('a viewer changes nothing in another fleet', async ({ admin, inbox }) => {
   const card = await (await admin.addAgent({ fleet })).reports();
 
   for (const action of ['read', 'unread', 'archive', 'unarchive', 'snooze']) {
-    await inbox.triages(card, action, { until: inAnHour() }).expect(404);
+    await inbox.triages(card, action, action === 'snooze' ? { until: inAnHour() } : undefined).expect(404);
   }
   await inbox.post(`/notifications/read-all?fleet=${fleet}`).expect(204);
   for (const target of [{ ids: [card.id] }, { filter: { fleet } }]) {

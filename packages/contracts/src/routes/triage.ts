@@ -16,7 +16,6 @@ export const triageRoutes = {
     method: 'POST',
     path: '/api/v1/notifications/:id/read',
     summary: 'Mark a card read',
-    strict: true,
     query: { seen },
     problems: { 409: unseenProblem },
   }),

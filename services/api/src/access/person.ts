@@ -1,4 +1,4 @@
-import { storable } from '@agent-center/contracts';
+import { plainText } from '@agent-center/contracts';
 import type { Settings } from '@agent-center/runtime';
 import type { Person } from '@agent-center/store';
 import { claimNamesIn, type Claims, isEmailUnverified, isMember, isWithheld } from './group-claims.ts';
@@ -8,7 +8,7 @@ function displayNameOf(claims: Claims): string {
   const name = [!isEmailUnverified(claims) && email, preferred_username].find(
     (each) => each && typeof each === 'string',
   );
-  return storable(((name as string | undefined) ?? sub).slice(0, 200));
+  return plainText(((name as string | undefined) ?? sub).slice(0, 200));
 }
 
 /** Works out a person's access from their groups. Returns undefined if no group gives them any. */
