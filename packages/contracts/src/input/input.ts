@@ -81,10 +81,20 @@ export const Flag = z.preprocess(
 
 export const Time = z.iso.datetime().describe('ISO 8601, in UTC');
 
+/** People leave the seconds out, and `date +%z` leaves the colon out of an offset. */
+function inFullIsoForm(time: string): string {
+  return time
+    .trim()
+    .toUpperCase()
+    .replace(' ', 'T')
+    .replace(/T\d\d:\d\d(?=[Z+-])/, '$&:00')
+    .replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
+}
+
 /** A time that someone sent. Without an offset it is UTC, wherever the server runs. */
 export const SentTime = z
   .preprocess(
-    (value) => (typeof value === 'string' ? value.trim().toUpperCase().replace(' ', 'T') : value),
+    (value) => (typeof value === 'string' ? inFullIsoForm(value) : value),
     z.iso.datetime({
       offset: true,
       local: true,
