@@ -85,7 +85,7 @@ async function play(story, queue) {
       const request =
         action === 'wake'
           ? inbox.delete(`/notifications/${id}/snooze`)
-          : inbox.triages({ id }, action, { until: inAnHour() });
+          : inbox.triages({ id }, action, action === 'snooze' ? { until: inAnHour() } : undefined);
       await request.expect(model.triage(model.cards[index], action));
     },
   };

@@ -70,7 +70,7 @@ test('null ends quiet hours, and leaving them out keeps them', () => {
   expect(check(routes.changeDevice.body, {}).value).toEqual({});
 });
 
-test.for(declared.filter(({ name, route }) => route.strict && route.body))(
+test.for(declared.filter(({ route }) => route.strict && route.body))(
   'the body of $name is as strict as its route, and its schema says so',
   ({ name, route }) => {
     expect(errorsOf(name, { zzz: 1 })).toEqual([
