@@ -90,7 +90,7 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     writeFileSync(`${HOME}/.gemini/settings.json`, JSON.stringify({ security }));
     await run('agent-center', 'install', 'gemini', '--channels', 'shop.*');
     allowSlowHooks(`${HOME}/.gemini/settings.json`);
-    await run('agent-center', 'emit', 'shop.prod', 'A <b> tag');
+    expect(await run('agent-center', 'emit', 'shop.prod', 'A <b> tag')).not.toContain('error');
 
     expect(await run('gemini', 'mcp', 'list')).toMatch(/agent-center.* Connected/);
     expect(await run('gemini', '--model', 'scripted', '-p', 'Hello')).toContain('All done.');
@@ -136,7 +136,7 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     writeFileSync(`${HOME}/.claude.json`, JSON.stringify({ projects }));
     await run('agent-center', 'install', 'claude-code', '--channels', 'shop.*');
     allowSlowHooks(`${HOME}/.claude/settings.json`);
-    await run('agent-center', 'emit', 'shop.prod', 'Pool exhausted');
+    expect(await run('agent-center', 'emit', 'shop.prod', 'Pool exhausted')).not.toContain('error');
 
     expect(await run('claude', 'mcp', 'list')).toMatch(/agent-center: .* Connected/);
     expect(await run('claude', '-p', 'TOUCH a file')).toContain('All done.');

@@ -6,7 +6,7 @@ import { ownServer } from '../../support/own-server.ts';
 import { unique } from '../../support/scratch.ts';
 import { BIN } from '../../support/server.ts';
 import { parseSurface } from '../../support/surface.ts';
-import { installed, REAL_TIMERS } from './user-home.ts';
+import { installed, REAL_TIMERS, userHome } from './user-home.ts';
 import { PAYLOADS } from './payloads.ts';
 
 const own = ownServer({ ADMIN_PASSWORD: undefined });
@@ -60,6 +60,15 @@ test.for(Object.keys(PAYLOADS))(
     }
   },
 );
+
+test("on this machine's open server, commands still need no token after an install", async () => {
+  const home = userHome({ PORT: new URL(own.server.url).port });
+  await home.run(['install', 'codex']);
+
+  expect(await home.run(['emit', unique('shop'), 'Deployed'])).toMatchObject({ code: 0, stderr: '' });
+  await home.run(['profile', 'add', 'work', '--url', own.server.url, '--token', 'an_work']);
+  expect(JSON.parse(home.read('.agent-center/profiles.json')).default).toBe('work');
+});
 
 test('after compaction the model gets a snapshot of what it had been told', async () => {
   const { producer, starts, turn } = await listening('codex');

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isHarnessId } from '@agent-center/contracts/clients';
 import { UserError } from '@agent-center/runtime/user-error';
 import { homeFolder } from '../common/environment.ts';
 import { isObject, writePrivately } from '../common/json.ts';
@@ -83,18 +84,18 @@ export function requireProfile(stored: Profiles, name: string): Profile {
 
 /**
  * Adds a profile or changes one. A new address drops the old tokens, which were another server's.
- * The first profile becomes the default.
+ * The first profile becomes the default, not counting those of harnesses that were kept from it.
  */
-export function saveProfile(name: string, fields: Profile): Profile {
+export function saveProfile(name: string, fields: Profile, { mayBeDefault = true } = {}): Profile {
   const stored = readProfiles();
   const before = findProfile(stored, name);
   const profile = before?.url === fields.url ? { ...before, ...fields } : fields;
   // An older token file would otherwise take precedence over the token that was just given.
   if (fields.agent_token && !fields.token_file) delete profile.token_file;
-  const isFirst = Object.keys(stored.profiles).length === 0;
+  const isFirst = !stored.default && Object.keys(stored.profiles).every(isHarnessId);
   writeProfiles({
     ...stored,
-    default: isFirst ? name : stored.default,
+    default: isFirst && mayBeDefault ? name : stored.default,
     profiles: { ...stored.profiles, [name]: profile },
   });
   return profile;

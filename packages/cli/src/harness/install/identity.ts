@@ -68,6 +68,9 @@ async function addAgent(client: Client, name: string): Promise<{ name: string; t
 
 function newAgentIdentity(harness: HarnessId, url: string, options: TargetOptions): Identity {
   const wanted = `${CLIENTS[harness].name} on ${hostname().split('.')[0]}`;
+  // On this machine's open server, commands work with no token. A default profile would end that, and have them
+  // post in the harness's name and with its few grants.
+  const mayBeDefault = Boolean(options.url ?? setting('AGENT_CENTER_URL') ?? setting('ADMIN_PASSWORD'));
   return {
     profile: harness,
     url,
@@ -75,7 +78,7 @@ function newAgentIdentity(harness: HarnessId, url: string, options: TargetOption
     ensureToken: () =>
       asOperator(options, async (client) => {
         const { name, token } = await addAgent(client, wanted);
-        saveProfile(harness, { url: client.url, agent_token: token });
+        saveProfile(harness, { url: client.url, agent_token: token }, { mayBeDefault });
         const outcome = `Added the agent "${name}" to ${client.url}. Its token is in the profile "${harness}".`;
         return { url: client.url, outcome };
       }),
