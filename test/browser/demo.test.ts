@@ -45,7 +45,7 @@ describe.skipIf(lacks('chromium'))('the demo', () => {
     expect(await axeFindings(page)).toEqual([]);
 
     await page.getByRole('button', { name: 'All fleets' }).click();
-    await page.getByRole('menuitemradio', { name: 'research' }).click();
+    await page.getByRole('option', { name: 'research' }).click();
     await expect.poll(() => noisiest.first().innerText()).toBe('Eval Runner');
     expect(new URL(page.url()).search).toBe('?range=30d&fleet=research');
 

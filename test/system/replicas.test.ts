@@ -91,7 +91,7 @@ describe.skipIf(lacks('postgres', 'redis-server'))('two replicas behind a proxy'
     const asked = await callTool(agent, 'request_input', { ...POST, title: 'Last' });
 
     for (const result of [resolved, asked])
-      expect([result.isError, result.structuredContent.queued]).toEqual([undefined, true]);
+      expect([result.isError, result.structuredContent.queued]).toEqual([false, true]);
     await agent.get(`/me/receipts/${receipt.receipt_id}`).expect(200, receipt);
     await cluster.workers[0].start();
     await expect

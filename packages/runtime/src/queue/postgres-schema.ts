@@ -42,7 +42,7 @@ async function migrateQueue(client: pg.Client, schema: string): Promise<void> {
   const query = (text: string, values?: readonly unknown[]): Promise<{ rows: never[] }> =>
     hasSchema && text.startsWith('CREATE SCHEMA')
       ? Promise.resolve({ rows: [] })
-      : client.query<never>(text, values as unknown[]);
+      : (client.query(text, values as unknown[]) as Promise<{ rows: never[] }>);
   try {
     await runMigrations({ query }, schema);
   } catch (error) {
