@@ -125,6 +125,22 @@ test('removing the last reviewer ends the ask, and replacing one does not', asyn
   expect(await inbox.cards()).toEqual([]);
 });
 
+test('an event that arrives late, or in the same second, does not end an ask', async ({ github, inbox }) => {
+  await github('pull_request', pull('review_requested', 11, awaiting('second')));
+  await github('pull_request', pull('opened', 10));
+  await github('pull_request', pull('ready_for_review', 11));
+  await github('pull_request_review', review('approved', 11));
+  expect(await inbox.cards()).toMatchObject([{ category: 'attention', occurrences: 1 }]);
+});
+
+test('a request that arrives late does not make an ask of a draft', async ({ github, inbox }) => {
+  const delivery = randomUUID();
+  await github('pull_request', pull('converted_to_draft', 11, { draft: true }), { delivery });
+  await github('pull_request', pull('converted_to_draft', 11, { draft: true }), { delivery });
+  await github('pull_request', pull('review_requested', 10, awaiting('first')));
+  expect(await inbox.cards()).toMatchObject([{ category: 'activity', occurrences: 1 }]);
+});
+
 test('an issue is activity until it is closed', async ({ github, inbox }) => {
   const issue = { number: 3, title: 'Slow', body: 'x'.repeat(1_500_000), labels: [{ name: 'bug' }] };
   await github('issues', { action: 'opened', issue }).expect(200);

@@ -14,6 +14,12 @@ const resolve = (key: string): Report => ({ kind: 'resolve', group_key: normaliz
 const shifted = (time: string | undefined, ms: number): string | undefined =>
   time && timeOf(new Date(Date.parse(time) + ms).toISOString());
 
+/**
+ * GitHub's times are whole seconds, and a request for a review often shares one with another event, as when a
+ * reviewer is replaced or code owners are asked. The request must count as the later.
+ */
+const beforeAnyRequest = (time: string | undefined): string | undefined => shifted(time, -1);
+
 const FAILURE_TEXT = new Map([
   ['failure', 'failed'],
   ['timed_out', 'timed out'],
@@ -77,7 +83,10 @@ function fireItem(payload: Fields, item: Fields, noun: Noun, needsAttention: boo
     tags: [repository, ...[item.labels].flat().map((label) => textOf(recordOf(label).name))],
     metadata: { repository, number, author: textOf(recordOf(item.user).login) },
   });
-  return { report: { kind: 'fire', post }, at: timeOf(item.updated_at) };
+  const at = timeOf(item.updated_at);
+  // Bots close and reopen within a second, and the reopening must not count as the earlier.
+  const keepsItsTime = needsAttention || payload.action === 'reopened';
+  return { report: { kind: 'fire', post }, at: keepsItsTime ? at : beforeAnyRequest(at) };
 }
 
 /** Handles the actions that pull requests and issues have in common. */
@@ -98,8 +107,7 @@ function pullRequest(payload: Fields): TimedReport {
   const hasReviewers = reviewersOf(pull).length > 0;
   if (payload.action === 'review_request_removed') {
     if (hasReviewers || pull.draft) return undefined;
-    // Replacing a reviewer is a removal and a request in the same second. The request must count as the later.
-    return { report: resolve(keyOf(payload, pull, 'pr')), at: shifted(timeOf(pull.updated_at), -1) };
+    return { report: resolve(keyOf(payload, pull, 'pr')), at: beforeAnyRequest(timeOf(pull.updated_at)) };
   }
   // Look at the reviewers as well as the action, because GitHub sends "opened" and "review_requested"
   // together, and either may arrive last.
@@ -120,7 +128,7 @@ function pullRequestReview(payload: Fields): TimedReport {
 
   const reviewer = textOf(recordOf(review.user).login);
   if (reviewersOf(pull).some(({ login }) => login !== reviewer)) return undefined;
-  const at = latestOf(review.submitted_at, pull.updated_at);
+  const at = beforeAnyRequest(latestOf(review.submitted_at, pull.updated_at));
   return { report: resolve(keyOf(payload, pull, 'pr')), at };
 }
 
@@ -133,10 +141,14 @@ const EVENTS = new Map<string, (payload: Fields) => TimedReport>([
 
 export const isSupportedEvent = (event: string): boolean => EVENTS.has(event);
 
-/** GitHub keeps the `delivery` id when it sends an event again, so the idempotency key is made from it. */
+/** GitHub keeps the `delivery` id when it sends an event again, so a repeat is recognised by it. */
 export function reportsOfGithub(event: string, delivery: string, payload: unknown): Report[] {
   const timed = EVENTS.get(event)?.(recordOf(payload));
   if (!timed) return [];
   const id = digest('github', delivery);
-  return [{ ...timed.report, idempotency_key: id, stamp: timed.at ? { at: timed.at, id } : undefined }];
+  const stamp = timed.at ? { at: timed.at, id } : undefined;
+  // A late fire counts only if it has a key. That suits a failed run, but not an item's earlier state, so an
+  // item's repeats are recognised by their event time alone.
+  const needsKey = !stamp || event === 'workflow_run';
+  return [{ ...timed.report, idempotency_key: needsKey ? id : undefined, stamp }];
 }
