@@ -50,6 +50,21 @@ test('a success resolves the failure, and is news of its own', async ({ agent, i
   expect(await inbox.cards()).toMatchObject([{ category: 'attention' }, { occurrences: 1 }]);
 });
 
+test('an older event that arrives late does not end an ask, and a newer one does', async ({
+  agent,
+  inbox,
+}) => {
+  const at = (hour) => ({ ...FAILED, id: String(hour), time: `2026-05-04T${hour}:00:00Z` });
+  const type = 'com.example.backup.started.v1';
+  await structured(agent, at(12));
+  await structured(agent, { ...at(10), type });
+  await structured(agent, at(11));
+  expect(await inbox.cards()).toMatchObject([{ category: 'attention', occurrences: 2 }]);
+
+  await structured(agent, { ...at(13), type });
+  expect(await inbox.cards()).toMatchObject([{ category: 'activity', occurrences: 3 }]);
+});
+
 test('its data shapes the card, in base64 too', async ({ agent, inbox }) => {
   const data = { title: 'Sauvegarde échouée', priority: 'HIGH', tags: ['eu'], url: 'https://ci.example/7' };
   await structured(agent, { ...FAILED, data_base64: Buffer.from(JSON.stringify(data)).toString('base64') });

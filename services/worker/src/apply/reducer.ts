@@ -119,7 +119,8 @@ export class Reducer {
       return groupIdsOf(groups).includes(firstCard.group_id)
         ? { result: 'replayed', card: firstCard }
         : { result: 'key_reused' };
-    if (!this.watermarks.admit(fire, groups.group_id)) return { result: 'outdated' };
+    if (this.#wouldHideNewerAsk(fire, groups.group_id) || !this.watermarks.admit(fire, groups.group_id))
+      return { result: 'outdated' };
 
     const card = fireGroup(
       { draft: this.draft, rulebook: this.#rulebook, now: this.now },
@@ -134,6 +135,15 @@ export class Reducer {
       card,
       claims: first ? undefined : fire.idempotency_key,
     };
+  }
+
+  /** A late fire can still count, but it replaces the card's category, and so must not end a newer event's ask. */
+  #wouldHideNewerAsk(fire: Fire, groupId: string): boolean {
+    return (
+      this.watermarks.isLate(fire, groupId) &&
+      fire.post.category !== 'attention' &&
+      this.draft.openIn(fire.agent_id, groupId)?.category === 'attention'
+    );
   }
 
   #resolve(resolve: Resolve, agent: AgentIdentity, groupId: string): Effect {

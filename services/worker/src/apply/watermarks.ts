@@ -30,6 +30,13 @@ export class Watermarks {
     for (const watermark of stored) this.#known.set(keyOf(watermark.agent_id, watermark.group_id), watermark);
   }
 
+  /** Whether its group has already applied a later event. */
+  isLate({ agent_id, stamp }: Message, group_id: string): boolean {
+    if (!stamp) return false;
+    const last = this.#known.get(keyOf(agent_id, group_id));
+    return last !== undefined && stamp.at < last.at;
+  }
+
   /** Whether the message is to be applied. If so, its group's watermark moves up to it. */
   admit(message: Message, group_id: string): boolean {
     if (!message.stamp) return true;
