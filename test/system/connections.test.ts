@@ -123,7 +123,8 @@ describe.skipIf(lacks('postgres', 'redis-server', 'openssl'))('stores of a produ
     test.for<[string, string, RegExp]>([
       ['127.0.0.1', 'sslmode=disable', /^plain$/],
       ['127.0.0.1', 'sslmode=no-verify', /^encrypted$/],
-      ['127.0.0.1', 'sslmode=prefer', /^encrypted: The certificate of Postgres is not checked/],
+      ['127.0.0.1', 'sslmode=prefer', /cannot be used: .*certificate.*DATABASE_CA_FILE/],
+      ['127.0.0.1', 'sslmode=allow', /cannot be used: .*certificate.*DATABASE_CA_FILE/],
       ['127.0.0.1', 'sslmode=require', /cannot be used: .*certificate.*DATABASE_CA_FILE.*sslmode=no-verify/],
       ['127.0.0.1', 'sslmode=require&uselibpqcompat=true', /^encrypted$/],
       ['127.0.0.1', 'sslmode=require&sslrootcert=CA', /^encrypted$/],

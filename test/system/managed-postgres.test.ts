@@ -137,6 +137,7 @@ describe.skipIf(lacks('postgres'))('a Postgres on which the role is no superuser
       /"agents" already.*\?schema=/,
     ],
     ['no TLS', [], '?sslmode=require', /does not support SSL.*sslmode=disable/],
+    ['no TLS where it is preferred', [], '?sslmode=prefer', /does not support SSL.*sslmode=disable/],
   ])('with %s, it is refused with the cure', async ([, statements, parameters, refusal]) => {
     await expect(start((await provision(...statements)).url + parameters)).rejects.toThrow(refusal);
   });
@@ -145,11 +146,6 @@ describe.skipIf(lacks('postgres'))('a Postgres on which the role is no superuser
     await expect(start('postgresql://app:se/cr#et@127.0.0.1/feed')).rejects.toThrow(
       /^Postgres cannot be used: Invalid URL\. .*DATABASE_PASSWORD\.$/,
     );
-  });
-
-  test('sslmode=prefer goes on without TLS, and says so', async () => {
-    const { warnings } = await locateFeed(`${postgres.url}?sslmode=prefer`, { creates: true });
-    expect(warnings).toEqual([expect.stringContaining('is not encrypted')]);
   });
 
   test('a database that cannot hold every character is warned of', async () => {

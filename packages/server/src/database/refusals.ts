@@ -1,6 +1,5 @@
 import { certificateFault, UserError } from '@agent-center/runtime';
 import { IncompatibleSchema, IndexBuildFailed } from '@agent-center/store';
-import { offersNoTls } from './tls.ts';
 
 /** A primary is also read-only for a moment during a failover, so a replica of a cluster waits for this to pass. */
 export class ReadOnlyDatabase extends UserError {
@@ -24,6 +23,7 @@ const FOR_CERTIFICATE = {
 
 /** Each is matched against the error's code and message, as in "42501 permission denied for schema public". */
 const CURES: [RegExp, string][] = [
+  [/does not support SSL connections$/, 'Turn on its TLS, or use sslmode=disable without DATABASE_CA_FILE.'],
   [
     /^28000 .*(no encryption|SSL off)|^08P01 SSL required/,
     'Add sslmode=verify-full to DATABASE_URL, or set DATABASE_CA_FILE.',
@@ -53,7 +53,6 @@ const CURES: [RegExp, string][] = [
 function cureFor(error: unknown): string | undefined {
   const fault = certificateFault(error);
   if (fault) return FOR_CERTIFICATE[fault];
-  if (offersNoTls(error)) return 'Turn on its TLS, or use sslmode=disable without DATABASE_CA_FILE.';
   if (isRefusedByPooler(error))
     return 'The pooler does not pass that on, so remove it from DATABASE_URL, and set it with ALTER ROLE instead.';
   const { code, message } = error as NodeJS.ErrnoException;

@@ -8,8 +8,8 @@ export interface TlsChoice {
 }
 
 /**
- * The ways to connect that the URL allows, the safest first. They follow libpq, except that `require` checks the
- * certificate: version 1.0.0 did, and the URLs that hosted services hand out rely on it.
+ * The ways to connect that the URL allows, the safest first. Unlike in libpq, `allow`, `prefer` and `require` check
+ * the certificate. Version 1.0.0 did, and a fallback would give the password to whoever answers at a restart.
  */
 export function tlsChoices(given: string): TlsChoice[] {
   const usesSystemRoots = parameterOf(given, 'sslrootcert') === 'system';
@@ -19,30 +19,17 @@ export function tlsChoices(given: string): TlsChoice[] {
   const isDriversChoice = parameterOf(url, 'uselibpqcompat') === 'true' && !mode?.startsWith('verify-');
   if (!mode || mode === 'disable' || mode === 'no-verify' || isDriversChoice) return [{ url }];
 
-  const inMode = (sslmode: string): string => withParameters(url, { sslmode });
-  const verified = { url: inMode('verify-full') };
+  const verified = { url: withParameters(url, { sslmode: 'verify-full' }) };
   // Anyone can get a certificate from a public authority, so without a private one only the name proves anything.
   if (mode === 'verify-ca' && hasAuthority) {
     const warning =
       'The certificate of Postgres is for another name, which sslmode=verify-ca allows. Only its authority is checked.';
     return [verified, { url: withParameters(url, { uselibpqcompat: 'true' }), warning }];
   }
-  if ((mode === 'prefer' || mode === 'allow') && !hasAuthority) {
-    const because = `which sslmode=${mode} allows. Use sslmode=verify-full to forbid that.`;
-    return [
-      verified,
-      { url: inMode('no-verify'), warning: `The certificate of Postgres is not checked, ${because}` },
-      { url: inMode('disable'), warning: `The connection to Postgres is not encrypted, ${because}` },
-    ];
-  }
   return [verified];
 }
 
-export function offersNoTls(error: unknown): boolean {
-  return (error as Error).message === 'The server does not support SSL connections';
-}
-
-/** Calls `connect` in each way that the URL allows, until TLS is not what makes it fail. */
+/** Calls `connect` in each way that the URL allows, until the certificate is not what makes it fail. */
 export async function negotiateTls<Result>(
   url: string,
   connect: (url: string) => Promise<Result>,
@@ -52,7 +39,7 @@ export async function negotiateTls<Result>(
     try {
       return { ...choice, result: await connect(choice.url) };
     } catch (error) {
-      if (!certificateFault(error) && !offersNoTls(error)) throw error;
+      if (!certificateFault(error)) throw error;
       failure = error;
     }
   }
