@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { createLog, withParameters, withSearchPath } from '@agent-center/runtime';
-import { prepareQueueSchema } from '@agent-center/runtime/queue';
+import { postgresTransport, prepareQueueSchema } from '@agent-center/runtime/queue';
 import { migrate } from '@agent-center/store';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { locateFeed } from '../../packages/server/src/database/locate.ts';
@@ -105,8 +106,12 @@ describe.skipIf(lacks('postgres'))('a Postgres on which the role is no superuser
 
     const other = Object.assign(new URL(url), { username: unique('other') });
     await asAdmin(`CREATE ROLE "${other.username}" LOGIN PASSWORD 'secret';
+      GRANT SELECT ON ALL TABLES IN SCHEMA public TO "${other.username}";
       CREATE SCHEMA second AUTHORIZATION "${other.username}"`);
     await expect(start(other.href)).rejects.toThrow(/may not write to the feed.*role that owns/);
+    expect((await start(other.href, { migrates: false })).warnings).toEqual([
+      expect.stringContaining('may not write to the feed'),
+    ]);
     expect(await locateFeed(`${other.href}?schema=second`, { creates: true })).toMatchObject({
       schema: 'second',
       warnings: [],
@@ -165,19 +170,31 @@ describe.skipIf(lacks('postgres'))('a Postgres on which the role is no superuser
     await expect.poll(() => warn.mock.lastCall?.[0]['err'].message).toMatch(/read-only.*the primary/);
     await asAdmin(`${readOnly} = off`);
     await started;
+
+    // Ingest can queue posts meanwhile.
+    await asAdmin(`${readOnly} = on`);
+    expect((await start(url, { migrates: false })).warnings).toEqual([expect.stringContaining('read-only')]);
   });
 
-  test('the queue names each right that it lacks, and the cure works', async () => {
-    const { url, asAdmin } = await provision('REVOKE TEMPORARY ON DATABASE $db FROM PUBLIC');
-    for (const lacking of [/temporary tables/, /permission denied for database/]) {
-      const { message } = await prepareQueueSchema(url, 'public').then(
-        expect.unreachable as never,
-        (error) => error,
-      );
-      expect(message).toMatch(lacking);
-      await asAdmin(/`(.*)`/.exec(message)[1]);
-    }
+  test('the queue names the right that it lacks, and needs no temporary tables', async () => {
+    const { url, asAdmin } = await provision();
+    const { message } = await prepareQueueSchema(url, 'public').then(
+      expect.unreachable as never,
+      (error) => error,
+    );
+    expect(message).toMatch(/permission denied for database/);
+    await asAdmin(/`(.*)`/.exec(message)[1]);
     await prepareQueueSchema(url, 'public');
+
+    await asAdmin('REVOKE TEMPORARY ON DATABASE $db FROM PUBLIC');
+    const transport = postgresTransport(url, createLog('silent', 'test'));
+    onTestFinished(transport.close);
+    const tasks = [{ id: randomUUID() }, { id: randomUUID(), rank: 2 }];
+    await transport.taskQueue('pings').add(tasks);
+    await transport.taskQueue('pings').add(tasks);
+    expect(await asAdmin('SELECT id FROM bullmq.job ORDER BY priority')).toEqual(
+      tasks.map(({ id }) => ({ id })),
+    );
   });
 
   describe.skipIf(lacks('pgbouncer'))('behind PgBouncer', () => {

@@ -5,6 +5,7 @@ import type { Consumer } from './consumer.ts';
 
 const WORKER_OPTIONS = { lockDuration: 8000, stalledInterval: 2000 };
 const STOP_MS = 5000;
+const INSUFFICIENT_PRIVILEGE = '42501';
 /** A task that is run again goes behind all those that have not run yet. BullMQ takes ranks up to about 2 million. */
 const RETRY_RANK = 1_000_000;
 
@@ -34,13 +35,18 @@ export function taskQueue(backend: Backend, name: string): TaskQueue {
   return {
     async add(tasks) {
       if (tasks.length === 0 || !backend.isConnected()) return;
-      await queue.addBulk(
-        tasks.map(({ id, rank = 0 }) => ({
-          name,
-          data: {},
-          opts: { jobId: id, priority: Math.min(rank, RETRY_RANK - 1), removeOnFail: true },
-        })),
-      );
+      const jobs = tasks.map(({ id, rank = 0 }) => ({
+        name,
+        data: {},
+        opts: { jobId: id, priority: Math.min(rank, RETRY_RANK - 1), removeOnFail: true },
+      }));
+      try {
+        await queue.addBulk(jobs);
+      } catch (error) {
+        // On Postgres, BullMQ adds in bulk through temporary tables, which a role may be denied.
+        if ((error as { code?: string }).code !== INSUFFICIENT_PRIVILEGE) throw error;
+        for (const { data, opts } of jobs) await queue.add(name, data, opts);
+      }
     },
     consume(run, { concurrency, onError }) {
       async function process(job: Job, token?: string): Promise<void> {

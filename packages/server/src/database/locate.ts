@@ -17,10 +17,24 @@ export interface FeedLocation {
 
 const quote = pg.escapeIdentifier;
 
-function requireUsable({ version, isReadOnly }: DatabaseFacts): void {
+interface LocateOptions {
+  /** Whether to make a place for the tables if there are none. */
+  creates: boolean;
+  /** Ingest queues posts without writing to Postgres, so it is only warned if it cannot write. */
+  acceptsReadOnly?: boolean;
+}
+
+function requireVersion({ version }: DatabaseFacts): void {
   if (version < OLDEST_POSTGRES)
     throw new UserError(`Postgres ${version} is too old. Use version ${OLDEST_POSTGRES} or later.`);
-  if (isReadOnly) throw new ReadOnlyDatabase();
+}
+
+function obstacleToWriting(schema: string, facts: DatabaseFacts): UserError | undefined {
+  if (facts.isReadOnly) return new ReadOnlyDatabase();
+  if (schema !== facts.feedSchema || facts.mayWriteFeed) return undefined;
+  return new UserError(
+    `The role ${facts.role} may not write to the feed in the schema ${schema}. Connect as the role that owns its tables.`,
+  );
 }
 
 function chooseSchema(asked: string | undefined, facts: DatabaseFacts): string {
@@ -64,18 +78,21 @@ async function urlLeadingTo(url: string, schema: string, { role }: DatabaseFacts
 
 /** Finds the feed's tables. If there are none, it makes a place for them with `creates`, or else returns nothing. */
 export function locateFeed(url: string, options: { creates: true }): Promise<FeedLocation>;
-export function locateFeed(url: string, options: { creates: boolean }): Promise<FeedLocation | undefined>;
+export function locateFeed(url: string, options: LocateOptions): Promise<FeedLocation | undefined>;
 export async function locateFeed(
   givenUrl: string,
-  { creates }: { creates: boolean },
+  { creates, acceptsReadOnly }: LocateOptions,
 ): Promise<FeedLocation | undefined> {
   const asked = parameterOf(givenUrl, 'schema');
   const { url, warning, result: facts } = await negotiateTls(givenUrl, (url) => inspectDatabase(url, asked));
-  requireUsable(facts);
+  requireVersion(facts);
 
   const schema = chooseSchema(asked, facts);
+  const obstacle = obstacleToWriting(schema, facts);
+  if (obstacle && !acceptsReadOnly) throw obstacle;
   const warnings = [
     warning,
+    obstacle?.message,
     asked &&
       asked !== schema &&
       `DATABASE_URL names the schema ${asked}, but this database has its feed in ${schema}, so that one is used. Remove schema=${asked}, or give a second feed a role of its own.`,
@@ -83,12 +100,7 @@ export async function locateFeed(
       `The database's encoding is ${facts.encoding}, so posts with other characters cannot be stored. Move to a UTF8 database.`,
   ].filter((each) => typeof each === 'string');
 
-  if (schema === facts.feedSchema) {
-    if (facts.mayWriteFeed) return { url, schema, warnings };
-    throw new UserError(
-      `The role ${facts.role} may not write to the feed in the schema ${schema}. Connect as the role that owns its tables.`,
-    );
-  }
+  if (schema === facts.feedSchema) return { url, schema, warnings };
   if (facts.asked !== 'feed' && !creates) return undefined;
   if (schema !== asked) return { url, schema, warnings };
   await ensureSchema(url, schema, facts);

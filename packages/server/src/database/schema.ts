@@ -17,8 +17,11 @@ export interface SchemaOptions {
 }
 
 /** Returns nothing if the feed's tables are missing, or behind this release. */
-export async function findMigratedFeed(url: string): Promise<FeedLocation | undefined> {
-  const feed = await locateFeed(url, { creates: false });
+export async function findMigratedFeed(
+  url: string,
+  { acceptsReadOnly = false } = {},
+): Promise<FeedLocation | undefined> {
+  const feed = await locateFeed(url, { creates: false, acceptsReadOnly });
   return feed && (await pendingMigrations(feed.url, MIGRATIONS_FOLDER)).length === 0 ? feed : undefined;
 }
 
@@ -39,7 +42,9 @@ export async function awaitSchema(url: string, options: SchemaOptions): Promise<
   const warn = occasionalWarning(log, 'Waiting for the database');
   for (;;) {
     try {
-      const feed = await (migrates ? migrateFeed(url, options) : findMigratedFeed(url));
+      const feed = await (migrates
+        ? migrateFeed(url, options)
+        : findMigratedFeed(url, { acceptsReadOnly: true }));
       if (feed) {
         for (const warning of feed.warnings) log.warn(warning);
         return feed;
