@@ -58,7 +58,7 @@ describe.skipIf(lacks('redis-server'))('a Redis that withholds things', () => {
     await expect(open(await urlOfUser(`${RIGHTS} ${withheld}`))).rejects.toThrow(refusal);
   });
 
-  test('a cluster, a replica, a missing command and a missing database are refused with the cure', async () => {
+  test('a cluster, a replica and a missing command are refused with the cure', async () => {
     const [cluster, replica, withoutScripts] = await Promise.all([
       ownRedis('--cluster-enabled', 'yes', '--cluster-port', String(await reservePort())),
       ownRedis('--replicaof', '127.0.0.1', String(await reservePort())),
@@ -70,7 +70,18 @@ describe.skipIf(lacks('redis-server'))('a Redis that withholds things', () => {
     await expect(open(cluster.url)).rejects.toThrow(/CROSSSLOT.*cluster mode off/);
     await expect(open(replica.url)).rejects.toThrow(/READONLY.*the primary/);
     await expect(open(withoutScripts.url)).rejects.toThrow(/unknown command 'eval'\. Use a Redis that has/i);
-    await expect(open(`${redis.url}/16`)).rejects.toThrow(/out of range. Remove the database number/);
+  });
+
+  test('a database that cannot be selected is warned of, and database 0 is used', async () => {
+    for (const url of [`${redis.url}/16`, `${await urlOfUser(`${RIGHTS} -select`)}/5`]) {
+      const log = createLog('silent', 'test');
+      const warn = vi.spyOn(log, 'warn');
+      const transport = await open(url, log);
+      expect(warn).toHaveBeenCalledWith(expect.stringMatching(/so database 0 is used. Remove the number/));
+      const key = `agent-center:${unique('key')}`;
+      await transport.redis.set(key, 'here');
+      expect(await redis.call('GET', key)).toBe('here');
+    }
   });
 
   test('a Redis that is away at the start is checked when it arrives', async () => {

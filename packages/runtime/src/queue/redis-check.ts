@@ -43,7 +43,6 @@ const CURES: [RegExp, string][] = [
     /^(CROSSSLOT|MOVED|CLUSTERDOWN)|not allowed in cluster mode/,
     'Redis Cluster is not supported, so use a Redis with cluster mode off.',
   ],
-  [/^ERR DB index/, 'Remove the database number from REDIS_URL, or use one that this Redis has.'],
   [/^READONLY/, 'Give REDIS_URL the address of the primary, or set REDIS_SENTINELS.'],
   [/^NOPERM .*channel/, 'Allow its user the channels &agent-center:*.'],
   [/^NOPERM .*\bkeys?\b/, 'Allow its user the keys ~agent-center:*.'],
@@ -73,15 +72,30 @@ async function tryCommands(redis: Redis, subscriber: Redis): Promise<string | un
   );
 }
 
+/** The client then goes on in database 0, which is where version 1.0.0 kept the queue for such a URL. */
+const CANNOT_SELECT = /^(ERR DB index|NOPERM .*'select')/;
+
+/** Waits until the connection is ready or fails, and explains a refusal. */
+async function awaitConnection(redis: Redis, signal: AbortSignal, log?: Log): Promise<string | undefined> {
+  try {
+    await once(redis, 'ready', { signal });
+    return undefined;
+  } catch (error) {
+    if (!CANNOT_SELECT.test((error as Error).message)) return explainRefusal(error);
+    log?.warn(
+      `Redis does not offer database ${redis.options.db}, so database 0 is used. Remove the number from REDIS_URL.`,
+    );
+    return awaitConnection(redis, signal);
+  }
+}
+
 /**
  * Waits a moment for two new connections, and returns why this Redis cannot be used, if it cannot. One that is
  * away is checked when it arrives, and that result is logged.
  */
 export async function checkRedis(redis: Redis, subscriber: Redis, log: Log): Promise<string | undefined> {
   const signal = AbortSignal.timeout(CONNECT_WAIT_MS);
-  const connecting = [redis, subscriber].map((each) =>
-    once(each, 'ready', { signal }).then(() => undefined, explainRefusal),
-  );
+  const connecting = [awaitConnection(redis, signal, log), awaitConnection(subscriber, signal)];
   const refusal = (await Promise.all(connecting)).find(Boolean);
   if (refusal) return refusal;
 
