@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { age } from '../support/cards.ts';
+import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
 import { test } from '../support/scenario.ts';
 
@@ -20,8 +21,13 @@ test('cards that have not fired for the retention go, and streams are told', asy
   await age(site.databaseUrl, archived, 91);
   await age(site.databaseUrl, young, 89);
 
+  const sql = (text) => query(site.databaseUrl, text, [agent.record.fleet]);
+  await sql(`INSERT INTO uptime_spans
+    SELECT $1, now() - make_interval(days => n + 1), now() - make_interval(days => n) FROM unnest('{730, 801}'::int[]) n`);
+
   await admin.post('/prune').expect(200, { deleted: 2 });
 
+  expect(await sql('SELECT FROM uptime_spans WHERE fleet = $1')).toHaveLength(1);
   expect(await inbox.cards()).toMatchObject([{ id: young.id }]);
   expect((await inbox.facets()).counts.total).toBe(1);
   expect((await inbox.facets({ archived: true })).counts.total).toBe(0);

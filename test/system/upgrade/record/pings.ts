@@ -29,6 +29,24 @@ async function pingBlocker(release: Recorder, url: string): Promise<void> {
   await release.until('admin', `GET /destinations/${id}/pings`, { items: [{ status: 'sent', cards: 2 }] });
 }
 
+/** A card that was read, and pings again because its snooze ran out. */
+async function pingReminder(release: Recorder, url: string): Promise<void> {
+  const match = { tag: 'reminder' };
+  const { id } = await release.call('admin', 'POST /destinations', { kind: 'webhook', url, match });
+  const [log, sent] = [`GET /destinations/${id}/pings`, { status: 'sent' }];
+  const card = await release.call(
+    'reviewer',
+    'POST /notifications',
+    postOf('reminded', { tags: ['reminder'] }),
+  );
+  await release.until('admin', log, { items: [sent] });
+  const { read_at } = await release.call('admin', `POST /notifications/${card.id}/read`);
+  // The release's clock is shifted, so the time comes from its answer.
+  const until = new Date(Date.parse(read_at) + 2000).toISOString();
+  await release.call('admin', `POST /notifications/${card.id}/snooze`, { until });
+  await release.until('admin', log, { items: [sent, sent] });
+}
+
 /** Destinations of every kind, devices, and pings that were sent, failed, wait for a retry or are held back. */
 export async function addPings(release: Recorder, receiver: StubServer): Promise<void> {
   Object.assign(receiver.statuses, { [UNAVAILABLE]: 503, '/gone': 410 });
@@ -65,6 +83,7 @@ export async function addPings(release: Recorder, receiver: StubServer): Promise
       items: [{ status, attempts: 1 }],
     });
   await pingBlocker(release, urlOf('blockers'));
+  await pingReminder(release, urlOf('reminders'));
 }
 
 export async function notePingReads(release: Recorder): Promise<void> {
