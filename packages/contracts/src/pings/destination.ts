@@ -50,7 +50,7 @@ export const DestinationChange = strictFields(
     match: Match.optional(),
     min_priority: MinPriority.optional(),
   },
-  { ignored: ['id', 'kind', 'host', 'created_at', 'gone_at'] },
+  { ignored: ['id', 'kind', 'host', 'created_at', 'gone_at', 'last_ping'] },
 );
 
 export const Destination = z

@@ -52,7 +52,7 @@ const devicePreferenceFields = {
 
 export const DeviceChange = strictFields(devicePreferenceFields, {
   nullable: ['quiet_hours'],
-  ignored: ['id', 'created_at', 'lapses_at'],
+  ignored: ['id', 'created_at', 'lapses_at', 'last_ping'],
 });
 
 /** A browser's `PushSubscription`, as JSON. */

@@ -65,6 +65,16 @@ test.for([
   expect(errorsOf(name, body)).toBeUndefined();
 });
 
+test.for([
+  ['listDestinations', 'changeDestination'],
+  ['listDevices', 'changeDevice'],
+])('an item of %s can be sent back to %s', ([list, change]) => {
+  const { shape } = routes[list].responses[200].schema.shape.items.element;
+  const item = Object.fromEntries(Object.keys(shape).map((name) => [name, 'as listed']));
+  const edits = { match: {}, min_priority: 'high', quiet_hours: null };
+  expect(errorsOf(change, { ...item, ...edits })).toBeUndefined();
+});
+
 test('null ends quiet hours, and leaving them out keeps them', () => {
   expect(check(routes.changeDevice.body, { quiet_hours: null }).value).toEqual({ quiet_hours: null });
   expect(check(routes.changeDevice.body, {}).value).toEqual({});
