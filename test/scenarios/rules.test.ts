@@ -18,7 +18,7 @@ test('a muted card is stored and counted, arrives read, and names its rule', asy
   await agent.reports();
   await agent.reports({ type: 'pr.opened', group_key: 'pr' });
 
-  expect(rule).toMatchObject({ match: { fleet }, name: `Mute job.* from ${agent.record.slug} in ${fleet}` });
+  expect(rule).toMatchObject({ match: { fleet }, name: `Mute job.* from ${agent.record.name} in ${fleet}` });
   expect(await inbox.cards()).toMatchObject([
     { read_at: null, rule: null },
     {
@@ -29,6 +29,20 @@ test('a muted card is stored and counted, arrives read, and names its rule', asy
     },
   ]);
   expect((await inbox.facets()).counts).toMatchObject({ total: 2, unread: 1 });
+});
+
+test("a rule is named after its agent, unless that agent is another fleet's", async ({
+  admin,
+  inbox,
+  fleet,
+}) => {
+  const own = await admin.addAgent({ name: `Scout of ${fleet}`, fleet });
+  const other = await admin.addAgent({ name: `Clerk of ${fleet}`, fleet: `${fleet}-other` });
+  const nameFor = async ({ record }) =>
+    (await adds(inbox, { match: { agent: record.slug }, action: 'mute' })).name;
+
+  expect(await nameFor(own)).toBe(`Mute cards from Scout of ${fleet} in ${fleet}`);
+  expect(await nameFor(other)).toBe(`Mute cards from ${other.record.slug} in ${fleet}`);
 });
 
 test('every field of a match narrows it', async ({ agent, inbox }) => {

@@ -14,7 +14,7 @@ import {
   newEpochId,
   recordVersion,
 } from '../epochs/epochs.ts';
-import { type Grant, granted } from '../grant.ts';
+import { allows, type Grant, granted } from '../grant.ts';
 import { execute, iso, type Rows, select, sql, type Sql } from '../sql.ts';
 import { lockCounter } from '../version-counters.ts';
 import { hashToken, newToken } from './tokens.ts';
@@ -119,6 +119,12 @@ export async function listAgents(
     ORDER BY fleet, slug ${limit === undefined ? sql`` : sql`LIMIT ${limit}`}`;
   const [rows] = await select(db, agents);
   return rows;
+}
+
+/** Returns undefined if the fleets granted have no such agent. */
+export async function findAgentName(db: Database, grant: Grant, slug: string): Promise<string | undefined> {
+  const found = await db.agent.findUnique({ where: { slug }, select: { name: true, fleet: true } });
+  return found && allows(grant, found.fleet) ? found.name : undefined;
 }
 
 /** The fields of a `GrantedAgent`, for Prisma's `select`. */

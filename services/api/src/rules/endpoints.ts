@@ -7,7 +7,17 @@ import {
   type Rule,
 } from '@agent-center/contracts';
 import { type Endpoint, invalid, Problem } from '@agent-center/runtime';
-import { addRule, allows, endRule, type Grant, listRules, narrowed, releaseRule } from '@agent-center/store';
+import {
+  addRule,
+  allows,
+  type Database,
+  endRule,
+  findAgentName,
+  type Grant,
+  listRules,
+  narrowed,
+  releaseRule,
+} from '@agent-center/store';
 import { z } from 'zod';
 import { slugOf } from '../agents/slug.ts';
 import type { ApiContext } from '../context.ts';
@@ -26,14 +36,16 @@ function matchWithin(grant: Grant, match: Match): Match {
   return { ...match, fleet, agent: match.agent && slugOf(match.agent) };
 }
 
-function nameOf({ action, priority }: NewRule, match: Match): string {
+async function nameOf(db: Database, { action, priority }: NewRule, match: Match): Promise<string> {
   const { fleet, agent, type, category, source_app, tag } = match;
+  // The readers of the rule's fleet see its name, so it must not name an agent of another fleet.
+  const agentName = agent && (await findAgentName(db, narrowed('all', fleet), agent));
   const words = [
     action === 'set_priority' ? 'Set' : action.charAt(0).toUpperCase() + action.slice(1),
     match.priority,
     type,
     category ? { attention: 'asks', activity: 'activity' }[category] : !type && 'cards',
-    agent && `from ${agent}`,
+    agent && `from ${agentName ?? agent}`,
     source_app && `via ${source_app}`,
     tag && `tagged ${tag}`,
     fleet && `in ${fleet}`,
@@ -42,11 +54,11 @@ function nameOf({ action, priority }: NewRule, match: Match): string {
   return words.filter(Boolean).join(' ');
 }
 
-function ruleFrom(sent: NewRule, match: Match, by: string): Rule {
+function ruleFrom(sent: NewRule, name: string, match: Match, by: string): Rule {
   const now = new Date();
   return {
     id: newMessageId(now.getTime()),
-    name: sent.name ?? nameOf(sent, match),
+    name,
     action: sent.action,
     match,
     until: sent.until ?? null,
@@ -66,7 +78,8 @@ export function ruleEndpoints({ on, db }: ApiContext): Endpoint[] {
     }),
 
     on(routes.addRule, async ({ caller, body }) => {
-      const rule = ruleFrom(body, matchWithin(caller.grant, body.match), caller.name);
+      const match = matchWithin(caller.grant, body.match);
+      const rule = ruleFrom(body, body.name ?? (await nameOf(db, body, match)), match, caller.name);
       if (!(await addRule(db, rule)))
         throw new Problem('conflict', `A fleet may have ${MAX_RULES_PER_FLEET} rules. Delete one first.`);
       if (!body.apply_to_open) return { status: 201, body: rule };

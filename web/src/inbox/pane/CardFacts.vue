@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { Card, Metadata } from '@agent-center/contracts';
+import { byAgent } from '@agent-center/contracts/lifecycle';
 import { computed } from 'vue';
 import { actorOf } from '../../format/names.ts';
 import { fullTime } from '../../format/time.ts';
@@ -65,7 +66,9 @@ const entries = computed(() =>
       <template v-if="card.triaged_by">
         <dt>Last handled by</dt>
         <dd>
-          <bdi>{{ actorOf(card.triaged_by) }}</bdi>
+          <bdi>{{
+            card.triaged_by === byAgent(card.agent_slug) ? card.agent_name : actorOf(card.triaged_by)
+          }}</bdi>
         </dd>
       </template>
       <template v-if="card.tags.length > 0">
