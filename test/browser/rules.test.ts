@@ -51,6 +51,11 @@ describe.skipIf(lacks('chromium'))('rules', () => {
     await page.getByLabel('Until', { exact: true }).fill('2001-05-04T09:00');
     await button('Add rule').click();
     expect(await page.getByRole('dialog').getByRole('alert').innerText()).toBe('Pick a time in the future.');
+    await page.clock.setSystemTime('2020-01-01');
+    await page.getByLabel('The rule lasts').selectOption('For an hour');
+    await button('Add rule').click();
+    await page.getByRole('alert').getByText("Check this device's clock").waitFor();
+    await page.getByLabel('The rule lasts').selectOption('Until a time');
     await page.getByLabel('Until', { exact: true }).fill('2101-05-04T09:00');
     await button('Add rule').click();
     await says('Rule added');

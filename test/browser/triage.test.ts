@@ -53,8 +53,12 @@ describe.skipIf(lacks('chromium'))('triage', () => {
 
   test("a snooze ends at a time typed in the person's own zone", async ({ visit, agent, admin }) => {
     await asks(agent, 'One');
-    const page = await visit('/', { timezoneId: 'Asia/Kolkata' });
-    const { row, button } = inboxOf(page);
+    const page = await visit('/', { timezoneId: 'Asia/Kolkata', expectedErrors: /status of 400/ });
+    const { row, button, press, says } = inboxOf(page);
+    await row('One').click();
+    await page.clock.setSystemTime('2020-01-01');
+    await press('s', '1');
+    await says("Check this device's clock");
     await row('One').click();
     await button('Snooze').click();
     for (const time of ['2001-05-04T09:00', '2099-05-04T09:00']) {

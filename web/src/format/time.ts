@@ -8,6 +8,9 @@ export const DAY = 24 * HOUR;
 export const now = shallowRef(Date.now());
 setInterval(() => (now.value = Date.now()), 10_000);
 
+/** For a time that the server refuses as past, though the browser's clock has not reached it. */
+export const SLOW_CLOCK = "By the server's clock, that time has passed. Check this device's clock.";
+
 type Instant = string | number | Date;
 
 /** Rounds down to the largest whole unit: "45s", "12m", "3h", "5d". */

@@ -3,7 +3,7 @@ import type { Match, Priority, RuleAction } from '@agent-center/contracts';
 import { useConfirmDialog } from '@vueuse/core';
 import { computed, ref, shallowRef } from 'vue';
 import { api } from '../api/client.ts';
-import { DAY, HOUR } from '../format/time.ts';
+import { DAY, HOUR, SLOW_CLOCK } from '../format/time.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseDialog from '../ui/BaseDialog.vue';
 import BaseInput from '../ui/BaseInput.vue';
@@ -50,6 +50,8 @@ const snoozeFor = shallowRef('1h');
 const span = shallowRef<keyof typeof DURATIONS>(like ? 'day' : 'ever');
 const time = shallowRef('');
 const appliesToOpen = shallowRef(true);
+/** Shown if the server refuses the end, in place of its advice about UTC, which is for programs. */
+const untilError = shallowRef<string>();
 const warning = shallowRef<string>();
 const { isRevealed, reveal, confirm, cancel } = useConfirmDialog();
 
@@ -67,6 +69,8 @@ async function save(): Promise<boolean> {
     snooze_for: action.value === 'snooze' ? snoozeFor.value : undefined,
     apply_to_open: appliesToOpen.value,
   };
+  untilError.value =
+    rule.until && Date.parse(rule.until) > Date.now() ? SLOW_CLOCK : 'Pick a time in the future.';
   // The cards are counted again, because the preview in the form trails what is typed and the feed.
   const preview = rule.apply_to_open
     ? await api.call('POST /api/v1/rules/preview', { body: { match: rule.match } })
@@ -86,7 +90,7 @@ async function save(): Promise<boolean> {
     :description="EFFECTS[action]"
     verb="Add rule"
     stale="rules"
-    :fields="[...MATCH_FIELDS, 'snooze_for', ...(span === 'time' ? ['until'] : [])]"
+    :fields="[...MATCH_FIELDS, 'snooze_for', 'until']"
     :save
     @close="$emit('close')"
   >
@@ -105,7 +109,6 @@ async function save(): Promise<boolean> {
         :error="errorIn('snooze_for')"
       />
       <BaseSelect v-model="span" label="The rule lasts" :choices="DURATIONS" />
-      <!-- The time is local and is sent with its offset, so the server's advice about UTC does not apply. -->
       <BaseInput
         v-if="span === 'time'"
         v-model="time"
@@ -114,8 +117,9 @@ async function save(): Promise<boolean> {
         type="datetime-local"
         max="9998-12-31T23:59"
         required
-        :error="errorIn('until') && 'Pick a time in the future.'"
+        :error="errorIn('until') && untilError"
       />
+      <p v-else-if="errorIn('until')" class="until error" role="alert">{{ untilError }}</p>
     </div>
     <label class="check"
       ><input v-model="appliesToOpen" type="checkbox" /> Apply it to the open cards too</label
@@ -132,5 +136,9 @@ async function save(): Promise<boolean> {
 <style scoped>
 .until {
   grid-column: span 2;
+}
+
+.error {
+  color: var(--danger);
 }
 </style>

@@ -1,6 +1,6 @@
-import { errorMessage } from '../../api/client.ts';
+import { errorMessage, hasStatus } from '../../api/client.ts';
 import { pluralize, exact } from '../../format/numbers.ts';
-import { shortTime } from '../../format/time.ts';
+import { shortTime, SLOW_CLOCK } from '../../format/time.ts';
 import { signOutOn401 } from '../../session/session.ts';
 import { toast } from '../../ui/toasts.ts';
 import { cardsOf, countCards } from '../list/rows.ts';
@@ -59,7 +59,9 @@ export async function triage(request: Request, onUndo: () => void): Promise<void
   const action = marks?.length && canUndo(step) ? offer : undefined;
   if (!action) forget(step);
 
-  if (error) {
+  if (request.until && hasStatus(error, 400)) {
+    toast({ tone: 'danger', message: 'Could not snooze', detail: SLOW_CLOCK });
+  } else if (error) {
     signOutOn401(error);
     const retry = { label: 'Try again', run: () => triage(request, onUndo) };
     toast({
