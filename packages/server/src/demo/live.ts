@@ -44,12 +44,9 @@ export async function triageSampleCards(
   const activity = body.items.filter(({ category }) => category === 'activity');
 
   await triage('read', [...activity.slice(6), ...asks.slice(2)]);
-  const later = new Date(Date.now() + 18 * HOUR_MS).toISOString();
-  await triage(
-    'snooze',
-    [...activity.slice(-2), ...asks.filter(({ priority }) => priority === 'low')],
-    later,
-  );
+  const snoozed = [...asks.filter(({ priority }) => priority === 'low'), ...activity.slice(-2)];
+  for (const [index, card] of snoozed.entries())
+    await triage('snooze', [card], new Date(Date.now() + (index + 1) * 18 * HOUR_MS).toISOString());
   for (const template of REPORTS.slice(3, 7)) await report(template);
   for (const { agent, post } of openAsks) if (post.priority === 'high') await clients.post(agent, post);
 }
