@@ -374,7 +374,11 @@ describe.skipIf(lacks('chromium'))('slips', () => {
     await expect.poll(titlesIn(admin)).toEqual(['Job 2', 'Job 1', 'Job 0', 'Ask 0']);
   });
 
-  test('Mute works after an outage, and holds the card that was opened', async ({ visit, agent, admin }) => {
+  test('Mute works after an outage, holds the card that was opened, and is undone by `z`', async ({
+    visit,
+    agent,
+    admin,
+  }) => {
     await asks(agent, 'One');
     const page = await visit('/', { expectedErrors: /ERR_INTERNET_DISCONNECTED/ });
     const { press, row, button } = inboxOf(page);
@@ -389,8 +393,11 @@ describe.skipIf(lacks('chromium'))('slips', () => {
     await button('Add rule').click();
     await row('One').getByText('Muted').waitFor();
 
-    await admin.delete(`/rules/${(await admin.cards())[0].rule.id}`).expect(204);
+    await page.getByText('Rule added').waitFor();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await press('z');
     await row('One').getByText('Came back').waitFor();
+    expect((await admin.get('/rules')).body.items).toEqual([]);
   });
 
   test('the filter menu and the search work while rows are selected, or a card covers the list', async ({

@@ -32,7 +32,7 @@ import { showsAll, useSelection } from './selection.ts';
 import ConfirmDialog from './triage/ConfirmDialog.vue';
 import SelectionBar from './triage/SelectionBar.vue';
 import SnoozeDialog from './triage/SnoozeDialog.vue';
-import { undoLast } from './triage/undo-steps.ts';
+import { remember, undoLast } from './triage/undo-steps.ts';
 import { useMute } from './triage/use-mute.ts';
 import { useTriage } from './triage/use-triage.ts';
 import { useMoves } from './use-moves.ts';
@@ -225,7 +225,7 @@ useKeys({
     />
     <IdlePane v-else-if="isSplit && rows.length > 0" class="detail" :view />
 
-    <RuleDialog v-if="muting" :like="muting" @close="muting = undefined" />
+    <RuleDialog v-if="muting" :like="muting" :offer-undo="remember" @close="muting = undefined" />
     <SnoozeDialog
       v-if="snoozing"
       @pick="proceed({ ...snoozing, until: $event })"

@@ -9,13 +9,13 @@ import BaseDialog from '../ui/BaseDialog.vue';
 import BaseInput from '../ui/BaseInput.vue';
 import BaseSelect from '../ui/BaseSelect.vue';
 import FormDialog from '../ui/FormDialog.vue';
-import { addRule } from './add-rule.ts';
+import { addRule, type OfferUndo } from './add-rule.ts';
 import { MATCH_FIELDS, matchOf, PRIORITY_NAMES, toMatchForm } from './match.ts';
 import MatchFields from './MatchFields.vue';
 import MatchPreview from './MatchPreview.vue';
 import { warningAbout } from './warning.ts';
 
-const { like = undefined } = defineProps<{ like?: Match }>();
+const { like = undefined, offerUndo = undefined } = defineProps<{ like?: Match; offerUndo?: OfferUndo }>();
 defineEmits<{ close: [] }>();
 
 const ACTIONS: Record<RuleAction, string> = {
@@ -77,7 +77,7 @@ async function save(): Promise<boolean> {
     : undefined;
   warning.value = warningAbout(rule, preview?.body);
   if (warning.value && (await reveal()).isCanceled) return false;
-  await addRule(rule);
+  await addRule(rule, offerUndo);
   return true;
 }
 </script>

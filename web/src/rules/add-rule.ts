@@ -4,7 +4,7 @@ import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
 import { pluralize } from '../format/numbers.ts';
 import { MINUTE } from '../format/time.ts';
-import { toast } from '../ui/toasts.ts';
+import { type Toast, toast } from '../ui/toasts.ts';
 
 /** The reply comes only once the rule has been applied to every open card. */
 const TIMEOUT_MS = 10 * MINUTE;
@@ -30,17 +30,25 @@ async function undoRule({ id, action, undo = [] }: AddedRule): Promise<void> {
     });
 }
 
-export async function addRule(rule: TypedRule): Promise<void> {
+/** Makes the toast's button that undoes the rule. */
+export type OfferUndo = (undo: () => Promise<void>) => Toast['action'];
+
+const undoButton: OfferUndo = (undo) => ({ label: 'Undo', run: () => void undo() });
+
+export async function addRule(rule: TypedRule, offerUndo = undoButton): Promise<void> {
   const { body: added } = await api.call('POST /api/v1/rules', {
     body: { ...rule, undoable: true },
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
-  const undo = (): void => void runAction('undo the rule', 'rules', () => undoRule(added));
-  toast({
+  function undo(): Promise<void> {
+    dismiss();
+    return runAction('undo the rule', 'rules', () => undoRule(added));
+  }
+  const dismiss = toast({
     message: 'Rule added',
     detail: added.changed
       ? `${added.name}. It changed ${pluralize(added.changed, 'open card')}.`
       : added.name,
-    action: added.undo || !added.changed ? { label: 'Undo', run: undo } : undefined,
+    action: added.undo || !added.changed ? offerUndo(undo) : undefined,
   });
 }
