@@ -6,16 +6,13 @@ import { withSearchPath } from '../settings/connection-urls.ts';
 import { CONNECT_WAIT_MS } from './backend.ts';
 
 const INSPECT = `
-  SELECT quote_ident(current_user) AS role, quote_ident(current_database()) AS database,
-    current_setting('search_path') AS path, to_regnamespace(quote_ident($1)) IS NOT NULL AS "hasSchema",
-    has_database_privilege(current_database(), 'TEMPORARY') AS "mayUseTemporaryTables"`;
+  SELECT quote_ident(current_user) AS role,
+    current_setting('search_path') AS path, to_regnamespace(quote_ident($1)) IS NOT NULL AS "hasSchema"`;
 
 interface Facts {
   role: string;
-  database: string;
   path: string;
   hasSchema: boolean;
-  mayUseTemporaryTables: boolean;
 }
 
 const BEHIND_POOLER =
@@ -29,14 +26,9 @@ export function queueSchemaOf(feedSchema: string): string {
 
 async function migrateQueue(client: pg.Client, schema: string): Promise<void> {
   const facts = (await client.query<Facts>(INSPECT, [schema])).rows[0] as Facts;
-  const { role, database, hasSchema } = facts;
+  const { role, hasSchema } = facts;
   // A pooler can be set to drop a client's options without a word.
   if (!facts.path.includes(schema)) throw new UserError(BEHIND_POOLER);
-  if (!facts.mayUseTemporaryTables) {
-    throw new UserError(
-      `The queue in Postgres needs temporary tables. Run \`GRANT TEMPORARY ON DATABASE ${database} TO ${role}\` as an administrator, or set REDIS_URL.`,
-    );
-  }
 
   // CREATE SCHEMA IF NOT EXISTS needs the right to create one even when it exists, so it is left out then.
   const query = (text: string, values?: readonly unknown[]): Promise<{ rows: never[] }> =>
