@@ -98,8 +98,8 @@ test('a push is plain text that fits Firefox for Android, and a 413 gets a short
   await expect
     .poll(device.pushes)
     .toMatchObject([
-      { body: expect.stringMatching(/^(語"_){200,}.{0,2}…$/) },
-      { body: expect.stringMatching(/^(語"_){20,}.{0,2}…$/) },
+      { body: expect.stringMatching(/^(語"_){100,}.{0,2}\n…\n.{0,2}(語"_){100,}$/) },
+      { body: expect.stringMatching(/^(語"_){10,}.{0,2}\n…\n.{0,2}(語"_){10,}$/) },
     ]);
   expect(device.requests[0].body.length).toBeLessThanOrEqual(2048);
   expect(device.requests[1].body.length).toBeLessThanOrEqual(512);

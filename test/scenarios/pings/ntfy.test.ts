@@ -89,6 +89,8 @@ describe.skipIf(lacks('ntfy'))('a real ntfy', () => {
 
     await agent.reports({ body: '語'.repeat(4000) });
 
-    await expect.poll(ntfy.messages).toMatchObject([{ message: expect.stringMatching(/^語{80,}…$/) }]);
+    await expect
+      .poll(ntfy.messages)
+      .toMatchObject([{ message: expect.stringMatching(/^語{40,}\n…\n語{40,}$/) }]);
   });
 });

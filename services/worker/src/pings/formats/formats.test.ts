@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ntfyRequests } from './ntfy.ts';
 import { slackRequests } from './slack.ts';
 import { paragraphsOf, plainTextOf } from './styled-text.ts';
+import { truncateMiddle, truncateMiddleOfParts } from './truncate.ts';
 import { pushPayload } from './web-push.ts';
 
 const contentOf = (text, fields = {}) =>
@@ -81,10 +83,40 @@ test('no text mentions anybody in Slack, hides an address, or makes an empty ele
 });
 
 test('a link that is used many times does not outgrow the limit, and one that is cut is no link', () => {
-  const { text, blocks } = slackMessage(`${'[a] '.repeat(500)}\n\n[a]: https://a.test/${'b'.repeat(1500)}`);
+  const { text, blocks } = slackMessage(`${'[a] '.repeat(500)}\n\n[a]: https://a.test/${'b'.repeat(700)}`);
 
   expect(text.length).toBeLessThan(2100);
-  expect(blocks[1].elements[0].elements.filter(({ type }) => type === 'link')).toHaveLength(1);
+  expect(blocks[1].elements[0].elements.filter(({ type }) => type === 'link')).toEqual(
+    Array(2).fill({ type: 'link', url: `https://a.test/${'b'.repeat(700)}` }),
+  );
+});
+
+test("every form of a failed job's ping has the start of its body, and the cause at its end", () => {
+  const body = `It ran for 2s.\n\n\`\`\`\n${'Copying a table\n'.repeat(200)}fatal: disk full\n\`\`\``;
+  const ping = { content: contentOf(body), destination: { url: 'https://a.test/topic' } } as any;
+
+  for (const form of [
+    JSON.stringify(slackMessage(body).blocks),
+    slackMessage(body).text,
+    ...ntfyRequests(ping, undefined).map(({ body }) => body),
+    ...[2048, 512].map((bytes) => pushPayload(ping.content, 1, bytes)),
+  ])
+    expect(form).toMatch(/It ran for 2s[^]*…[^]*fatal: disk full/);
+});
+
+test('a text loses only its middle, and the same one however it is divided', () => {
+  const parts = fc.array(fc.string({ unit: fc.constantFrom('a', 'é', '語', '🔥') }));
+  const property = fc.property(parts, fc.integer({ min: 5, max: 60 }), (parts, maxBytes) => {
+    const whole = parts.join('');
+    const fitted = truncateMiddleOfParts(parts, maxBytes).join('');
+    const [start, end = ''] = fitted.split('\n…\n');
+
+    expect(fitted).toBe(truncateMiddle(whole, maxBytes));
+    expect(fitted === whole).toBe(Buffer.byteLength(whole) <= maxBytes);
+    expect(Buffer.byteLength(fitted)).toBeLessThanOrEqual(maxBytes);
+    expect([whole.startsWith(start), whole.endsWith(end), fitted.isWellFormed()]).not.toContain(false);
+  });
+  fc.assert(property, { seed: 14 });
 });
 
 test.for([2048, 512])('a push fits in %i bytes, whatever its characters', (bytes) => {

@@ -1,8 +1,9 @@
 import { PRIORITIES } from '@agent-center/contracts';
 import type { PendingPing } from '@agent-center/store/pings';
-import { JSON_TYPE, type PingRequest, type PingRequests, truncateToBytes } from './request.ts';
+import { JSON_TYPE, type PingRequest, type PingRequests } from './request.ts';
 import { sourceLinkOf } from './source-link.ts';
 import { paragraphsOf, plainTextOf } from './styled-text.ts';
+import { truncateEnd, truncateMiddle } from './truncate.ts';
 
 const MAX_TITLE_BYTES = 250;
 const SHORT_MESSAGE_BYTES = 250;
@@ -19,7 +20,7 @@ export function ntfyRequests({ content, destination }: PendingPing, link: string
     ...JSON_TYPE,
     ...(destination.secret && { authorization: `Bearer ${destination.secret}` }),
   };
-  const title = truncateToBytes(content.title, MAX_TITLE_BYTES);
+  const title = truncateEnd(content.title, MAX_TITLE_BYTES);
   const priority = PRIORITIES.indexOf(content.priority) + 1;
   const requestWith = (fields: object): PingRequest => ({
     url,
@@ -31,6 +32,6 @@ export function ntfyRequests({ content, destination }: PendingPing, link: string
   const source = sourceLinkOf(content);
   return [
     requestWith({ message, click: link ?? source?.url, actions: source && [{ action: 'view', ...source }] }),
-    requestWith({ message: truncateToBytes(message, SHORT_MESSAGE_BYTES), click: link }),
+    requestWith({ message: truncateMiddle(message, SHORT_MESSAGE_BYTES), click: link }),
   ];
 }

@@ -2,7 +2,7 @@ import { lexMarkdown } from '@agent-center/contracts/markdown';
 import type { PingContent } from '@agent-center/store/pings';
 import { LRUCache } from 'lru-cache';
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { truncateToBytes } from './request.ts';
+import { truncateMiddleOfParts } from './truncate.ts';
 
 // A card's Markdown, reduced to what a chat message or a notification can show.
 
@@ -116,13 +116,13 @@ function paragraphsIn(tokens: readonly Token[]): Paragraph[] {
   });
 }
 
-/** Drops empty spans, and what lies past the limit. An address that is cut is no longer a link. */
+/** Drops empty spans, and the middle of a text that is over the limit. An address that is cut is no longer a link. */
 function truncated(paragraphs: readonly Paragraph[], maxBytes: number): Paragraph[] {
-  let left = maxBytes;
+  const texts = paragraphs.flatMap(({ spans }) => spans.map(({ text }) => text));
+  const fittedTexts = truncateMiddleOfParts(texts, maxBytes).values();
   function fitted(span: Span): Span[] {
-    if (left < 0 || !span.text) return [];
-    const text = truncateToBytes(span.text, left);
-    left -= Buffer.byteLength(span.text);
+    const text = fittedTexts.next().value;
+    if (!text) return [];
     return [text === span.text ? span : { text, style: span.style }];
   }
   return paragraphs

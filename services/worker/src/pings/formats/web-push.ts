@@ -2,8 +2,9 @@ import { PushKeys } from '@agent-center/contracts';
 import type { Settings } from '@agent-center/runtime';
 import { type Database, readCounts } from '@agent-center/store';
 import { loadVapidKeys, type PingContent, type PendingPing } from '@agent-center/store/pings';
-import { truncateToBytes, type PingRequest, type PingRequests } from './request.ts';
+import type { PingRequest, PingRequests } from './request.ts';
 import { paragraphsOf, plainTextOf } from './styled-text.ts';
+import { truncateEnd, truncateMiddle } from './truncate.ts';
 
 /** The standard allows 4,096 bytes, but a larger push than this may not reach Firefox for Android. */
 const PUSH_BYTES = 2048;
@@ -12,9 +13,9 @@ const ENCRYPTION_BYTES = 103;
 const TTL_SECONDS = 86_400;
 
 /** Cuts text so that its JSON, in which escapes take more room, adds at most this many bytes. */
-function fitInJson(text: string, maxBytes: number): string {
+function fitInJson(text: string, maxBytes: number, truncate: typeof truncateEnd): string {
   for (let bytes = maxBytes; bytes > 0; bytes = Math.floor(bytes * 0.9)) {
-    const fitted = truncateToBytes(text, bytes);
+    const fitted = truncate(text, bytes);
     if (Buffer.byteLength(JSON.stringify(fitted)) - '""'.length <= maxBytes) return fitted;
   }
   return '';
@@ -27,10 +28,10 @@ function fitInJson(text: string, maxBytes: number): string {
 export function pushPayload(content: PingContent, badge: number, pushBytes: number): string {
   const { kind, path, cards } = content;
   const tag = `${kind}-${(kind === 'blocker' ? (cards[0]?.cause ?? cards[0]?.fingerprint) : cards[0]?.id) ?? ''}`;
-  const title = fitInJson(content.title, Math.min(400, pushBytes / 4));
+  const title = fitInJson(content.title, Math.min(400, pushBytes / 4), truncateEnd);
   const toJson = (body: string): string => JSON.stringify({ title, body, path, tag, badge });
   const room = pushBytes - ENCRYPTION_BYTES - Buffer.byteLength(toJson(''));
-  return toJson(fitInJson(plainTextOf(paragraphsOf(content)), room));
+  return toJson(fitInJson(plainTextOf(paragraphsOf(content)), room, truncateMiddle));
 }
 
 /** Push services require a contact address, and Apple's refuses a local one. */
