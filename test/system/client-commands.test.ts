@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished } from 'vitest';
 import { distinctPosts, titles } from '../support/cards.ts';
 import { ownServer } from '../support/own-server.ts';
 import { reservePort } from '../support/ports.ts';
+import { endSnoozes } from '../support/snoozes.ts';
 import { teamOn } from '../support/team.ts';
 import { pipeInto, startCommand, startProgram, testFolder } from '../support/terminal.ts';
 
@@ -224,7 +225,7 @@ describe('menubar', () => {
   const wordsOf = (menu, label) =>
     [...new RegExp(`^--${label} .*`, 'm').exec(menu)[0].matchAll(/="(.*?)"/g)].map(([, word]) => word);
 
-  test('its plugin shows the feed, announces a new ask once, and triages by a click', async ({
+  test('its plugin shows the feed, announces a new ask once and again after a snooze, and triages by a click', async ({
     agent,
     env,
     inbox,
@@ -248,6 +249,11 @@ describe('menubar', () => {
     expect((await run(...wordsOf(stale, 'Archive'))).code).toBe(1);
     expect((await run(...wordsOf(menu, 'Snooze for an hour'))).code).toBe(0);
     expect(await inbox.cards({ snoozed: true })).toHaveLength(1);
+
+    await endSnoozes(own.site, agent.record.fleet);
+    await expect.poll(() => inbox.cards()).toHaveLength(1);
+    await run(plugin);
+    expect(banners().match(/Needs you: agent-\w+ Region/g)).toHaveLength(2);
   });
 
   test('a large blocker is one line and one banner, and hides no other ask', async ({

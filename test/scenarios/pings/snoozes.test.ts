@@ -5,11 +5,7 @@ import { query } from '../../support/postgres.ts';
 import { deviceOf, startReceiver } from '../../support/receiver.ts';
 import { test } from '../../support/scenario.ts';
 import { runCommand } from '../../support/server.ts';
-
-const endSnoozes = ({ databaseUrl }, fleet) =>
-  query(databaseUrl, `UPDATE cards SET snoozed_until = snoozed_until - interval '1 hour' WHERE fleet = $1`, [
-    fleet,
-  ]);
+import { endSnoozes } from '../../support/snoozes.ts';
 
 test('a snooze that runs out pushes and forwards again, read or not, and one that is ended by hand does not', async ({
   admin,

@@ -6,20 +6,24 @@ const MAX_STORED = 2000;
 interface SeenAsks {
   /** An ask from this time or earlier counts as seen, even if it is not in the list. */
   horizon: string;
-  /** When each card became an ask, and its id. A card that becomes an ask again is announced again. */
+  /** When each card became an ask or came back from a snooze, and its id. With a new time it is announced again. */
   asks: [since: string, id: string][];
 }
 
-type Ask = Pick<Card, 'id' | 'waiting_since'>;
+type Ask = Pick<Card, 'id' | 'waiting_since' | 'reminded_at'>;
 
 function readSeenAsks(path: string): SeenAsks | undefined {
   const stored = readJson(path) as SeenAsks | undefined;
   return Array.isArray(stored?.asks) ? stored : undefined;
 }
 
-/** Returns the asks that no earlier run has seen, and records them as seen. The first run returns none. */
-export function takeNewAsks<Each extends Ask>(path: string, asks: Each[]): Each[] {
-  const entryOf = ({ waiting_since, id }: Ask): SeenAsks['asks'][number] => [waiting_since ?? '', id];
+/** Returns the asks that no earlier run has seen with this `time`, and records them. The first run returns none. */
+export function takeNewAsks<Each extends Ask>(
+  path: string,
+  asks: Each[],
+  time: Exclude<keyof Ask, 'id'> = 'waiting_since',
+): Each[] {
+  const entryOf = (ask: Ask): SeenAsks['asks'][number] => [ask[time] ?? '', ask.id];
   const stored = readSeenAsks(path);
   if (!stored) {
     const horizon = asks.map(entryOf).sort().at(-1)?.[0] ?? '';

@@ -11,10 +11,11 @@ import { announce } from './banners.ts';
 import { click } from './clicks.ts';
 import { type App, render } from './lines.ts';
 import { type Feed, menuOf } from './menu.ts';
+import { takeNewReminders } from './reminders.ts';
 import { isBlockerRow, readRows, type Row } from './rows.ts';
 
 const SHOWN = { asks: 20, activity: 10 };
-/** How many of the latest unread rows are searched for new ones. */
+/** How many of the latest rows are searched for new ones, and for those whose snooze has run out. */
 const MAX_ANNOUNCED = 200;
 /** There are no retries, because the app runs the plugin again soon. */
 const TIMEOUTS = { timeoutMs: 8000, retryForMs: 0 };
@@ -57,12 +58,26 @@ function pluginScript(target: Target, { app, banners }: MenubarOptions): string 
 /** Version 1.0.0 of the server does not count rows, and there each ask is one. */
 const countRows = (counts: Partial<Counts>): number => counts.attention_rows ?? counts.attention ?? 0;
 
-async function readFeed(client: Client, { banners }: MenubarOptions): Promise<Feed & { latest: Row[] }> {
+interface Latest {
+  unreadRows: Row[];
+  /** These include read ones, since people often read an ask and then snooze it. */
+  asks: Card[];
+}
+
+async function readLatest(client: Client): Promise<Latest> {
+  const [unreadRows, { items }] = await Promise.all([
+    readRows(client, { unread: true }, MAX_ANNOUNCED),
+    client.page({ category: 'attention', limit: MAX_ANNOUNCED }),
+  ]);
+  return { unreadRows, asks: items };
+}
+
+async function readFeed(client: Client, { banners }: MenubarOptions): Promise<Feed & { latest?: Latest }> {
   const [{ counts }, asks, activity, latest] = await Promise.all([
     client.facets(),
     readRows(client, { order: 'priority' }, SHOWN.asks),
     client.page({ category: 'activity', unread: true, limit: SHOWN.activity }),
-    banners ? readRows(client, { unread: true }, MAX_ANNOUNCED) : [],
+    banners ? readLatest(client) : undefined,
   ]);
   return {
     url: client.url,
@@ -72,16 +87,17 @@ async function readFeed(client: Client, { banners }: MenubarOptions): Promise<Fe
   };
 }
 
-async function announceNew({ url, profile = '' }: Target, rows: Row[]): Promise<void> {
+async function announceNew({ url, profile = '' }: Target, { unreadRows, asks }: Latest): Promise<void> {
   const name = createHash('sha256').update(`${url} ${profile}`).digest('hex').slice(0, 16);
   const path = join(homeFolder(), 'menubar', name);
   try {
-    const { fresh, wasBlocked } = takeNewBlockers(`${path}-blockers.json`, rows.filter(isBlockerRow));
-    const asks = takeNewAsks(
+    const { fresh, wasBlocked } = takeNewBlockers(`${path}-blockers.json`, unreadRows.filter(isBlockerRow));
+    const newAsks = takeNewAsks(
       `${path}.json`,
-      rows.filter((row): row is Card => !isBlockerRow(row)),
+      unreadRows.filter((row): row is Card => !isBlockerRow(row)),
     );
-    await announce([...fresh, ...asks.filter((ask) => !wasBlocked(ask))]);
+    const news = [...fresh, ...newAsks.filter((ask) => !wasBlocked(ask))];
+    await announce([...news, ...takeNewReminders(`${path}-reminders.json`, asks, news)]);
   } catch (error) {
     warn(`New asks cannot be announced: ${(error as Error).message}`);
   }
@@ -95,7 +111,7 @@ async function draw(options: MenubarOptions): Promise<void> {
     const feed = await actAs(target, 'viewer', (client) => readFeed(client, options), TIMEOUTS);
     const self = options.plugin ? [absolutePath(options.plugin)] : thisCommand(target);
     console.log(render(feed.needsYou.total ? `● ${feed.needsYou.total}` : '○', menuOf(feed, self), app));
-    if (options.banners) await announceNew(target, feed.latest);
+    if (feed.latest) await announceNew(target, feed.latest);
   } catch (error) {
     const lines = (error as Error).message.match(/\S.{0,79}(?=\s|$)|\S{80}/g) ?? [];
     console.log(render('⚠', [lines.map((text) => ({ text }))], app));

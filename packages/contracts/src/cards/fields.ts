@@ -95,6 +95,10 @@ export const READER_FIELDS = {
     'text',
     z.string().nullable().describe('Waiting asks that have the same one are a blocker. Null for activity'),
   ),
+  reminded_at: field(
+    'time',
+    Time.nullable().describe('When a snooze last ran out and so made it ping again'),
+  ),
 };
 
 /** What only the code that changes cards needs. */
@@ -112,8 +116,6 @@ const WRITER_FIELDS = {
   counted_bucket: field('int', z.int().nullable()),
   /** Its occurrences when it got its cause. Version 1.0.0 keeps none of these, so they show what it has changed. */
   counted_occurrences: field('bigint', z.int().nullable()),
-  /** When a snooze last ran out and so made it ping again. */
-  reminded_at: field('time', Time.nullable()),
   /** Writers never load it, since it can be large. It is null unless a change replaces it. */
   metadata: field('json', Metadata.nullable()),
 };
