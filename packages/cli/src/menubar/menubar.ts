@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Card, Client, Counts } from '@agent-center/client';
-import { shellWord } from '@agent-center/contracts/clients';
 import { absolutePath, homeFolder, setting } from '../common/environment.ts';
 import { warn } from '../common/output.ts';
 import { actAs, chooseTarget, type Target, type TargetOptions } from '../profiles/index.ts';
@@ -11,6 +10,7 @@ import { announce } from './banners.ts';
 import { click } from './clicks.ts';
 import { type App, render } from './lines.ts';
 import { type Feed, menuOf } from './menu.ts';
+import { pluginScript, thisCommand } from './plugin-script.ts';
 import { takeNewReminders } from './reminders.ts';
 import { isBlockerRow, readRows, type Row } from './rows.ts';
 
@@ -31,28 +31,6 @@ export interface MenubarOptions extends TargetOptions {
 function runningApp(): App {
   if (setting('ARGOS_VERSION')) return 'argos';
   return setting('SWIFTBAR') ? 'swiftbar' : 'xbar';
-}
-
-/** The command line that runs this again. Its paths are absolute, since these apps do not have a shell's PATH. */
-function thisCommand({ profile, url, viewer }: Target): string[] {
-  const tokenFile = typeof viewer?.token === 'function' ? ['--token-file', viewer.source] : [];
-  const target = profile ? ['--profile', profile] : ['--url', url, ...tokenFile];
-  return [process.execPath, process.argv[1] ?? 'agent-center', 'menubar', ...target];
-}
-
-/** The plugin's script. A click runs this same file, and so gets the variables that it sets. */
-function pluginScript(target: Target, { app, banners }: MenubarOptions): string {
-  const home = setting('AGENT_CENTER_HOME') ? [`export AGENT_CENTER_HOME=${shellWord(homeFolder())}`] : [];
-  const token = !target.profile && target.viewer?.token;
-  const viewer = typeof token === 'string' ? [`export AGENT_CENTER_VIEWER_TOKEN=${shellWord(token)}`] : [];
-  const words = [
-    ...thisCommand(target),
-    ...(app ? ['--app', app] : []),
-    ...(banners ? [] : ['--no-banners']),
-  ];
-  return ['#!/bin/sh', ...home, ...viewer, `exec ${words.map(shellWord).join(' ')} --plugin "$0" "$@"`].join(
-    '\n',
-  );
 }
 
 /** Version 1.0.0 of the server does not count rows, and there each ask is one. */

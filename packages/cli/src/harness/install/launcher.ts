@@ -22,11 +22,9 @@ function candidates(path: string, name: string): string {
   return [...new Set([shellWord(path), `"$(command -v ${name})"`, inAnyVersion(path)])].join(' ');
 }
 
-export function launcherText(): string {
-  return String.raw`#!/bin/sh
-# Starts Agent Center for a coding agent's hooks and MCP server. "agent-center install" rewrites this file.
-
-find_node() {
+/** Shell code that defines `start`, which finds Node and the command and runs them. `writer` rewrites the script. */
+export function startFunction(writer: string): string {
+  return String.raw`find_node() {
   for node in ${candidates(process.execPath, 'node')}; do
     case $("$node" --version 2>/dev/null </dev/null) in
       v20.19.* | v20.[2-9][0-9].* | v2[1-9].* | v[3-9][0-9].*) return 0 ;;
@@ -44,7 +42,7 @@ find_script() {
 }
 
 fail() {
-  echo "agent-center: $1 was not found. Install it, and run \"agent-center install\" again." >&2
+  echo "agent-center: $1 was not found. Install it, and run \"agent-center ${writer}\" again." >&2
   exit 1
 }
 
@@ -52,7 +50,14 @@ start() {
   find_node || fail 'Node 20.19 or later'
   find_script || fail 'The agent-center package'
   exec "$node" "$script" "$@"
+}`;
 }
+
+export function launcherText(): string {
+  return `#!/bin/sh
+# Starts Agent Center for a coding agent's hooks and MCP server. "agent-center install" rewrites this file.
+
+${startFunction('install')}
 
 [ "$1" = hook ] || start "$@"
 
