@@ -177,7 +177,7 @@ describe.skipIf(lacks('postgres'))('a Postgres on which the role is no superuser
   });
 
   test('the queue names the right that it lacks, and needs no temporary tables', async () => {
-    const { url, asAdmin } = await provision();
+    const { url, asAdmin } = await provision('REVOKE TEMPORARY ON DATABASE $db FROM PUBLIC');
     const { message } = await prepareQueueSchema(url, 'public').then(
       expect.unreachable as never,
       (error) => error,
@@ -186,7 +186,6 @@ describe.skipIf(lacks('postgres'))('a Postgres on which the role is no superuser
     await asAdmin(/`(.*)`/.exec(message)[1]);
     await prepareQueueSchema(url, 'public');
 
-    await asAdmin('REVOKE TEMPORARY ON DATABASE $db FROM PUBLIC');
     const transport = postgresTransport(url, createLog('silent', 'test'));
     onTestFinished(transport.close);
     const tasks = [{ id: randomUUID() }, { id: randomUUID(), rank: 2 }];
