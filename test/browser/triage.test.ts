@@ -325,6 +325,7 @@ describe.skipIf(lacks('chromium'))('slips', () => {
     await agent.resolves('One').expect(200);
     await row('One').getByText('Resolved').waitFor();
     await button('Restore').waitFor();
+    expect(await pane.locator('dt:text("Last handled by") + dd').innerText()).toBe(agent.record.name);
     await press('e');
     await reads('Two');
     await shows('Two');
