@@ -27,6 +27,8 @@ export function withoutPlaceholders(
     dropped.length > 0 && `Read as having no value: ${dropped.join(', ')}.`,
     found.includes(SEARCH_ARGUMENT) &&
       `${SEARCH_ARGUMENT} was searched for as it was written. Leave it out to list everything.`,
+    isPlaceholder(sent.group_key) &&
+      'group_key was taken as it was written, and all posts with it share one card. Give each thing its own.',
   ];
   return {
     args: Object.fromEntries(Object.entries(sent).filter(([name]) => !dropped.includes(name))),
