@@ -18,7 +18,7 @@ const SECONDS_PER_KILL = 5;
 const UPGRADE = { from: 0.3, to: 0.6 };
 const BACKLOG_MS = 3000;
 /** What cards have gained since version 1.0.0. */
-const NEW_FIELDS = ['blocked_on', 'cause'];
+const NEW_FIELDS = ['blocked_on', 'cause', 'reminded_at'];
 
 export interface UpgradeRunOptions {
   /** A checkout of the older release, which is built. */
