@@ -43,7 +43,7 @@ const everyday = () => [
 export default defineConfig(({ mode }) => ({
   test: {
     // More than the cores of a small machine, because tests also wait for the product's timers.
-    maxWorkers: 3,
+    maxWorkers: 4,
     sequence: { sequencer: LongFilesFirst },
     reporters: ['default', deploymentStopper()],
     teardownTimeout: 60_000,
