@@ -2,8 +2,11 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agent } from '../../support/actors.ts';
 import { query } from '../../support/postgres.ts';
+import { IN_VITEST } from '../../support/server.ts';
 import type { Balancer } from './balancer.ts';
 
+/** In the tests, a storm at full speed would take both cores from the servers that it waits for. */
+const PAUSE_MS = IN_VITEST ? 60 : 10;
 const RESOLVE_EVERY = 25;
 
 /** A store may have lost what followed the post `lastSafePost`, as far as the request `lastRequest`. */
@@ -56,7 +59,7 @@ export class Sender {
       if (await this.#send('/notifications', post, key)) this.#requestOfPost.set(number, this.#requests);
       if (number % RESOLVE_EVERY === 0 && (await this.#send('/ingest/resolve', { group_key: this.group })))
         this.#requestOfResolve.set(number, this.#requests);
-      await sleep(10);
+      await sleep(PAUSE_MS);
     }
   }
 
