@@ -87,6 +87,8 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
       eqeqeq: 'error',
+      // Terminal codes, which the command reads, are made of control characters.
+      'no-control-regex': 'off',
     },
   },
   {

@@ -1,7 +1,6 @@
 import { MAX_LINE_LENGTH } from '@agent-center/client/internal';
 import { Screen } from '../wrap/screen.ts';
 
-// eslint-disable-next-line no-control-regex -- Terminal codes are made of control characters.
 const RETURN_TO_LINE_START = /\r|\x1b\[[01]?G/;
 
 /** What is left of a line on a terminal: no colours or controls, and only the last of its redrawings. */

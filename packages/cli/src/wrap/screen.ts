@@ -1,4 +1,3 @@
-/* eslint-disable no-control-regex -- Terminal codes are made of control characters. */
 import { withoutTerminalCodes } from '@agent-center/contracts/terminal-codes';
 
 const COLOURS = /\x1b\[[\d;]*m/g;
