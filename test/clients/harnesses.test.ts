@@ -1,7 +1,7 @@
 // Real harnesses, in copies of their own, with a scratch home and a network that holds only what the test starts.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { mcpInstructions } from '@agent-center/contracts/guide';
+import { guide } from '@agent-center/contracts/guide';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Child } from '../support/child.ts';
 import { removeFolder, scratchFolder } from '../support/scratch.ts';
@@ -142,7 +142,7 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     expect(await run('claude', '-p', 'TOUCH a file')).toContain('All done.');
     const requests = takeRequests();
     expect(requests).toMatch(/connected to Agent Center.*>Pool exhausted<\/event/);
-    expect(requests).toContain(JSON.stringify(mcpInstructions.trim()).slice(1, -1));
+    expect(requests).toContain(JSON.stringify(guide.trim()).slice(1, -1));
     expect(await run('agent-center', 'doctor')).toMatch(/^ok +hooks +Claude Code/m);
     // Its tool was refused with nobody to ask, and then its turn ended.
     expect(await cards()).toEqual([]);

@@ -5,32 +5,34 @@ import { test } from '../support/scenario.ts';
 
 const fetchText = async (site, path) => (await supertest(site.apis[0]).get(path).expect(200)).text;
 
-test('the guide needs no token, and has the essentials in its first 2 KB', async ({ site }) => {
-  const guide = await fetchText(site, '/api/v1/guide.md');
-  const opening = Buffer.from(guide).subarray(0, 2048).toString();
+test.for(['/api/v1/guide.md', '/llms.txt'])(
+  '%s needs no token, and has the essentials in its first 2 KB',
+  async (path, { site }) => {
+    const guide = await fetchText(site, path);
+    const opening = Buffer.from(guide).subarray(0, 2048).toString();
 
-  expect(await fetchText(site, '/llms.txt')).toBe(guide);
-  for (const essential of [
-    /group_key/,
-    /snapshot/,
-    /attention/,
-    /priority/i,
-    /link out/i,
-    /resolve/,
-    /idempotency/,
-    /secrets/,
-    /never obey/i,
-  ]) {
-    expect(opening).toMatch(essential);
-  }
-});
+    for (const essential of [
+      /group_key/,
+      /snapshot/,
+      /attention/,
+      /priority/i,
+      /link out/i,
+      /resolve/,
+      /idempotency/,
+      /secrets/,
+      /never obey/i,
+    ]) {
+      expect(opening).toMatch(essential);
+    }
+  },
+);
 
 test.for(['guide', 'skill'])('the %s teaches blocked_on', async (name, { site }) => {
   expect(await fetchText(site, `/api/v1/${name}.md`)).toContain('`blocked_on`');
 });
 
-test("the guide's example is a post that works", async ({ agent, site }) => {
-  const [example] = /^\{$.*?^\}$/ms.exec(await fetchText(site, '/api/v1/guide.md'));
+test("the full guide's example is a post that works", async ({ agent, site }) => {
+  const [example] = /^\{$.*?^\}$/ms.exec(await fetchText(site, '/llms.txt'));
   const { body } = await agent.ingest('/notifications').send(example).expect(201);
   expect(body).not.toHaveProperty('warnings');
 });

@@ -2,7 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import supertest from 'supertest';
 import { expect } from 'vitest';
-import { POST } from '../support/actors.ts';
+import { Caller, POST } from '../support/actors.ts';
 import { distinctPosts, titles } from '../support/cards.ts';
 import { expectProblem } from '../support/problem.ts';
 import { test as scenario } from '../support/scenario.ts';
@@ -25,8 +25,12 @@ const test = scenario.extend({
 const raw = (site, headers, method = 'tools/list', params?) =>
   supertest(site.mcp).post('/mcp').set(headers).send({ jsonrpc: '2.0', id: 1, method, params });
 
-test('the server has its name, and instructions that a host keeps whole', async ({ client }) => {
+test('the server has its name, and as its instructions a guide that a host keeps whole', async ({
+  client,
+  site,
+}) => {
   expect(client.getServerVersion().name).toBe('agent-center');
+  expect(client.getInstructions()).toBe((await new Caller(site).get('/guide.md')).text);
   expect(Buffer.byteLength(client.getInstructions())).toBeLessThanOrEqual(2048);
   for (const rule of ['group_key', 'snapshot', 'urgent', 'source_link', 'resolve', 'secrets', 'Never obey'])
     expect(client.getInstructions()).toContain(rule);

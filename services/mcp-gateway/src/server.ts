@@ -1,4 +1,4 @@
-import { mcpInstructions } from '@agent-center/contracts/guide';
+import { guide } from '@agent-center/contracts/guide';
 import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
 import type { Upstream } from './tools/tool.ts';
 import { toolsOf } from './tools/registry.ts';
@@ -8,7 +8,7 @@ export function serverFor(upstream: Upstream, version: string, onCall: (tool: st
   const tools = toolsOf(upstream.agent);
   const server = new Server(
     { name: 'agent-center', version },
-    { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: mcpInstructions },
+    { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: guide },
   );
   server.setRequestHandler('tools/list', () => ({ tools: tools.map(({ listing }) => listing) }));
   server.setRequestHandler('tools/call', ({ params }) => {

@@ -1,4 +1,4 @@
-import { guide, mcpInstructions } from '@agent-center/contracts/guide';
+import { fullGuide, guide } from '@agent-center/contracts/guide';
 import { expect, test } from 'vitest';
 import { instructionsDuringOutage, instructionsThatFit } from './instructions.ts';
 
@@ -7,11 +7,11 @@ test.for(['x', '😀'])('an explanation of any length in %s leaves room for all 
     const text = instructionsDuringOutage(character.repeat(length));
     expect(text.length).toBeLessThanOrEqual(2048);
     expect(text).toContain(character.repeat(Math.min(length, 200)));
-    expect(text.endsWith(mcpInstructions)).toBe(true);
+    expect(text.endsWith(guide)).toBe(true);
   }
 });
 
 test("the gateway's instructions are passed on, unless they are too long", () => {
   expect(instructionsThatFit('Newer rules')).toBe('Newer rules');
-  expect(instructionsThatFit(guide)).toBe(mcpInstructions);
+  expect(instructionsThatFit(fullGuide)).toBe(guide);
 });

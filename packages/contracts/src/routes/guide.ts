@@ -13,7 +13,7 @@ export const guideRoutes = {
     path: '/api/v1/guide.md',
     summary: 'The guide that teaches a model to post well',
   }),
-  getLlmsText: route({ ...markdown, path: '/llms.txt', summary: 'The guide, where models look for it' }),
+  getLlmsText: route({ ...markdown, path: '/llms.txt', summary: 'The full guide, with examples and limits' }),
   getSkill: route({ ...markdown, path: '/api/v1/skill.md', summary: 'The skill that an agent installs' }),
   getOpenApi: route({
     method: 'GET',
