@@ -9,7 +9,16 @@ const FLEET = 'ours';
 
 /** What the contract gives each credential at each level of access. A level that is not listed gives 401. */
 const STRANGER = { public: 'in' };
-const VIEWER = { public: 'in', anyone: 'in', reader: 'in', 'full-reader': 'in', listener: 'in', admin: 403 };
+const VIEWER = {
+  public: 'in',
+  anyone: 'in',
+  reader: 'in',
+  'full-reader': 'in',
+  listener: 'in',
+  responder: 'in',
+  'fleet-admin': 403,
+  admin: 403,
+};
 const EXPECTED = {
   'no credential': STRANGER,
   'a made-up agent token': STRANGER,
@@ -23,7 +32,18 @@ const EXPECTED = {
   'a viewer of all fleets': VIEWER,
   'the admin': { ...VIEWER, admin: 'in' },
 };
-const LEVELS = ['public', 'anyone', 'agent', 'emitter', 'listener', 'reader', 'full-reader', 'admin'];
+const LEVELS = [
+  'public',
+  'anyone',
+  'agent',
+  'emitter',
+  'listener',
+  'reader',
+  'full-reader',
+  'responder',
+  'fleet-admin',
+  'admin',
+];
 
 let credentials;
 

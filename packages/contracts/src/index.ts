@@ -1,8 +1,10 @@
 export * from './access/audit.ts';
 export * from './access/credentials.ts';
+export * from './access/roles.ts';
 export * from './awareness/index.ts';
 export * from './cards/card.ts';
 export { CARD_FIELDS, type Storage, type StoredCard } from './cards/fields.ts';
+export * from './cards/next-step.ts';
 export * from './cards/state.ts';
 export * from './feed/blockers.ts';
 export * from './feed/bulk-limits.ts';

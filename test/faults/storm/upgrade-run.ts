@@ -18,7 +18,16 @@ const SECONDS_PER_KILL = 5;
 const UPGRADE = { from: 0.3, to: 0.6 };
 const BACKLOG_MS = 3000;
 /** What cards have gained since version 1.0.0. */
-const NEW_FIELDS = ['blocked_on', 'cause', 'reminded_at'];
+const NEW_FIELDS = [
+  'blocked_on',
+  'cause',
+  'reminded_at',
+  'owner',
+  'taken_at',
+  'notes',
+  'escalation',
+  'escalated_at',
+];
 
 export interface UpgradeRunOptions {
   /** A checkout of the older release, which is built. */

@@ -1,4 +1,5 @@
 import type { Caller } from '@agent-center/contracts';
+import { hasRole, hasRoleAnywhere, type Role } from '@agent-center/contracts/roles';
 import { computed, shallowRef } from 'vue';
 import { api, hasStatus } from '../api/client.ts';
 import { turnOffPush } from '../pings/devices/subscription.ts';
@@ -15,6 +16,15 @@ export const person = computed(() => reader.value?.person);
 export const canSignOut = computed(() =>
   reader.value?.kind === 'admin' ? reader.value.via === 'session' : Boolean(person.value),
 );
+
+/** The name under which cards record this person, as in `owner`. */
+export const ownName = computed(() => reader.value?.name);
+
+/** Whether the person has `role` in `fleet` or, if none is named, in any fleet. */
+export function may(role: Role, fleet?: string): boolean {
+  const roles = reader.value?.roles ?? {};
+  return fleet === undefined ? hasRoleAnywhere(roles, role) : hasRole(roles, role, fleet);
+}
 
 export function signOutOn401(error: unknown): void {
   if (hasStatus(error, 401)) caller.value = null;

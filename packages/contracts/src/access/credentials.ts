@@ -3,6 +3,7 @@ import { grantFields, Grants } from '../awareness/grants.ts';
 import { line, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
 import { Period } from '../posting/post.ts';
+import { ROLES } from './roles.ts';
 
 export const AGENT_TOKEN_PREFIX = 'an_';
 export const VIEWER_TOKEN_PREFIX = 'anv_';
@@ -102,16 +103,20 @@ export type Viewer = z.infer<typeof Viewer>;
 export const ViewerWithToken = Viewer.extend({ token: Token });
 export type ViewerWithToken = z.infer<typeof ViewerWithToken>;
 
-const person = z.string().optional().describe('Who signed on through the identity provider');
+const readerFields = {
+  name: z.string().describe('As cards and the audit log name them: "admin", "person:NAME" or "viewer:LABEL"'),
+  roles: z.record(z.string(), z.enum(ROLES)).describe('By fleet, where "*" stands for every fleet'),
+  person: z.string().optional().describe('Who signed on through the identity provider'),
+};
 
 export const Caller = z.discriminatedUnion('kind', [
   GrantedAgent.extend({ kind: z.literal('agent') }),
-  z.object({ kind: z.literal('viewer'), label: z.string(), fleets: GrantedFleets, person }),
+  z.object({ kind: z.literal('viewer'), label: z.string(), fleets: GrantedFleets, ...readerFields }),
   z.object({
     kind: z.literal('admin'),
     fleets: z.null(),
     via: z.enum(['session', 'open']).describe('"open" on a server with no password'),
-    person,
+    ...readerFields,
   }),
 ]);
 export type Caller = z.infer<typeof Caller>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Time } from '../input/input.ts';
 import { Metadata } from '../posting/metadata.ts';
+import { NextStep } from './next-step.ts';
 import { CATEGORIES, PRIORITIES } from './state.ts';
 import { Action } from '../posting/post.ts';
 import { RuleMark } from '../rules/mark.ts';
@@ -99,6 +100,14 @@ export const READER_FIELDS = {
     'time',
     Time.nullable().describe('When a snooze last ran out and so made it ping again'),
   ),
+  owner: field(
+    'text',
+    z.string().nullable().describe('Who has taken it: "admin", "person:NAME" or "viewer:LABEL"'),
+  ),
+  taken_at: field('time', Time.nullable().describe('When it first had an owner. A release leaves this')),
+  notes: field('int', z.int().describe('How many notes people have left on it')),
+  escalation: field('json', NextStep.nullable().describe('What comes next if nobody takes it')),
+  escalated_at: field('time', Time.nullable().describe('When it first reached a step of an escalation')),
 };
 
 /** What only the code that changes cards needs. */

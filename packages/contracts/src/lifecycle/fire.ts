@@ -52,6 +52,7 @@ export function blankCard(
     actions: [],
     tags: [],
     occurrences: 0,
+    notes: 0,
     first_seen_at: at,
     last_seen_at: at,
   };

@@ -14,6 +14,9 @@ export type Access =
   | 'reader'
   /** A reader of every fleet. */
   | 'full-reader'
+  /** Someone with that role in some fleet. The handler's grant holds only the fleets where they have it. */
+  | 'responder'
+  | 'fleet-admin'
   | 'admin';
 
 export interface ResponseDeclaration {

@@ -1,4 +1,10 @@
-import type { GrantedAgent, Route } from '@agent-center/contracts';
+import {
+  fleetsWith,
+  type GrantedAgent,
+  hasRoleAnywhere,
+  type Role,
+  type Route,
+} from '@agent-center/contracts';
 import {
   type Guard,
   Problem,
@@ -11,6 +17,7 @@ import type { Database } from '@agent-center/store';
 import type { Request } from 'express';
 import { agentListener, type Listener, personListener } from '../awareness/listener.ts';
 import { type Identity, type Reader, readerOf } from './identity.ts';
+import { lacksRole } from './require-role.ts';
 import { createIdentify } from './strategies.ts';
 
 // This is a type alias because an interface is not assignable to `Record<string, Guard>`.
@@ -21,6 +28,8 @@ export type Guards = {
   listener: Guard<Listener>;
   reader: Guard<Reader>;
   'full-reader': Guard<Reader>;
+  responder: Guard<Reader>;
+  'fleet-admin': Guard<Reader>;
   admin: Guard<Reader>;
 };
 
@@ -37,6 +46,12 @@ function requireAllFleets(reader: Reader): Reader {
   if (reader.grant !== 'all')
     throw new Problem('forbidden', 'This concerns every fleet, so it needs a reader of them all.');
   return reader;
+}
+
+/** Narrowing the grant here means that a handler cannot forget the role. */
+function narrowedTo(role: Role, reader: Reader): Reader {
+  if (!hasRoleAnywhere(reader.roles, role)) throw lacksRole(role);
+  return { ...reader, grant: fleetsWith(reader.roles, role) };
 }
 
 export function createGuards(db: Database, settings: Settings, pods?: IdentifyPod): Guards {
@@ -79,6 +94,8 @@ export function createGuards(db: Database, settings: Settings, pods?: IdentifyPo
         : personListener(requireAllFleets(requireReader(identity)));
     },
     'full-reader': async (req, route) => requireAllFleets(await reader(req, route)),
+    responder: async (req, route) => narrowedTo('responder', await reader(req, route)),
+    'fleet-admin': async (req, route) => narrowedTo('fleet_admin', await reader(req, route)),
     async admin(req, route) {
       const found = await reader(req, route);
       if (!found.isAdmin)

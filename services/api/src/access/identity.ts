@@ -1,4 +1,4 @@
-import type { Caller } from '@agent-center/contracts';
+import { type Caller, DEFAULT_ROLE, type Roles, rolesIn, type Viewer } from '@agent-center/contracts';
 import type { Grant, Person } from '@agent-center/store';
 
 /** Who a request is from. */
@@ -11,7 +11,9 @@ export interface Identity {
 
 /** A viewer, an admin, or a person who signed on as either. */
 export interface Reader {
+  /** The fleets in which they have the role that the route needs. */
   grant: Grant;
+  roles: Roles;
   isAdmin: boolean;
   /** The name under which cards and the audit log record this reader's actions. */
   name: string;
@@ -19,27 +21,38 @@ export interface Reader {
    * The key under which this reader's devices and read positions are stored. For a person it is the
    * provider's subject, because a name or an email address can pass to someone else.
    */
-  owner: string;
+  id: string;
   tokenHash?: string;
 }
 
-export const viewerOwner = (label: string): string => `viewer:${label}`;
-export const personOwner = (subject: string): string => `subject:${subject}`;
+export const idOfViewer = (label: string): string => `viewer:${label}`;
+export const idOfSubject = (subject: string): string => `subject:${subject}`;
+
+export function adminCaller(via: 'session' | 'open'): Caller & { kind: 'admin' } {
+  return { kind: 'admin', fleets: null, via, name: 'admin', roles: rolesIn(null, 'fleet_admin') };
+}
+
+export function viewerCaller({
+  label,
+  fleets,
+}: Pick<Viewer, 'label' | 'fleets'>): Caller & { kind: 'viewer' } {
+  return { kind: 'viewer', label, fleets, name: idOfViewer(label), roles: rolesIn(fleets, DEFAULT_ROLE) };
+}
 
 export function callerOf(person: Person | null): Caller {
-  if (person && !person.isAdmin)
-    return { kind: 'viewer', label: person.name, fleets: person.fleets, person: person.name };
-  return { kind: 'admin', fleets: null, via: 'session', person: person?.name };
+  if (!person) return adminCaller('session');
+  const caller = person.isAdmin ? adminCaller('session') : viewerCaller({ ...person, label: person.name });
+  return { ...caller, name: `person:${person.name}`, person: person.name };
 }
 
 export function readerOf({ caller, tokenHash, person }: Identity): Reader | undefined {
   if (caller.kind === 'agent') return undefined;
-  const sharedName = caller.kind === 'admin' ? 'admin' : viewerOwner(caller.label);
   return {
     grant: caller.fleets ?? 'all',
+    roles: caller.roles,
     isAdmin: caller.kind === 'admin',
-    name: person ? `person:${person.name}` : sharedName,
-    owner: person ? personOwner(person.subject) : sharedName,
+    name: caller.name,
+    id: person ? idOfSubject(person.subject) : caller.name,
     tokenHash,
   };
 }

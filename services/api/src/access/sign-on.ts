@@ -5,7 +5,7 @@ import { parseCookie } from 'cookie';
 import type { Request } from 'express';
 import { z } from 'zod';
 import type { ApiContext } from '../context.ts';
-import { personOwner } from './identity.ts';
+import { idOfSubject } from './identity.ts';
 import { type NoAccess, personOf, whyNoAccess } from './person.ts';
 import type { FlowState, RunSignOnStep } from './provider.ts';
 import { setCookieHeader, createSession } from './session-cookie.ts';
@@ -101,7 +101,7 @@ export function signOnEndpoints({ on, db, settings, log }: ApiContext): Endpoint
       if (!claims) return refuse(req, 'refused');
       if (claims instanceof Error) return refuse(req, 'unavailable', claims);
 
-      const [person, owner] = [personOf(claims, settings), personOwner(claims.sub)];
+      const [person, owner] = [personOf(claims, settings), idOfSubject(claims.sub)];
       if (!person) {
         const { reason, message } = whyNoAccess(claims, settings);
         // Groups that were left out say nothing of whether the person has lost access.

@@ -20,7 +20,7 @@ import {
 import type { Request } from 'express';
 import passport from 'passport';
 import { Strategy as CustomStrategy } from 'passport-custom';
-import { callerOf, type Identity } from './identity.ts';
+import { adminCaller, callerOf, type Identity, viewerCaller } from './identity.ts';
 import { sessionHashOf } from './session-cookie.ts';
 
 export type StrategyName = 'token' | 'cookie' | 'open';
@@ -42,7 +42,7 @@ function strategiesFor(db: Database, settings: Settings, pods?: IdentifyPod): Re
     }
     const tokenHash = hashToken(token);
     const viewer = await findViewer(db, tokenHash);
-    return viewer && { caller: { kind: 'viewer', label: viewer.label, fleets: viewer.fleets }, tokenHash };
+    return viewer && { caller: viewerCaller(viewer), tokenHash };
   }
 
   return {
@@ -66,7 +66,7 @@ function strategiesFor(db: Database, settings: Settings, pods?: IdentifyPod): Re
     open(req) {
       if (!isOpen(settings)) return Promise.resolve(undefined);
       if (settings.ALLOW_INSECURE_BIND || isLocal(req))
-        return Promise.resolve({ caller: { kind: 'admin', fleets: null, via: 'open' } });
+        return Promise.resolve({ caller: adminCaller('open') });
       const detail =
         'This server has no password, so it answers only its own machine, by a loopback name and through no proxy. Set ADMIN_PASSWORD.';
       return Promise.reject(new Problem('forbidden', detail));

@@ -18,7 +18,7 @@ export function agentListener({ id, slug, grants }: GrantedAgent): Listener {
   return { owner: id, name: `agent:${slug}`, agentId: id, agentSlug: slug, grants };
 }
 
-export function personListener({ owner, name, isAdmin }: Reader): Listener {
+export function personListener({ id: owner, name, isAdmin }: Reader): Listener {
   const writePatterns = isAdmin ? 'all' : [];
   return { owner, name, grants: { listen: 'all', emit: writePatterns, instruct: writePatterns } };
 }

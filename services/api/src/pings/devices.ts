@@ -69,13 +69,13 @@ export function deviceEndpoints(context: ApiContext): Endpoint[] {
   return [
     on(routes.listDevices, async ({ caller }) => {
       const { publicKey } = await loadVapidKeys(db, (await import('web-push')).generateVAPIDKeys);
-      const items = await withLastPings(db, (await listDestinations(db, caller.owner)).map(toDevice));
+      const items = await withLastPings(db, (await listDestinations(db, caller.id)).map(toDevice));
       return { status: 200, body: { items, public_key: publicKey } };
     }),
 
     on(
       routes.registerDevice,
-      async ({ caller: { owner, grant }, body: { endpoint: url, keys, ...preferences } }) => {
+      async ({ caller: { id: owner, grant }, body: { endpoint: url, keys, ...preferences } }) => {
         checkKeys(keys);
         await checkAddress('endpoint', url, settings);
         const now = new Date().toISOString();
@@ -105,20 +105,20 @@ export function deviceEndpoints(context: ApiContext): Endpoint[] {
 
     on(routes.changeDevice, async ({ caller, params, body }) => {
       const saved = await db.$transaction(async (tx) => {
-        const changed = { ...(await requireLockedDestination(tx, caller.owner, params.id)), ...body };
+        const changed = { ...(await requireLockedDestination(tx, caller.id, params.id)), ...body };
         return saveDestination(tx, { ...changed, match: withAgentSlug(changed.match) });
       });
       return { status: 200, body: toDevice(saved) };
     }),
 
     on(routes.deleteDevice, async ({ caller, params: { id } }) => {
-      await requireDestination(db, caller.owner, id);
+      await requireDestination(db, caller.id, id);
       await deleteDestinations(db, { id });
       return { status: 204 };
     }),
 
     on(routes.testDevice, async ({ caller, params }) => {
-      const { id } = await requireDestination(db, caller.owner, params.id);
+      const { id } = await requireDestination(db, caller.id, params.id);
       const [last] = await listPings(db, id, { limit: 1 });
       const waitMs = last ? Date.parse(last.created_at) + MIN_TEST_INTERVAL_MS - Date.now() : 0;
       if (waitMs > 0)

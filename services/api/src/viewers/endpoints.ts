@@ -9,7 +9,7 @@ import {
   type Transaction,
 } from '@agent-center/store';
 import { deleteDestinations } from '@agent-center/store/pings';
-import { type Reader, viewerOwner } from '../access/identity.ts';
+import { type Reader, idOfViewer } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 
 export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
@@ -22,7 +22,7 @@ export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
   ): Promise<NonNullable<Result>> {
     const label = sentLabel.normalize();
     async function deleteDevicesAndChange(tx: Transaction): Promise<Result> {
-      await deleteDestinations(tx, { owner: viewerOwner(label) });
+      await deleteDestinations(tx, { owner: idOfViewer(label) });
       return change(tx, label);
     }
     const result = await audited(db, deleteDevicesAndChange, () => ({ by, action, target: label }));

@@ -1,0 +1,36 @@
+// There are no schemas here, so that the dashboard can ask what a role allows by the same rule as the server.
+
+/** Lowest first. Each may do all that those before it may. */
+export const ROLES = ['reader', 'responder', 'fleet_admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const DEFAULT_ROLE: Role = 'responder';
+
+/** It cannot be a fleet's name. */
+export const EVERY_FLEET = '*';
+
+/** Someone's role by fleet. Where both a fleet's own entry and that of `EVERY_FLEET` apply, the higher counts. */
+export type Roles = Readonly<Record<string, Role>>;
+
+export function rolesIn(fleets: readonly string[] | null, role: Role): Roles {
+  return Object.fromEntries((fleets ?? [EVERY_FLEET]).map((fleet) => [fleet, role]));
+}
+
+/** The fleets in which someone has `role` or a higher one. */
+export function fleetsWith(roles: Roles, role: Role): 'all' | string[] {
+  const fleets = Object.entries(roles).flatMap(([fleet, held]) =>
+    ROLES.indexOf(held) >= ROLES.indexOf(role) ? [fleet] : [],
+  );
+  return fleets.includes(EVERY_FLEET) ? 'all' : fleets;
+}
+
+/** Pass `EVERY_FLEET` for something that concerns them all. */
+export function hasRole(roles: Roles, role: Role, fleet: string): boolean {
+  const fleets = fleetsWith(roles, role);
+  return fleets === 'all' || fleets.includes(fleet);
+}
+
+export function hasRoleAnywhere(roles: Roles, role: Role): boolean {
+  const fleets = fleetsWith(roles, role);
+  return fleets === 'all' || fleets.length > 0;
+}
