@@ -16,6 +16,8 @@ const FIGURES = [
   '/blockers',
   '/plots/volume',
   '/plots/waits',
+  '/plots/takes',
+  '/plots/escalations',
   '/plots/noisiest',
 ];
 /** A plot's buckets move on by themselves, so two replies are compared without their times. */

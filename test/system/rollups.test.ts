@@ -143,6 +143,34 @@ test('a wait ends at a resolve, an archive or a fire as activity, and restoring 
   expect(histogramOf(await waits()).map(({ count }) => count)).toEqual([1, 0, 0, 1, 0, 0, 1]);
 });
 
+test("an ask's first owner and first escalation are counted once, even if it has since become activity", async () => {
+  const start = NOW - DAY;
+  const opened = await applyMessages(
+    db,
+    ['kept', 'moved on', 'untouched'].map((key) => ask(start, key)),
+  );
+  const change = (index: number, fields) =>
+    store.changeCards(db, [opened[index].card_id], ([card], { draft }) => draft.put({ ...card, ...fields }));
+  const counts = (measure) => store.readStepCounts(db, 'all', window('30d'), [measure]);
+
+  await change(0, { escalated_at: iso(start + 5 * MINUTE) });
+  await countAll();
+  await change(0, { owner: 'admin', taken_at: iso(start + 20 * MINUTE) });
+  await change(1, { owner: 'admin', taken_at: iso(start + MINUTE) });
+  await applyMessages(db, [fire(NOW, { group_key: 'moved on' })]);
+  await countAll();
+  await change(0, { owner: null });
+  await applyMessages(db, [ask(NOW, 'kept'), ask(NOW, 'moved on')]);
+  await countAll();
+
+  expect(summariseWaits(await counts('take'))).toEqual({ count: 2, median_seconds: 60, p90_seconds: 1200 });
+  expect(await counts('escalated')).toMatchObject([{ step: 28, count: 1 }]);
+  expect((await counts('new-ask')).map(({ step, count }) => [step, count]).sort()).toEqual([
+    [28, 3],
+    [29, 1],
+  ]);
+});
+
 test('the rollups are the same whenever the job ran', async () => {
   const step = fc.record({
     kind: fc.constantFrom('activity', 'attention', 'resolve', 'count'),

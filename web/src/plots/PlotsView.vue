@@ -4,10 +4,12 @@ import { computed } from 'vue';
 import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import FleetMenu from '../fleet/FleetMenu.vue';
 import { useQueryParam } from '../shell/query-param.ts';
-import { caller } from '../session/session.ts';
+import { readsAllFleets } from '../session/session.ts';
 import PageHeader from '../ui/PageHeader.vue';
+import EscalationCard from './EscalationCard.vue';
 import NoisiestCards from './NoisiestCards.vue';
 import PipelineCards from './PipelineCards.vue';
+import TakeCard from './TakeCard.vue';
 import VolumeCard from './VolumeCard.vue';
 import WaitCards from './WaitCards.vue';
 
@@ -15,7 +17,6 @@ const RANGES: Record<Range, string> = { '1h': 'Hour', '24h': 'Day', '7d': 'Week'
 
 const [range, fleet] = [useQueryParam<Range>('range', ['24h', '1h', '7d', '30d']), useQueryParam('fleet')];
 const selection = computed(() => ({ range: range.value, fleet: fleet.value || undefined }));
-const readsAllFleets = computed(() => caller.value?.kind !== 'agent' && !caller.value?.fleets);
 </script>
 
 <template>
@@ -28,6 +29,8 @@ const readsAllFleets = computed(() => caller.value?.kind !== 'agent' && !caller.
     <div class="cards">
       <VolumeCard class="wide" :selection />
       <WaitCards :selection />
+      <TakeCard :selection />
+      <EscalationCard :selection />
       <NoisiestCards :selection />
       <PipelineCards v-if="readsAllFleets" :range />
     </div>

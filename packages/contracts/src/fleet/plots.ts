@@ -31,6 +31,14 @@ export const WaitsPlot = z.object({
 });
 export type WaitsPlot = z.infer<typeof WaitsPlot>;
 
+const escalations = {
+  asks: z.int().describe('Asks that began to wait'),
+  escalated: z.int().describe('Those of them that have reached a step of an escalation'),
+};
+
+export const EscalationsPlot = z.object({ ...escalations, ...series(escalations) });
+export type EscalationsPlot = z.infer<typeof EscalationsPlot>;
+
 export const NOISIEST_LENGTH = 10;
 
 const ofAgent = { agent_name: z.string(), agent_slug: z.string(), fleet: z.string() };

@@ -1,6 +1,13 @@
 import type { z } from 'zod';
 import { filterFields, pageOf, pagingFields } from '../feed/feed.ts';
-import { NoisiestPlot, PipelinePlot, RANGES, VolumePlot, WaitsPlot } from '../fleet/plots.ts';
+import {
+  EscalationsPlot,
+  NoisiestPlot,
+  PipelinePlot,
+  RANGES,
+  VolumePlot,
+  WaitsPlot,
+} from '../fleet/plots.ts';
 import { AGENT_ORDERS, AgentSummaries, Fleet } from '../fleet/summaries.ts';
 import { choice, line } from '../input/input.ts';
 import { route } from './route.ts';
@@ -55,6 +62,19 @@ export const plotRoutes = {
     summary: 'See how long asks waited',
     description: 'A wait ends when the ask is archived, is resolved, or fires again as activity.',
     responses: plotResponses(WaitsPlot),
+  }),
+  plotTakes: route({
+    ...plot,
+    path: '/api/v1/plots/takes',
+    summary: 'See how long asks waited for an owner',
+    description: 'This wait ends when the ask is first taken or assigned.',
+    responses: plotResponses(WaitsPlot),
+  }),
+  plotEscalations: route({
+    ...plot,
+    path: '/api/v1/plots/escalations',
+    summary: 'See how often asks escalated',
+    responses: plotResponses(EscalationsPlot),
   }),
   plotNoisiest: route({
     ...plot,

@@ -19,8 +19,10 @@ export interface ChangedCard {
   last_seen_at: number;
   waiting_since: number | null;
   archived_at: number | null;
+  taken_at: number | null;
+  escalated_at: number | null;
   /** The card's wait as the rollups hold it so far. */
-  counted: { waiting_since: number | null; waited_until: number | null };
+  counted: Record<keyof CountedWait, number | null>;
   /** True if an earlier card of its group has been counted, which makes even this card's first fire a repeat. */
   group_is_known: boolean;
   /** Its uncounted occurrences up to `through`, oldest first. Those that were pruned are missing. */
@@ -31,20 +33,23 @@ export interface ChangedCard {
   is_complete: boolean;
 }
 
-export interface CountedCard {
+export type CountedWait = Record<
+  'waiting_since' | 'waited_until' | 'taken_at' | 'escalated_at',
+  string | null
+>;
+
+export interface CountedCard extends CountedWait {
   group_hash: string;
   card_id: string;
   occurrences: number;
   last_day: string;
-  waiting_since: string | null;
-  waited_until: string | null;
 }
 
 export interface FleetRollup {
   span: number;
   start: string;
   scope: string;
-  measure: Category | 'wait';
+  measure: Category | 'wait' | 'take' | 'new-ask' | 'escalated';
   bin: number;
   count: number;
   ms: number;
@@ -73,7 +78,9 @@ function changedCards(chosen: readonly CardToCount[]): Rows<ChangedCard> {
   return sql`
     SELECT id::text, version, agent_id, fleet, group_hash::text, is_alarm, ${ms('last_seen_at')} AS last_seen_at,
       ${ms('waiting_since')} AS waiting_since, ${ms('archived_at')} AS archived_at,
-      json_build_object('waiting_since', ${ms('since')}, 'waited_until', ${ms('until')}) AS counted,
+      ${ms('taken_at')} AS taken_at, ${ms('escalated_at')} AS escalated_at,
+      json_build_object('waiting_since', ${ms('since')}, 'waited_until', ${ms('until')},
+        'taken_at', ${ms('taken')}, 'escalated_at', ${ms('escalated')}) AS counted,
       counted = 0 AND EXISTS(SELECT FROM counted_cards k WHERE k.group_hash = c.group_hash OFFSET 0) AS group_is_known,
       array_to_json(ARRAY(
         SELECT json_build_array(number, ${ms('seen_at')}, payload->>'category') FROM occurrences
@@ -82,9 +89,9 @@ function changedCards(chosen: readonly CardToCount[]): Rows<ChangedCard> {
       through, through = occurrences AS is_complete
     FROM (
       SELECT c.*, coalesce(k.occurrences, 0) AS counted, k.waiting_since AS since, k.waited_until AS until,
-        coalesce(k.occurrences, 0) + chosen.fires AS through
+        k.taken_at AS taken, k.escalated_at AS escalated, coalesce(k.occurrences, 0) + chosen.fires AS through
       FROM ${table(chosen, { version: 'bigint', fires: 'bigint' })} chosen, LATERAL (
-        SELECT id, version, agent_id, fleet, occurrences, last_seen_at, waiting_since, archived_at,
+        SELECT id, version, agent_id, fleet, occurrences, last_seen_at, waiting_since, archived_at, taken_at, escalated_at,
           ${GROUP_HASH} AS group_hash, starts_with(group_id, ${alarmGroupId()}) AS is_alarm
         FROM cards c WHERE version = chosen.version LIMIT 1
       ) c LEFT JOIN LATERAL (
@@ -95,12 +102,19 @@ function changedCards(chosen: readonly CardToCount[]): Rows<ChangedCard> {
 
 function writes({ cards, fleets, noise }: RollupAdditions): Sql[] {
   const sum = { span: 'int', start: 'timestamp', count: 'bigint' };
-  const times = { last_day: 'timestamp', waiting_since: 'timestamp', waited_until: 'timestamp' };
+  const times = {
+    last_day: 'timestamp',
+    waiting_since: 'timestamp',
+    waited_until: 'timestamp',
+    taken_at: 'timestamp',
+    escalated_at: 'timestamp',
+  };
   return [
     sql`
       ${insertInto('counted_cards', cards, { group_hash: 'bigint', card_id: 'bigint', occurrences: 'bigint', ...times })}
       ON CONFLICT (group_hash, card_id) DO UPDATE SET occurrences = excluded.occurrences,
-        last_day = excluded.last_day, waiting_since = excluded.waiting_since, waited_until = excluded.waited_until`,
+        last_day = excluded.last_day, waiting_since = excluded.waiting_since, waited_until = excluded.waited_until,
+        taken_at = excluded.taken_at, escalated_at = excluded.escalated_at`,
     sql`
       ${insertInto('fleet_rollups', fleets, { ...sum, scope: 'text', measure: 'text', bin: 'int', ms: 'bigint' })}
       ON CONFLICT (span, start, scope, measure, bin)

@@ -1,6 +1,15 @@
-import { CATEGORIES, type Category, routes } from '@agent-center/contracts';
+import {
+  CATEGORIES,
+  type Category,
+  type EscalationsPlot,
+  type Range,
+  routes,
+  type WaitsPlot,
+} from '@agent-center/contracts';
 import type { Endpoint } from '@agent-center/runtime';
 import {
+  type Database,
+  type Grant,
   narrowed,
   readNoisiest,
   readPipeline,
@@ -26,9 +35,29 @@ function series<Point>(
   };
 }
 
+function totalOf(counts: readonly StepCount[], of: StepCount['measure']): number {
+  return counts.reduce((total, { measure, count }) => total + (measure === of ? count : 0), 0);
+}
+
 function volumeOf(counts: readonly StepCount[]): Record<Category, number> {
-  const of = (category: Category): number => counts.find(({ measure }) => measure === category)?.count ?? 0;
-  return { activity: of('activity'), attention: of('attention') };
+  return { activity: totalOf(counts, 'activity'), attention: totalOf(counts, 'attention') };
+}
+
+function escalationsOf(counts: readonly StepCount[]): Pick<EscalationsPlot, 'asks' | 'escalated'> {
+  const escalated = totalOf(counts, 'escalated');
+  // Version 1.0.0 did not count new asks, and one from its time can still escalate.
+  return { asks: Math.max(totalOf(counts, 'new-ask'), escalated), escalated };
+}
+
+async function readWaits(
+  db: Database,
+  grant: Grant,
+  range: Range,
+  measure: 'wait' | 'take',
+): Promise<WaitsPlot> {
+  const window = windowOf(range, new Date());
+  const bins = await readStepCounts(db, grant, window, [measure]);
+  return { ...summariseWaits(bins), bins: histogramOf(bins), ...series(window, bins, summariseWaits) };
 }
 
 export function plotEndpoints({ on, db }: ApiContext): Endpoint[] {
@@ -39,13 +68,23 @@ export function plotEndpoints({ on, db }: ApiContext): Endpoint[] {
       return { status: 200, body: series(window, counts, volumeOf) };
     }),
 
-    on(routes.plotWaits, async ({ caller, query: { range, fleet } }) => {
+    on(routes.plotWaits, async ({ caller, query: { range, fleet } }) => ({
+      status: 200,
+      body: await readWaits(db, narrowed(caller.grant, fleet), range, 'wait'),
+    })),
+
+    on(routes.plotTakes, async ({ caller, query: { range, fleet } }) => ({
+      status: 200,
+      body: await readWaits(db, narrowed(caller.grant, fleet), range, 'take'),
+    })),
+
+    on(routes.plotEscalations, async ({ caller, query: { range, fleet } }) => {
       const window = windowOf(range, new Date());
-      const bins = await readStepCounts(db, narrowed(caller.grant, fleet), window, ['wait']);
-      return {
-        status: 200,
-        body: { ...summariseWaits(bins), bins: histogramOf(bins), ...series(window, bins, summariseWaits) },
-      };
+      const counts = await readStepCounts(db, narrowed(caller.grant, fleet), window, [
+        'new-ask',
+        'escalated',
+      ]);
+      return { status: 200, body: { ...escalationsOf(counts), ...series(window, counts, escalationsOf) } };
     }),
 
     on(routes.plotNoisiest, async ({ caller, query: { range, fleet } }) => ({
