@@ -1,3 +1,4 @@
+export * from './address-pings.ts';
 export * from './backlogs.ts';
 export * from './destinations.ts';
 export * from './last-pings.ts';
