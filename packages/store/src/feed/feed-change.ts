@@ -11,6 +11,10 @@ export class FeedChange {
   readonly writes: Sql[] = [];
   /** The revision of the rules that this change applies. If they change before it commits, it starts again. */
   rulesRevision: string | undefined;
+  /** For the timeline: who acts, if the cards' `triaged_by` does not say so, as in a merge. */
+  actor: string | undefined;
+  /** For the timeline: the cards are put back as they were, which their fields alone do not show. */
+  isUndo = false;
   readonly draft = new Draft();
   /** Reads are sent right behind the statement that locks the agents, and need not wait for its answer. */
   readonly locked: Promise<void>;
