@@ -38,3 +38,5 @@ export { MAX_WEBHOOK_BYTES, MAX_WEBHOOK_EVENTS } from './routes/webhooks.ts';
 export * from './rules/mark.ts';
 export * from './rules/match.ts';
 export * from './rules/rule.ts';
+export * from './timeline/entry.ts';
+export * from './timeline/limits.ts';
