@@ -1,0 +1,1 @@
+export { type EntrySubject, type NewEntry, recordEntries } from './record-entries.ts';
