@@ -49,3 +49,4 @@ export * from './rollups/spans.ts';
 export * from './rules/release.ts';
 export { addRule, endRule, listRules, loadRulebook } from './rules/rules.ts';
 export * from './receipts/watermarks.ts';
+export * from './timeline/index.ts';
