@@ -1,3 +1,4 @@
+import type { Roles } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 
 /**
@@ -11,7 +12,17 @@ export type Person = {
   isAdmin: boolean;
   /** Null if they may read every fleet. */
   fleets: string[] | null;
+  /** A session from before there were roles has none, and is a responder's in its `fleets`. */
+  roles?: Roles;
+  /** Left out unless the provider vouches for it. */
+  email?: string;
 };
+
+/**
+ * Groups are read only at sign-on, so a person who is removed from a group keeps its access for up to this
+ * long.
+ */
+export const PERSON_SESSION_SECONDS = 12 * 3600;
 
 export async function addSession(
   db: Database,

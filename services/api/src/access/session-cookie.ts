@@ -1,17 +1,18 @@
 import { createHmac } from 'node:crypto';
 import { basePathOf, isOpen, type Settings } from '@agent-center/runtime';
-import { addSession, type Database, newToken, type Person } from '@agent-center/store';
+import {
+  addSession,
+  type Database,
+  newToken,
+  type Person,
+  PERSON_SESSION_SECONDS,
+} from '@agent-center/store';
 import { parseCookie, stringifySetCookie } from 'cookie';
 import type { Request } from 'express';
 
 export const SESSION_COOKIE = 'agent_center_session';
 
 const ADMIN_SESSION_SECONDS = 30 * 24 * 3600;
-/**
- * Groups are read only at sign-on, so a person who is removed from a group keeps its access for up to this
- * long.
- */
-const PERSON_SESSION_SECONDS = 12 * 3600;
 
 /**
  * The hash is keyed with every setting that decides who may sign in, so changing one of them ends all

@@ -1,10 +1,12 @@
 import { routes } from '@agent-center/contracts';
 import { basePathOf, type Endpoint, Problem, publicUrlOf, RESPONDED } from '@agent-center/runtime';
+import { recordSignOn } from '@agent-center/store';
 import { deleteDestinations, setDeviceFleets } from '@agent-center/store/pings';
 import { parseCookie } from 'cookie';
 import type { Request } from 'express';
 import { z } from 'zod';
 import type { ApiContext } from '../context.ts';
+import { verifiedEmailOf } from './email-claim.ts';
 import { idOfSubject } from './identity.ts';
 import { type NoAccess, personOf, whyNoAccess } from './person.ts';
 import type { FlowState, RunSignOnStep } from './provider.ts';
@@ -108,6 +110,7 @@ export function signOnEndpoints({ on, db, settings, log }: ApiContext): Endpoint
         if (reason !== 'too-many-groups') await deleteDestinations(db, { owner });
         return refuse(req, reason, { message });
       }
+      await recordSignOn(db, { ...person, email: verifiedEmailOf(claims) }, new Date());
       await setDeviceFleets(db, owner, person.fleets ?? 'all');
       return toDashboard(req, next, await createSession(db, req, settings, person));
     }),

@@ -1,0 +1,2 @@
+export * from './known-people.ts';
+export * from './sign-ons.ts';
