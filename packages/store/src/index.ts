@@ -35,6 +35,7 @@ export { IndexBuildFailed } from './migrations/concurrent-index.ts';
 export { IncompatibleSchema } from './migrations/ledger.ts';
 export * from './migrations/migrate.ts';
 export * from './migrations/schemas.ts';
+export * from './people/index.ts';
 export * from './plots/fleet-series.ts';
 export * from './plots/noisiest.ts';
 export * from './plots/pipeline.ts';

@@ -20,6 +20,7 @@ import { registerBacklogMetrics } from './operations/backlog-metrics.ts';
 import { operationEndpoints } from './operations/endpoints.ts';
 import { queueEndpoints } from './operations/queue-endpoints.ts';
 import { pages } from './pages.ts';
+import { peopleEndpoints } from './people/endpoints.ts';
 import { deviceEndpoints } from './pings/devices.ts';
 import { destinationEndpoints } from './pings/destinations.ts';
 import { plotEndpoints } from './plots/endpoints.ts';
@@ -74,6 +75,7 @@ export function startApi(options: ApiOptions): Service {
       localAgentEndpoint(context, isEmbedded),
       ...awarenessEndpoints(context, closing.signal),
       ...viewerEndpoints(context),
+      ...peopleEndpoints(context),
       ...fleetEndpoints(context),
       ...plotEndpoints(context),
       ...sessionEndpoints(context),

@@ -11,6 +11,7 @@ import { importRoutes } from './import.ts';
 import { ingestRoutes } from './ingest.ts';
 import { listenRoutes } from './listening.ts';
 import { operationRoutes } from './operations.ts';
+import { peopleRoutes } from './people.ts';
 import { ruleRoutes } from './rules.ts';
 import { auditRoutes, sessionRoutes } from './sessions.ts';
 import { emitRoutes } from './signals.ts';
@@ -37,6 +38,7 @@ export const routeGroups = {
   'The caller': meRoutes,
   Agents: agentRoutes,
   Viewers: viewerRoutes,
+  People: peopleRoutes,
   Fleets: fleetRoutes,
   Plots: plotRoutes,
   Sessions: sessionRoutes,
@@ -65,6 +67,7 @@ export const routes = {
   ...meRoutes,
   ...agentRoutes,
   ...viewerRoutes,
+  ...peopleRoutes,
   ...fleetRoutes,
   ...plotRoutes,
   ...sessionRoutes,
