@@ -34,6 +34,20 @@ const RedisUrl = z
     'Use an address like redis://:password@host:6379.',
   );
 
+const SmtpUrl = z
+  .string()
+  .refine(
+    (url) => /^smtps?:\/\/[^?#]+$/i.test(url) && /^\/?$/.test(URL.parse(url)?.pathname ?? '-'),
+    'Use an address like smtp://user@host:587, or smtps:// for port 465. Put the password in SMTP_PASSWORD.',
+  );
+
+const Sender = z
+  .string()
+  .regex(
+    /^([^<>\r\n]*<[^\s<>@,;]+@[^\s<>@,;]+>|[^\s<>@,;]+@[^\s<>@,;]+)$/,
+    'Use an address like agents@example.com, or Agent Center <agents@example.com>.',
+  );
+
 const TrustProxy = z
   .string()
   .transform((value): boolean | number | string =>
@@ -111,6 +125,11 @@ export const settingFields = {
     .url({ protocol: /^(mailto|https)$/, error: 'Use a mailto: or https:// address.' })
     .optional(),
   ALLOW_PRIVATE_DESTINATIONS: PrivateHosts.default(false),
+  SMTP_URL: SmtpUrl.optional(),
+  SMTP_PASSWORD: z.string().optional(),
+  SMTP_FROM: Sender.optional(),
+  SMTP_STARTTLS: choice(['required', 'optional', 'off']).optional(),
+  SMTP_CA_FILE: Path.optional(),
   RETENTION_DAYS: wholeNumber(0, 36_500).default(90),
   PRUNE_EVERY_HOURS: wholeNumber(0, 8760).default(24),
   RATE_LIMIT_PER_MINUTE: wholeNumber(0, Number.MAX_SAFE_INTEGER).default(600),
