@@ -3,8 +3,8 @@ import { Time } from '../input/input.ts';
 
 export type AuditAction =
   | `agent.${'add' | 'rotate' | 'secret' | 'revoke' | 'grant' | 'expect' | 'import'}`
-  | `viewer.${'add' | 'rotate' | 'revoke' | 'import'}`
-  | `rule.${'add' | 'delete'}`
+  | `viewer.${'add' | 'change' | 'rotate' | 'revoke' | 'import'}`
+  | `rule.${'add' | 'lock' | 'unlock' | 'delete'}`
   | `destination.${'add' | 'change' | 'delete'}`;
 
 export const AuditEntry = z
