@@ -25,6 +25,7 @@ const BODIES = {
   bulk: (card) => ({ action: 'read', ids: [card.id] }),
   addAgent: () => ({ name: unique('agent') }),
   addViewer: () => ({ label: unique('viewer') }),
+  changeViewer: () => ({ role: 'reader' }),
   signIn: (_card, { password }) => ({ password }),
   setDeadline: () => ({ expect_again_in: '25h' }),
   addRule: () => ({

@@ -1,19 +1,33 @@
 import { type AuditAction, type AuditEntry, isRecord } from '@agent-center/contracts';
 import type { Database, Transaction } from './database.ts';
-import { sql, type Sql } from './sql.ts';
+import type { Grant } from './grant.ts';
+import { execute, iso, type Rows, select, sql, type Sql } from './sql.ts';
 
 export interface AuditedChange {
   by: string;
   action: AuditAction;
   target: string;
   detail?: object;
+  /**
+   * The fleets that it concerns. Someone who administers all of them may read the entry. It is the fleet of
+   * `detail.match` if left out. With none, the entry is only for those who administer every fleet.
+   */
+  fleets?: readonly string[] | null;
+}
+
+function fleetsIn({ fleets, detail }: AuditedChange): string[] {
+  if (fleets !== undefined) return [...(fleets ?? [])];
+  const match = isRecord(detail) && detail.match;
+  return isRecord(match) && typeof match.fleet === 'string' ? [match.fleet] : [];
 }
 
 /** An entry as a statement, for a change whose writes are sent together. Other changes use `audited`. */
-export function auditEntry({ by, action, target, detail = {} }: AuditedChange): Sql {
+export function auditEntry(change: AuditedChange): Sql {
+  const { by, action, target, detail = {} } = change;
   return sql`
-    INSERT INTO audit_log (at, by, action, target, detail)
-    VALUES (${new Date().toISOString()}::timestamp, ${by}, ${action}, ${target}, ${JSON.stringify(detail)}::jsonb)`;
+    INSERT INTO audit_log (at, by, action, target, detail, fleets)
+    VALUES (${new Date().toISOString()}::timestamp, ${by}, ${action}, ${target}, ${JSON.stringify(detail)}::jsonb,
+      ${fleetsIn(change)}::text[])`;
 }
 
 /**
@@ -28,10 +42,7 @@ export function audited<Result>(
   return db.$transaction(async (tx) => {
     const result = await change(tx);
     const entry = result ? describe(result) : undefined;
-    if (entry) {
-      const { by, action, target, detail = {} } = entry;
-      await tx.auditEntry.create({ data: { at: new Date(), by, action, target, detail } });
-    }
+    if (entry) await execute(tx, [auditEntry(entry)]);
     return result;
   });
 }
@@ -43,21 +54,26 @@ function slugsIn({ action, target, detail }: Pick<AuditEntry, 'action' | 'target
 }
 
 /** Lists the entries, newest first. Entries store slugs, so the agents' names are looked up here. */
-export async function listAudit(db: Database, limit: number, beforeId?: number): Promise<AuditEntry[]> {
-  const rows = await db.auditEntry.findMany({
-    where: { id: { lt: beforeId } },
-    orderBy: { id: 'desc' },
-    take: limit,
-  });
-  const entries = rows.map((row) => ({
-    ...row,
-    id: String(row.id),
-    at: row.at.toISOString(),
-    action: row.action as AuditAction,
-    detail: row.detail as AuditEntry['detail'],
-  }));
+export async function listAudit(
+  db: Database,
+  grant: Grant,
+  limit: number,
+  beforeId?: number,
+): Promise<AuditEntry[]> {
+  const isGranted =
+    grant === 'all' ? sql`true` : sql`fleets && ${grant}::text[] AND fleets <@ ${grant}::text[]`;
+  // Channels belong to no fleet, so only a reader of them all may learn their names.
+  const detail = grant === 'all' ? sql`detail` : sql`detail - 'grants'`;
+  const page: Rows<Omit<AuditEntry, 'agent_names'>> = sql`
+    SELECT id::text, ${iso('at')} AS at, by, action, target, ${detail} AS detail FROM audit_log a
+    WHERE ${isGranted} AND a.id < ${beforeId ?? Number.MAX_SAFE_INTEGER}::bigint ORDER BY a.id DESC LIMIT ${limit}`;
+  const [entries] = await select(db, page);
   const agents = await db.agent.findMany({
-    where: { slug: { in: [...new Set(entries.flatMap(slugsIn))] } },
+    where: {
+      slug: { in: [...new Set(entries.flatMap(slugsIn))] },
+      // A rule's match can name an agent of any fleet.
+      fleet: grant === 'all' ? undefined : { in: [...grant] },
+    },
     select: { slug: true, name: true },
   });
   const names = new Map(agents.map(({ slug, name }) => [slug, name]));

@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { grantFields, Grants } from '../awareness/grants.ts';
-import { line, Time } from '../input/input.ts';
+import { isRecord, line, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
 import { Period } from '../posting/post.ts';
-import { ROLES } from './roles.ts';
+import { EVERY_FLEET, ROLES } from './roles.ts';
+
+/** How many a fleet admin may bring a fleet to. Every replica of ingest holds all agents, and each viewer may have devices. */
+export const MAX_AGENTS_PER_FLEET = 10_000;
+export const MAX_VIEWERS_PER_FLEET = 1000;
 
 export const AGENT_TOKEN_PREFIX = 'an_';
 export const VIEWER_TOKEN_PREFIX = 'anv_';
@@ -73,19 +77,86 @@ export const SigningSecret = z.object({
 });
 export type SigningSecret = z.infer<typeof SigningSecret>;
 
+export const MAX_FLEETS_PER_VIEWER = 100;
+
+/** People also write "Fleet admin" and "fleet-admin". */
+export const RoleName = z.preprocess(
+  (value) => (typeof value === 'string' ? value.trim().toLowerCase().replace(/[ -]/, '_') : value),
+  z.enum(ROLES),
+);
+
+const SentRoles = z
+  .preprocess(
+    (sent, { issues }) => {
+      const keys = isRecord(sent) ? Object.keys(sent) : [EVERY_FLEET];
+      const names = keys.map((key) =>
+        key.trim() === EVERY_FLEET ? EVERY_FLEET : FleetName.safeParse(key).data,
+      );
+      const refuse = (message: string): number => issues.push({ code: 'custom', input: sent, message });
+      if (names.length === 0 || names.length > MAX_FLEETS_PER_VIEWER)
+        refuse(`Name 1 to ${MAX_FLEETS_PER_VIEWER} fleets, as in {"payments": "responder", "*": "reader"}.`);
+      else if (names.includes(undefined))
+        refuse('Each key must be the name of a fleet, such as "payments", or "*" for every fleet.');
+      else if (new Set(names).size < names.length) refuse('Name each fleet once.');
+      else if (isRecord(sent))
+        return Object.fromEntries(Object.values(sent).map((role, at) => [names[at], role]));
+      return sent;
+    },
+    z.record(z.string(), RoleName),
+  )
+  .refine(
+    (roles) =>
+      Object.values(roles).every(
+        (role) => ROLES.indexOf(role) >= ROLES.indexOf(roles[EVERY_FLEET] ?? 'reader'),
+      ),
+    'No fleet can have a lower role than "*", which includes it. Name the fleets one by one.',
+  );
+
+const viewerAccessFields = {
+  fleets: z
+    .array(FleetName)
+    .min(1, 'Name at least one fleet, or leave this out to grant them all.')
+    .max(MAX_FLEETS_PER_VIEWER)
+    .optional(),
+  role: RoleName.optional(),
+  roles: SentRoles.optional().describe(
+    'In place of fleets and role: a role by fleet, where "*" is every fleet',
+  ),
+};
+
+/** What a request says of a viewer's access. */
+export type ViewerAccess = z.output<z.ZodObject<typeof viewerAccessFields>>;
+
+const isOneForm = ({ fleets, role, roles }: ViewerAccess): boolean => !roles || (!fleets && !role);
+const ONE_FORM = { path: ['roles'], error: 'Send either roles, or fleets and role, but not both.' };
+const NEVER_BLANK = ['fleets', 'role', 'roles'] as const;
+
 export const NewViewer = strictFields(
   {
     // The label is used as a path segment, and HTTP clients normalise "." and ".." out of a path.
     label: DisplayName.regex(/[^.]/, 'Send a label with more than dots in it.'),
-    fleets: z
-      .array(FleetName)
-      .min(1, 'Name at least one fleet, or leave this out to grant them all.')
-      .max(100)
-      .optional()
-      .describe('The fleets that it may read; all of them if left out'),
+    ...viewerAccessFields,
+    fleets: viewerAccessFields.fleets.describe('The fleets that it may read; all of them if left out'),
+    role: viewerAccessFields.role.describe('Its role in those fleets; responder if left out'),
   },
-  { neverBlank: ['fleets'] },
-);
+  { neverBlank: NEVER_BLANK },
+).refine(isOneForm, ONE_FORM);
+
+export const ViewerChange = strictFields(
+  {
+    ...viewerAccessFields,
+    fleets: viewerAccessFields.fleets.describe('Replaces its fleets; they stay if this is left out'),
+    role: viewerAccessFields.role.describe('Its role in all of its fleets; it stays if this is left out'),
+  },
+  { neverBlank: NEVER_BLANK },
+)
+  .refine(isOneForm, ONE_FORM)
+  .refine(({ fleets, role, roles }) => fleets ?? role ?? roles, {
+    path: ['role'],
+    error: 'Send role, fleets or roles. For every fleet, send roles such as {"*": "reader"}.',
+  });
+
+const HeldRoles = z.record(z.string(), z.enum(ROLES)).describe('By fleet, where "*" stands for every fleet');
 
 const GrantedFleets = z.array(z.string()).nullable().describe('null grants every fleet');
 
@@ -94,6 +165,8 @@ export const Viewer = z
     id: z.string(),
     label: z.string(),
     fleets: GrantedFleets,
+    role: z.enum(ROLES).nullable().describe('null if it differs between fleets'),
+    roles: HeldRoles,
     created_at: Time,
     revoked_at: Time.nullable(),
   })
@@ -105,13 +178,19 @@ export type ViewerWithToken = z.infer<typeof ViewerWithToken>;
 
 const readerFields = {
   name: z.string().describe('As cards and the audit log name them: "admin", "person:NAME" or "viewer:LABEL"'),
-  roles: z.record(z.string(), z.enum(ROLES)).describe('By fleet, where "*" stands for every fleet'),
+  roles: HeldRoles,
   person: z.string().optional().describe('Who signed on through the identity provider'),
 };
 
 export const Caller = z.discriminatedUnion('kind', [
   GrantedAgent.extend({ kind: z.literal('agent') }),
-  z.object({ kind: z.literal('viewer'), label: z.string(), fleets: GrantedFleets, ...readerFields }),
+  z.object({
+    kind: z.literal('viewer'),
+    label: z.string(),
+    fleets: GrantedFleets,
+    via: z.literal('session').optional().describe('Set if its token has signed in, and the cookie was sent'),
+    ...readerFields,
+  }),
   z.object({
     kind: z.literal('admin'),
     fleets: z.null(),

@@ -34,3 +34,37 @@ export function hasRoleAnywhere(roles: Roles, role: Role): boolean {
   const fleets = fleetsWith(roles, role);
   return fleets === 'all' || fleets.length > 0;
 }
+
+/** The fleets that someone reads, as replies and rows give them: null stands for every fleet. */
+export function fleetsOf(roles: Roles, role: Role = 'reader'): string[] | null {
+  const fleets = fleetsWith(roles, role);
+  return fleets === 'all' ? null : fleets;
+}
+
+/** The highest role that any of these gives in each fleet. An entry that adds nothing to `EVERY_FLEET` is left out. */
+export function highestRoles(...given: Roles[]): Roles {
+  const entries = given.flatMap((roles) => Object.entries(roles));
+  const highest = new Map(entries.sort(([, a], [, b]) => ROLES.indexOf(a) - ROLES.indexOf(b)));
+  const everywhere = highest.get(EVERY_FLEET);
+  const least = everywhere ? ROLES.indexOf(everywhere) : -1;
+  return Object.fromEntries(
+    [...highest].filter(([fleet, role]) => fleet === EVERY_FLEET || ROLES.indexOf(role) > least),
+  );
+}
+
+/** Null if the role differs between fleets. */
+export function soleRole(roles: Roles): Role | null {
+  const [role = null, ...others] = new Set(Object.values(roles));
+  return others.length === 0 ? role : null;
+}
+
+/** Such as "fleet_admin in payments; reader in every fleet". */
+export function describeRoles(roles: Roles): string {
+  return ROLES.toReversed()
+    .flatMap((role) => {
+      const fleets = Object.keys(roles).filter((fleet) => roles[fleet] === role);
+      if (fleets.length === 0) return [];
+      return `${role} in ${fleets.includes(EVERY_FLEET) ? 'every fleet' : fleets.join(', ')}`;
+    })
+    .join('; ');
+}

@@ -15,7 +15,7 @@ test.for([
   ['addViewer', { label: 'x', fleet: 'team0' }, 'fleet', 'Did you mean "fleets"?'],
   ['addViewer', { label: 'x', fleet: '' }, 'fleet', 'Did you mean "fleets"?'],
   ['addViewer', { label: 'x', Fleets: ['team0'] }, 'Fleets', 'Did you mean "fleets"?'],
-  ['addViewer', { label: 'x', read_only: true }, 'read_only', 'Send only these: label, fleets.'],
+  ['addViewer', { label: 'x', read_only: true }, 'read_only', 'Send only these: label, fleets, role, roles.'],
   ['addViewer', { name: 'x' }, 'name', 'Did you mean "label"?'],
   ['addAgent', { name: 'x', fleets: ['team0'] }, 'fleets', 'Did you mean "fleet"?'],
   ['changeGrants', { listne: [] }, 'listne', 'Did you mean "listen"?'],

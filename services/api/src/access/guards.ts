@@ -68,7 +68,7 @@ export function createGuards(db: Database, settings: Settings, pods?: IdentifyPo
     }
     // Any web page can make a browser send the cookie, or make a local request to an open server. A request
     // that changes something on the strength of either must therefore come from our own origin.
-    const isAmbientCredential = identity.caller.kind === 'admin' || identity.person;
+    const isAmbientCredential = identity.caller.kind === 'admin' || identity.hasSession || identity.person;
     if (isAmbientCredential && (unsafe || method !== 'GET')) refuseForeignOrigin(req, settings);
     return identity;
   }
@@ -99,7 +99,7 @@ export function createGuards(db: Database, settings: Settings, pods?: IdentifyPo
     async admin(req, route) {
       const found = await reader(req, route);
       if (!found.isAdmin)
-        throw new Problem('forbidden', 'A viewer reads and triages. Sign in as the admin to do this.');
+        throw new Problem('forbidden', 'No role in a fleet allows this. Sign in as the admin to do it.');
       return found;
     },
   };

@@ -1,4 +1,11 @@
-import { type Caller, DEFAULT_ROLE, type Roles, rolesIn, type Viewer } from '@agent-center/contracts';
+import {
+  type Caller,
+  DEFAULT_ROLE,
+  fleetsOf,
+  type Roles,
+  rolesIn,
+  type Viewer,
+} from '@agent-center/contracts';
 import type { Grant, Person } from '@agent-center/store';
 
 /** Who a request is from. */
@@ -6,6 +13,8 @@ export interface Identity {
   caller: Caller;
   /** The hash of the viewer token or session token. A stream uses it to notice a revocation. */
   tokenHash?: string;
+  /** Whether the credential is the session cookie. */
+  hasSession?: boolean;
   person?: Person;
 }
 
@@ -32,16 +41,15 @@ export function adminCaller(via: 'session' | 'open'): Caller & { kind: 'admin' }
   return { kind: 'admin', fleets: null, via, name: 'admin', roles: rolesIn(null, 'fleet_admin') };
 }
 
-export function viewerCaller({
-  label,
-  fleets,
-}: Pick<Viewer, 'label' | 'fleets'>): Caller & { kind: 'viewer' } {
-  return { kind: 'viewer', label, fleets, name: idOfViewer(label), roles: rolesIn(fleets, DEFAULT_ROLE) };
+export function viewerCaller({ label, roles }: Pick<Viewer, 'label' | 'roles'>): Caller & { kind: 'viewer' } {
+  return { kind: 'viewer', label, fleets: fleetsOf(roles), name: idOfViewer(label), roles };
 }
 
 export function callerOf(person: Person | null): Caller {
   if (!person) return adminCaller('session');
-  const caller = person.isAdmin ? adminCaller('session') : viewerCaller({ ...person, label: person.name });
+  // A session from version 1.0.0 has only fleets.
+  const roles = person.roles ?? rolesIn(person.fleets, DEFAULT_ROLE);
+  const caller = person.isAdmin ? adminCaller('session') : viewerCaller({ label: person.name, roles });
   return { ...caller, name: `person:${person.name}`, person: person.name };
 }
 

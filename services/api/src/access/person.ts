@@ -1,4 +1,11 @@
-import { plainText } from '@agent-center/contracts';
+import {
+  DEFAULT_ROLE,
+  fleetsOf,
+  highestRoles,
+  plainText,
+  type Roles,
+  rolesIn,
+} from '@agent-center/contracts';
 import type { Settings } from '@agent-center/runtime';
 import type { Person } from '@agent-center/store';
 import { claimNamesIn, type Claims, isEmailUnverified, isMember, isWithheld } from './group-claims.ts';
@@ -12,19 +19,17 @@ function displayNameOf(claims: Claims): string {
 }
 
 /** Works out a person's access from their groups. Returns undefined if no group gives them any. */
-export function personOf(claims: Claims, settings: Settings): Person | undefined {
+export function personOf(claims: Claims, settings: Settings): (Person & { roles: Roles }) | undefined {
   const names = claimNamesIn(settings.OIDC_GROUPS_CLAIM);
   const isIn = (group: string): boolean => names.some((name) => isMember(claims, name, group));
   const isAdmin = settings.OIDC_ADMIN_GROUPS.some(isIn);
-  const fleets = settings.OIDC_READER_GROUPS.flatMap(({ group, fleets }) => (isIn(group) ? fleets : []));
-  if (!isAdmin && fleets.length === 0) return undefined;
-  const readsAll = isAdmin || fleets.includes('*');
-  return {
-    subject: claims.sub,
-    name: displayNameOf(claims),
-    isAdmin,
-    fleets: readsAll ? null : [...new Set(fleets)].sort(),
-  };
+  const given = settings.OIDC_READER_GROUPS.filter(({ group }) => isIn(group)).map(({ fleets, role }) =>
+    rolesIn(fleets, role ?? DEFAULT_ROLE),
+  );
+  if (!isAdmin && given.length === 0) return undefined;
+  const roles = isAdmin ? rolesIn(null, 'fleet_admin') : highestRoles(...given);
+  const fleets = fleetsOf(roles)?.sort() ?? null;
+  return { subject: claims.sub, name: displayNameOf(claims), isAdmin, fleets, roles };
 }
 
 export interface NoAccess {
