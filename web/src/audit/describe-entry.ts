@@ -1,4 +1,13 @@
-import type { AuditAction, AuditEntry, Destination, Grants, Match, Rule } from '@agent-center/contracts';
+import type {
+  AuditAction,
+  AuditEntry,
+  Destination,
+  Grants,
+  Match,
+  Roles,
+  Rule,
+} from '@agent-center/contracts';
+import { describeRoles } from '@agent-center/contracts/roles';
 import { describeGrants } from '../awareness/grant-text.ts';
 import { pluralize } from '../format/numbers.ts';
 import { fullTime, period } from '../format/time.ts';
@@ -18,7 +27,11 @@ type Detail = Grants &
   Pick<Destination, 'kind' | 'host' | 'min_priority'> & {
     fleet: string;
     fleets: string[] | null;
-    grants: Grants;
+    roles?: Roles;
+    earlier_roles: Roles;
+    locked?: boolean;
+    /** Only a reader of every fleet gets these. */
+    grants?: Grants;
     expect_again_in?: number | null;
     names: string[];
   };
@@ -43,6 +56,7 @@ const ofRule =
     details: [
       `${describeMatch(rule.match)}: ${describeEffect(rule)}`,
       rule.until ? `Until ${fullTime(rule.until)}` : undefined,
+      rule.locked ? 'Locked' : undefined,
     ],
   });
 
@@ -56,7 +70,7 @@ const ofDestination =
 const ACTIONS: Partial<Record<string, Describe>> = {
   'agent.add': ({ fleet, expect_again_in, grants }) => ({
     verb: 'added the agent',
-    details: [`In the fleet ${fleet}`, expected(expect_again_in), describeGrants(grants)],
+    details: [`In the fleet ${fleet}`, expected(expect_again_in), grants && describeGrants(grants)],
   }),
   'agent.rotate': plain('rotated the token of'),
   'agent.secret': plain('made a signing secret for'),
@@ -70,14 +84,20 @@ const ACTIONS: Partial<Record<string, Describe>> = {
     details: [expected(expect_again_in)],
   }),
   'agent.import': imported('agent'),
-  'viewer.add': ({ fleets }) => ({
+  'viewer.add': ({ fleets, roles }) => ({
     verb: 'added the viewer',
-    details: [`Reads ${fleets?.join(', ') ?? 'all fleets'}`],
+    details: [roles ? `As ${describeRoles(roles)}` : `Reads ${fleets?.join(', ') ?? 'all fleets'}`],
+  }),
+  'viewer.change': ({ roles = {}, earlier_roles }) => ({
+    verb: 'changed the viewer',
+    details: [`To ${describeRoles(roles)}`, `From ${describeRoles(earlier_roles)}`],
   }),
   'viewer.rotate': plain('rotated the token of the viewer'),
   'viewer.revoke': plain('revoked the viewer'),
   'viewer.import': imported('viewer'),
   'rule.add': ofRule('added the rule'),
+  'rule.lock': ofRule('locked the rule'),
+  'rule.unlock': ofRule('unlocked the rule'),
   'rule.delete': ofRule('deleted the rule'),
   'destination.add': ofDestination('added the destination'),
   'destination.change': ofDestination('changed the destination'),
