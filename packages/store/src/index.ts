@@ -48,6 +48,6 @@ export { countReceipts } from './rollups/count-receipts.ts';
 export * from './rollups/expire.ts';
 export * from './rollups/spans.ts';
 export * from './rules/release.ts';
-export { addRule, endRule, listRules, loadRulebook } from './rules/rules.ts';
+export * from './rules/rules.ts';
 export * from './receipts/watermarks.ts';
 export * from './timeline/index.ts';

@@ -9,3 +9,4 @@ export * from './pings.ts';
 export * from './scan-cards.ts';
 export * from './summary-drafts.ts';
 export * from './vapid-keys.ts';
+export * from './granted-pings.ts';
