@@ -129,7 +129,12 @@ test('a preview shows what would match, and changes nothing', async ({ agent, in
 
   const { body } = await inbox.post('/rules/preview', { match: { type: 'job.*' } }).expect(200);
 
-  expect({ ...body, items: titles(body.items) }).toEqual({ count: 1, complete: true, items: ['One'] });
+  expect({ ...body, items: titles(body.items) }).toEqual({
+    count: 1,
+    locked: 0,
+    complete: true,
+    items: ['One'],
+  });
   expect(await inbox.cards({ unread: true })).toHaveLength(2);
 });
 

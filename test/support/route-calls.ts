@@ -26,6 +26,7 @@ const BODIES = {
   addAgent: () => ({ name: unique('agent') }),
   addViewer: () => ({ label: unique('viewer') }),
   changeViewer: () => ({ role: 'reader' }),
+  changeRule: () => ({ locked: true }),
   signIn: (_card, { password }) => ({ password }),
   setDeadline: () => ({ expect_again_in: '25h' }),
   addRule: () => ({

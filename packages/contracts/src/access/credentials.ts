@@ -29,7 +29,7 @@ export const StandingDeadline = Period.describe('How long it may send nothing be
 
 export const NewAgent = strictFields({
   name: DisplayName,
-  fleet: FleetName.default('default'),
+  fleet: FleetName.optional().describe('If left out, the only fleet that you administer, or else "default"'),
   expect_again_in: StandingDeadline.optional(),
   ...grantFields,
 });

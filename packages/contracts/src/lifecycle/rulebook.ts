@@ -4,6 +4,12 @@ import { matcherOf } from '../rules/match.ts';
 import type { Rule } from '../rules/rule.ts';
 import { afterRule, strengthOf } from './rules.ts';
 
+/** Whoever cannot end a rule must not be able to override it with another, so a lock ranks as high as its scope. */
+function rankOf({ locked, match }: Rule): number {
+  if (!locked) return 0;
+  return match.fleet === undefined ? 2 : 1;
+}
+
 /** All the rules, indexed by fleet and compiled once, because they are tried on every fire. */
 export class Rulebook {
   readonly #byFleet = new Map<string | undefined, { rule: Rule; matches: (card: Matchable) => boolean }[]>();
@@ -16,13 +22,16 @@ export class Rulebook {
     }
   }
 
-  /** The rules in force that match the card: weakest first, and among equals oldest first. */
+  /** Of the rules in force that match the card, those of the highest rank: weakest first, and among equals oldest first. */
   matching(card: Matchable, now: string): Rule[] {
     const found: Rule[] = [];
     for (const fleet of [undefined, card.fleet])
       for (const { rule, matches } of this.#byFleet.get(fleet) ?? [])
         if (matches(card) && (!rule.until || rule.until > now)) found.push(rule);
-    return found.sort((a, b) => strengthOf(a) - strengthOf(b) || (a.id < b.id ? -1 : 1));
+    const highest = found.reduce((rank, rule) => Math.max(rank, rankOf(rule)), 0);
+    return found
+      .filter((rule) => rankOf(rule) === highest)
+      .sort((a, b) => strengthOf(a) - strengthOf(b) || (a.id < b.id ? -1 : 1));
   }
 
   /**

@@ -5,7 +5,7 @@ import { route, Segment } from './route.ts';
 
 const prune = {
   path: '/api/v1/prune',
-  access: 'full-reader',
+  access: 'full-responder',
   responses: { 200: { description: 'How many cards were deleted', schema: z.object({ deleted: z.int() }) } },
 } as const;
 

@@ -15,6 +15,7 @@ import { pageOf, pagingFields } from '../feed/feed.ts';
 import { route, Segment } from './route.ts';
 
 const params = { id: Segment };
+const noRoom = { 409: `The match's fleet has ${MAX_DESTINATIONS} destinations` };
 const lastPingField = {
   last_ping: Ping.nullable().describe('The newest ping that has been attempted, if its log has one'),
 };
@@ -26,8 +27,8 @@ export const destinationRoutes = {
   listDestinations: route({
     method: 'GET',
     path: '/api/v1/destinations',
-    access: 'admin',
-    summary: 'List where cards are forwarded',
+    access: 'fleet-admin',
+    summary: 'List where the cards of the fleets that you administer are forwarded',
     responses: {
       200: {
         description: 'The destinations',
@@ -38,27 +39,28 @@ export const destinationRoutes = {
   addDestination: route({
     method: 'POST',
     path: '/api/v1/destinations',
-    access: 'admin',
+    access: 'fleet-admin',
     summary: 'Forward matching cards to Slack, ntfy or a webhook',
     strict: true,
     body: NewDestination,
     responses: { 201: { description: 'The destination', schema: DestinationWithSecret } },
-    problems: { 409: `There are ${MAX_DESTINATIONS} destinations` },
+    problems: noRoom,
   }),
   changeDestination: route({
     method: 'PATCH',
     path: '/api/v1/destinations/:id',
-    access: 'admin',
+    access: 'fleet-admin',
     summary: 'Rename a destination, or change which cards it gets',
     strict: true,
     params,
     body: DestinationChange,
     responses: { 200: { description: 'The destination', schema: Destination } },
+    problems: noRoom,
   }),
   deleteDestination: route({
     method: 'DELETE',
     path: '/api/v1/destinations/:id',
-    access: 'admin',
+    access: 'fleet-admin',
     summary: 'Stop forwarding, and forget the destination and its log',
     params,
     responses: { 204: { description: 'Deleted' } },
@@ -66,7 +68,7 @@ export const destinationRoutes = {
   testDestination: route({
     method: 'POST',
     path: '/api/v1/destinations/:id/test',
-    access: 'admin',
+    access: 'fleet-admin',
     summary: 'Send a test ping',
     params,
     responses: testResponses,
@@ -74,7 +76,7 @@ export const destinationRoutes = {
   listPings: route({
     method: 'GET',
     path: '/api/v1/destinations/:id/pings',
-    access: 'admin',
+    access: 'fleet-admin',
     summary: 'List what was sent to a destination, newest first',
     params,
     query: pagingFields,

@@ -17,6 +17,8 @@ export type Access =
   /** Someone with that role in some fleet. The handler's grant holds only the fleets where they have it. */
   | 'responder'
   | 'fleet-admin'
+  /** A responder in every fleet. */
+  | 'full-responder'
   | 'admin';
 
 export interface ResponseDeclaration {

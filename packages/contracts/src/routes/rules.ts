@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { filterFields, pageOf, pagingFields } from '../feed/feed.ts';
 import { Match } from '../rules/match.ts';
-import { AddedRule, MAX_RULES_PER_FLEET, NewRule, Rule, RulePreview } from '../rules/rule.ts';
+import { AddedRule, MAX_RULES_PER_FLEET, NewRule, Rule, RuleChange, RulePreview } from '../rules/rule.ts';
 import { route, Segment } from './route.ts';
-
-const otherFleet = 'The match names a fleet that you do not read';
 
 export const ruleRoutes = {
   listRules: route({
@@ -19,12 +17,15 @@ export const ruleRoutes = {
   addRule: route({
     method: 'POST',
     path: '/api/v1/rules',
-    access: 'reader',
+    access: 'responder',
     summary: 'Mute, snooze, archive or set the priority of cards as they fire',
     strict: true,
     body: NewRule,
     responses: { 201: { description: 'The rule', schema: AddedRule } },
-    problems: { 403: otherFleet, 409: `The fleet has ${MAX_RULES_PER_FLEET} rules` },
+    problems: {
+      403: 'You are no responder in the fleet of the match or, to lock the rule, no fleet admin',
+      409: `The fleet has ${MAX_RULES_PER_FLEET} rules`,
+    },
   }),
   previewRule: route({
     method: 'POST',
@@ -33,14 +34,25 @@ export const ruleRoutes = {
     summary: 'See which open cards a rule would match',
     body: z.object({ match: Match }),
     responses: { 200: { description: 'The cards', schema: RulePreview } },
-    problems: { 403: otherFleet },
+    problems: { 403: 'The match names a fleet that you do not read' },
+  }),
+  changeRule: route({
+    method: 'PATCH',
+    path: '/api/v1/rules/:id',
+    access: 'fleet-admin',
+    summary: 'Lock or unlock a rule',
+    strict: true,
+    params: { id: Segment },
+    body: RuleChange,
+    responses: { 200: { description: 'The rule', schema: Rule } },
   }),
   deleteRule: route({
     method: 'DELETE',
     path: '/api/v1/rules/:id',
-    access: 'reader',
+    access: 'responder',
     summary: 'End a rule. The open asks that it muted come back unread',
     params: { id: Segment },
     responses: { 204: { description: 'Ended' } },
+    problems: { 403: 'You are no responder in its fleet, or it is locked and you are no fleet admin there' },
   }),
 };

@@ -12,6 +12,9 @@ import { Match } from './match.ts';
 export const MAX_RULES_PER_FLEET = 1000;
 export const MAX_PREVIEWED_CARDS = 5000;
 
+const LOCKED =
+  "Only its fleet's admin can end a locked rule, and no unlocked rule acts on a card that it matches";
+
 export const NewRule = strictFields(
   {
     match: Match,
@@ -22,10 +25,11 @@ export const NewRule = strictFields(
       .optional()
       .describe('For snooze. If left out, until the rule ends, or else an hour'),
     name: line(120).optional().describe('What cards call it. Made from the match if left out'),
+    locked: Flag.optional().describe(LOCKED),
     apply_to_open: Flag.optional().describe('true also applies it to the open cards that match now'),
     undoable: Flag.optional().describe('With apply_to_open: true adds undo to the reply'),
   },
-  { neverBlank: ['until'] },
+  { neverBlank: ['until', 'locked'] },
 )
   .refine(({ action, priority }) => (action === 'set_priority') === Boolean(priority), {
     path: ['priority'],
@@ -41,11 +45,14 @@ export const NewRule = strictFields(
   });
 export type NewRule = z.output<typeof NewRule>;
 
+export const RuleChange = strictFields({ locked: Flag.describe(LOCKED) });
+
 export const Rule = RuleMark.extend({
   match: Match,
   until: Time.nullable(),
   priority: z.enum(PRIORITIES).nullable(),
   snooze_for: z.int().nullable().describe('In seconds'),
+  locked: z.boolean().describe(LOCKED),
   created_by: z.string(),
   created_at: Time,
 }).meta({ id: 'Rule' });
@@ -64,6 +71,9 @@ export type AddedRule = z.infer<typeof AddedRule>;
 
 export const RulePreview = z.object({
   count: z.int().describe('The open cards that match'),
+  locked: z
+    .int()
+    .describe('How many of them a locked rule matches, so that an unlocked one would not act on them'),
   complete: z.boolean().describe(`false if only the newest ${MAX_PREVIEWED_CARDS} cards were tried`),
   items: z.array(Card).describe('The newest few of them'),
 });

@@ -121,6 +121,16 @@ export async function listAgents(
   return rows;
 }
 
+/** It may be revoked. */
+export async function findAgent(db: Database, slug: string): Promise<Agent | undefined> {
+  const found = await db.agent.findUnique({ where: { slug } });
+  return found ? toAgent(found) : undefined;
+}
+
+export function countActiveAgents(db: Transaction, fleet: string): Promise<number> {
+  return db.agent.count({ where: { fleet, revoked_at: null } });
+}
+
 /** Returns undefined if the fleets granted have no such agent. */
 export async function findAgentName(db: Database, grant: Grant, slug: string): Promise<string | undefined> {
   const found = await db.agent.findUnique({ where: { slug }, select: { name: true, fleet: true } });

@@ -131,7 +131,13 @@ export async function setStandingDeadline(
     feed.writes.push(
       sql`UPDATE agents SET expect_again_in = ${seconds}::int, alarm_id = NULL, expected_since = ${now}::timestamp,
         expected_by = ${seconds && !agent.revoked_at ? secondsAfter(now, seconds) : null}::timestamp WHERE slug = ${slug}`,
-      auditEntry({ by, action: 'agent.expect', target: slug, detail: { expect_again_in: seconds } }),
+      auditEntry({
+        by,
+        action: 'agent.expect',
+        target: slug,
+        detail: { expect_again_in: seconds },
+        fleets: [agent.fleet],
+      }),
     );
     return { ...agent, expect_again_in: seconds };
   });

@@ -3,13 +3,13 @@ import { Rulebook } from '@agent-center/contracts/lifecycle';
 import { auditEntry, type AuditedChange } from '../audit.ts';
 import type { Database, Transaction } from '../database.ts';
 import type { FeedChange } from '../feed/feed-change.ts';
-import { type Grant, granted } from '../grant.ts';
+import type { Grant } from '../grant.ts';
 import { execute, iso, type Rows, select, sql, type Sql } from '../sql.ts';
 import { lockCounter } from '../version-counters.ts';
 import { NEW_RULES_REVISION, RULES_REVISION } from './revision.ts';
 
 const RULE_COLUMNS = sql`
-  id, name, action, match, ${iso('until')} AS until, priority, snooze_for, created_by, ${iso('created_at')} AS created_at`;
+  id, name, action, match, ${iso('until')} AS until, priority, snooze_for, locked, created_by, ${iso('created_at')} AS created_at`;
 
 const rulesWhere = (condition: Sql): Rows<Rule> => sql`SELECT ${RULE_COLUMNS} FROM rules WHERE ${condition}`;
 
@@ -53,12 +53,12 @@ function auditDetailOf({
 
 /** False if its fleet already has as many rules as it may. */
 export function addRule(db: Database, rule: Rule): Promise<boolean> {
-  const { id, name, match, action, priority, snooze_for, until, created_by, created_at } = rule;
+  const { id, name, match, action, priority, snooze_for, until, locked, created_by, created_at } = rule;
   return changeRules(db, async (tx) => {
     if ((await tx.rule.count({ where: { fleet: match.fleet ?? null } })) >= MAX_RULES_PER_FLEET) return false;
     await execute(tx, [
       sql`INSERT INTO rules VALUES (${id}::uuid, ${match.fleet ?? null}, ${name}, ${JSON.stringify(match)}::jsonb, ${action},
-        ${priority}, ${snooze_for}::int, ${until}::timestamp, ${created_by}, ${created_at}::timestamp)`,
+        ${priority}, ${snooze_for}::int, ${until}::timestamp, ${created_by}, ${created_at}::timestamp, ${locked}::boolean)`,
       NEW_RULES_REVISION,
       auditEntry({ by: created_by, action: 'rule.add', ...auditDetailOf(rule) }),
     ]);
@@ -66,24 +66,60 @@ export function addRule(db: Database, rule: Rule): Promise<boolean> {
   });
 }
 
-/** Takes the rule out of force, after which `releaseRule` must delete it. False if the reader has no such rule. */
-export function endRule(db: Database, grant: Grant, id: string, by: string, now: string): Promise<boolean> {
+/** Who changes a rule, and when. `authorize` sees the rule under the lock, and throws if they may not. */
+export interface RuleRequest {
+  id: string;
+  by: string;
+  now: string;
+  authorize: (rule: Rule) => void;
+}
+
+async function findRuleInForce(
+  tx: Transaction,
+  { id, now, authorize }: RuleRequest,
+): Promise<Rule | undefined> {
+  const [[rule]] = await select(
+    tx,
+    rulesWhere(sql`id = ${id}::uuid AND (until IS NULL OR until > ${now}::timestamp)`),
+  );
+  if (rule) authorize(rule);
+  return rule;
+}
+
+/** Takes the rule out of force, after which `releaseRule` must delete it. Undefined if no such rule is in force. */
+export function endRule(db: Database, request: RuleRequest): Promise<Rule | undefined> {
   return changeRules(db, async (tx) => {
-    const [[rule]] = await select(
-      tx,
-      rulesWhere(
-        sql`id = ${id}::uuid AND ${granted(grant, 'fleet')} AND (until IS NULL OR until > ${now}::timestamp)`,
-      ),
-    );
-    if (!rule) return false;
+    const rule = await findRuleInForce(tx, request);
+    if (!rule) return undefined;
     await execute(tx, [
       // 1970, so that it has ended even for a replica whose clock is behind.
-      sql`UPDATE rules SET until = 'epoch' WHERE id = ${id}::uuid`,
+      sql`UPDATE rules SET until = 'epoch' WHERE id = ${rule.id}::uuid`,
       NEW_RULES_REVISION,
-      auditEntry({ by, action: 'rule.delete', ...auditDetailOf(rule) }),
+      auditEntry({ by: request.by, action: 'rule.delete', ...auditDetailOf(rule) }),
     ]);
-    return true;
+    return rule;
   });
+}
+
+/** Undefined if no such rule is in force. */
+export function setRuleLock(db: Database, request: RuleRequest, locked: boolean): Promise<Rule | undefined> {
+  return changeRules(db, async (tx) => {
+    const rule = await findRuleInForce(tx, request);
+    if (!rule || rule.locked === locked) return rule;
+    const changed = { ...rule, locked };
+    await execute(tx, [
+      sql`UPDATE rules SET locked = ${locked}::boolean WHERE id = ${rule.id}::uuid`,
+      NEW_RULES_REVISION,
+      auditEntry({ by: request.by, action: locked ? 'rule.lock' : 'rule.unlock', ...auditDetailOf(changed) }),
+    ]);
+    return changed;
+  });
+}
+
+/** The locked rules that can match a card of this fleet, or of any fleet if none is named. Some may have ended. */
+export async function listLockedRules(db: Database, fleet: string | undefined): Promise<Rule[]> {
+  const inFleet = fleet === undefined ? sql`true` : sql`(fleet IS NULL OR fleet = ${fleet})`;
+  return (await select(db, rulesWhere(sql`locked AND ${inFleet}`)))[0];
 }
 
 /** A rule for every fleet can name another fleet's agent, so only a reader of them all sees it. */

@@ -1,4 +1,5 @@
 import {
+  EVERY_FLEET,
   fleetsWith,
   type GrantedAgent,
   hasRoleAnywhere,
@@ -17,7 +18,7 @@ import type { Database } from '@agent-center/store';
 import type { Request } from 'express';
 import { agentListener, type Listener, personListener } from '../awareness/listener.ts';
 import { type Identity, type Reader, readerOf } from './identity.ts';
-import { lacksRole } from './require-role.ts';
+import { lacksRole, requireRole } from './require-role.ts';
 import { createIdentify } from './strategies.ts';
 
 // This is a type alias because an interface is not assignable to `Record<string, Guard>`.
@@ -29,6 +30,7 @@ export type Guards = {
   reader: Guard<Reader>;
   'full-reader': Guard<Reader>;
   responder: Guard<Reader>;
+  'full-responder': Guard<Reader>;
   'fleet-admin': Guard<Reader>;
   admin: Guard<Reader>;
 };
@@ -95,6 +97,11 @@ export function createGuards(db: Database, settings: Settings, pods?: IdentifyPo
     },
     'full-reader': async (req, route) => requireAllFleets(await reader(req, route)),
     responder: async (req, route) => narrowedTo('responder', await reader(req, route)),
+    async 'full-responder'(req, route) {
+      const found = requireAllFleets(await reader(req, route));
+      requireRole(found, 'responder', EVERY_FLEET);
+      return found;
+    },
     'fleet-admin': async (req, route) => narrowedTo('fleet_admin', await reader(req, route)),
     async admin(req, route) {
       const found = await reader(req, route);

@@ -37,6 +37,9 @@ export interface Reader {
 export const idOfViewer = (label: string): string => `viewer:${label}`;
 export const idOfSubject = (subject: string): string => `subject:${subject}`;
 
+/** Undefined unless the reader holds a viewer token. */
+export const labelOf = ({ id }: Reader): string | undefined => /^viewer:(.*)$/s.exec(id)?.[1];
+
 export function adminCaller(via: 'session' | 'open'): Caller & { kind: 'admin' } {
   return { kind: 'admin', fleets: null, via, name: 'admin', roles: rolesIn(null, 'fleet_admin') };
 }

@@ -13,28 +13,32 @@ import {
 } from '@agent-center/store';
 import { z } from 'zod';
 import type { Reader } from '../access/identity.ts';
+import { fleetWithin } from '../access/require-role.ts';
 import type { ApiContext } from '../context.ts';
 import { NameCursor, readCursor, toPage } from '../paging.ts';
+import {
+  noSuchAgent,
+  requireGrantable,
+  requireManagedAgent,
+  requireRoom,
+  requireRotatable,
+} from './permissions.ts';
 import { slugOf } from './slug.ts';
 
 const AgentCursor = z.strictObject({ fleet: NameCursor, slug: NameCursor });
 
-export function noSuchAgent(): Problem {
-  return new Problem('not-found', 'There is no agent with that slug. `agent-center agent list` shows them.');
-}
-
 export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
   async function setDeadline(
     caller: Reader,
-    slug: string,
+    slugOrName: string,
     seconds: number | null,
   ): Promise<{ status: 200; body: Agent }> {
-    const agent = await setStandingDeadline(db, slugOf(slug), seconds, caller.name);
+    const { slug } = await requireManagedAgent(db, caller, slugOrName);
+    const agent = await setStandingDeadline(db, slug, seconds, caller.name);
     if (!agent) throw noSuchAgent();
     return { status: 200, body: agent };
   }
 
-  // Each `:slug` goes through `slugOf`, so a caller may give the agent's name instead.
   return [
     on(routes.listAgents, async ({ caller, query }) => {
       if (query.limit === undefined && query.cursor === undefined)
@@ -45,13 +49,19 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
     }),
 
     on(routes.addAgent, async ({ caller, body }) => {
-      const { name, fleet, expect_again_in, listen = [], emit = [], instruct = [] } = body;
+      const { name, expect_again_in, listen = [], emit = [], instruct = [] } = body;
+      const fleet = fleetWithin(caller, 'fleet_admin', body.fleet, 'fleet') ?? 'default';
       const slug = slugOf(name);
       const detail = { name, fleet, expect_again_in, grants: { listen, emit, instruct } };
+      requireGrantable(caller, detail.grants);
       const agent = await audited(
         db,
-        (tx) => addAgent(tx, { slug, ...detail }, new Date()),
-        () => ({ by: caller.name, action: 'agent.add', target: slug, detail }),
+        async (tx) => {
+          const added = await addAgent(tx, { slug, ...detail }, new Date());
+          await requireRoom(tx, caller, fleet);
+          return added;
+        },
+        () => ({ by: caller.name, action: 'agent.add', target: slug, detail, fleets: [fleet] }),
       );
       if (!agent)
         throw new Problem(
@@ -62,10 +72,16 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
     }),
 
     on(routes.rotateAgent, async ({ caller, params }) => {
+      const { slug, fleet, revoked_at } = await requireManagedAgent(db, caller, params.slug);
       const agent = await audited(
         db,
-        (tx) => rotateAgent(tx, slugOf(params.slug)),
-        ({ slug }) => ({ by: caller.name, action: 'agent.rotate', target: slug }),
+        async (tx) => {
+          const rotated = await rotateAgent(tx, slug);
+          await requireRotatable(tx, caller, slug);
+          if (revoked_at) await requireRoom(tx, caller, fleet);
+          return rotated;
+        },
+        () => ({ by: caller.name, action: 'agent.rotate', target: slug, fleets: [fleet] }),
       );
       if (!agent) throw noSuchAgent();
       wakeups.publish('credentials', null);
@@ -74,11 +90,12 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
     }),
 
     on(routes.rotateSigningSecret, async ({ caller, params }) => {
-      const slug = slugOf(params.slug);
+      const { slug, fleet } = await requireManagedAgent(db, caller, params.slug);
       const rotated = await audited(
         db,
         (tx) => rotateSigningSecret(tx, slug),
-        ({ secret }) => (secret ? { by: caller.name, action: 'agent.secret', target: slug } : undefined),
+        ({ secret }) =>
+          secret ? { by: caller.name, action: 'agent.secret', target: slug, fleets: [fleet] } : undefined,
       );
       if (!rotated) throw noSuchAgent();
       if (!rotated.secret)
@@ -95,11 +112,11 @@ export function agentEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
     on(routes.endDeadline, ({ caller, params }) => setDeadline(caller, params.slug, null)),
 
     on(routes.revokeAgent, async ({ caller, params }) => {
-      const slug = slugOf(params.slug);
+      const { slug, fleet } = await requireManagedAgent(db, caller, params.slug);
       const isRevoked = await audited(
         db,
         (tx) => revokeAgent(tx, slug, new Date()),
-        () => ({ by: caller.name, action: 'agent.revoke', target: slug }),
+        () => ({ by: caller.name, action: 'agent.revoke', target: slug, fleets: [fleet] }),
       );
       if (!isRevoked) throw noSuchAgent();
       wakeups.publish('credentials', null);

@@ -1,7 +1,7 @@
 import { covers, routes } from '@agent-center/contracts';
 import type { Endpoint } from '@agent-center/runtime';
 import { audited, changeGrants, findGrants, listGrantedAgents } from '@agent-center/store';
-import { noSuchAgent } from '../agents/endpoints.ts';
+import { noSuchAgent } from '../agents/permissions.ts';
 import { slugOf } from '../agents/slug.ts';
 import type { ApiContext } from '../context.ts';
 import { NameCursor, readCursor, toPage } from '../paging.ts';

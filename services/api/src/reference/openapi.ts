@@ -16,6 +16,7 @@ const SCHEMES: Record<Access, string[]> = {
   reader: ['viewerToken', 'session'],
   'full-reader': ['viewerToken', 'session'],
   responder: ['viewerToken', 'session'],
+  'full-responder': ['viewerToken', 'session'],
   'fleet-admin': ['viewerToken', 'session'],
   admin: ['session'],
 };
@@ -31,7 +32,9 @@ function problemsOf({
 }: Route): Partial<Record<number, string>> {
   return {
     ...(access !== 'public' && { 401: 'The credential is missing, unknown or of the wrong kind' }),
-    ...(['admin', 'fleet-admin', 'responder', 'full-reader', 'listener'].includes(access) && {
+    ...(['admin', 'fleet-admin', 'responder', 'full-responder', 'full-reader', 'listener'].includes(
+      access,
+    ) && {
       403: 'The credential is not granted this',
     }),
     ...(params && { 404: 'Nothing that you may see has that id' }),

@@ -1,39 +1,53 @@
 import {
+  EVERY_FLEET,
+  hasRole,
+  hasRoleAnywhere,
   type Match,
   MAX_RULES_PER_FLEET,
   newMessageId,
   type NewRule,
+  type Role,
   routes,
   type Rule,
 } from '@agent-center/contracts';
-import { type Endpoint, invalid, Problem } from '@agent-center/runtime';
+import { type Endpoint, Problem } from '@agent-center/runtime';
 import {
   addRule,
-  allows,
   type Database,
   endRule,
   findAgentName,
-  type Grant,
   listRules,
   narrowed,
   releaseRule,
+  type RuleRequest,
+  setRuleLock,
 } from '@agent-center/store';
 import { z } from 'zod';
-import { slugOf } from '../agents/slug.ts';
+import type { Reader } from '../access/identity.ts';
+import { fleetWithin, requireRole, requireRoleOver } from '../access/require-role.ts';
 import type { ApiContext } from '../context.ts';
 import { readCursor, toPage } from '../paging.ts';
+import { withAgentSlug } from '../pings/agent-slug.ts';
 import { applyToOpenCards, previewMatch } from './open-cards.ts';
 
-/** A reader of some fleets writes rules for one of them at a time. An agent's name works as its slug. */
-function matchWithin(grant: Grant, match: Match): Match {
-  const fleet = match.fleet ?? (grant !== 'all' && grant.length === 1 ? grant[0] : undefined);
-  if (grant !== 'all' && !fleet)
-    throw invalid([
-      { loc: 'match.fleet', msg: `Send one of the fleets that you read: ${grant.join(', ')}.` },
-    ]);
-  if (fleet && !allows(grant, fleet))
-    throw new Problem('forbidden', 'match.fleet is not a fleet that you read.');
-  return { ...match, fleet, agent: match.agent && slugOf(match.agent) };
+function matchWithin(caller: Reader, role: Role, match: Match): Match {
+  return withAgentSlug({ ...match, fleet: fleetWithin(caller, role, match.fleet, 'match.fleet') });
+}
+
+const noSuchRule = (): Problem =>
+  new Problem('not-found', 'There is no rule with that id. It may have ended.');
+
+function requestFor(caller: Reader, role: Role, id: string): RuleRequest {
+  if (!z.guid().safeParse(id).success) throw noSuchRule();
+  function authorize({ match: { fleet }, locked }: Rule): void {
+    requireRoleOver(caller, role, fleet, noSuchRule);
+    if (locked && !hasRole(caller.roles, 'fleet_admin', fleet ?? EVERY_FLEET))
+      throw new Problem(
+        'forbidden',
+        'This rule is locked. Ask whoever administers its fleet to end or unlock it.',
+      );
+  }
+  return { id, by: caller.name, now: new Date().toISOString(), authorize };
 }
 
 async function nameOf(db: Database, { action, priority }: NewRule, match: Match): Promise<string> {
@@ -64,6 +78,7 @@ function ruleFrom(sent: NewRule, name: string, match: Match, by: string): Rule {
     until: sent.until ?? null,
     priority: sent.priority ?? null,
     snooze_for: sent.snooze_for ?? null,
+    locked: sent.locked ?? false,
     created_by: by,
     created_at: now.toISOString(),
   };
@@ -78,7 +93,8 @@ export function ruleEndpoints({ on, db }: ApiContext): Endpoint[] {
     }),
 
     on(routes.addRule, async ({ caller, body }) => {
-      const match = matchWithin(caller.grant, body.match);
+      const match = matchWithin(caller, 'responder', body.match);
+      if (body.locked) requireRole(caller, 'fleet_admin', match.fleet ?? EVERY_FLEET);
       const rule = ruleFrom(body, body.name ?? (await nameOf(db, body, match)), match, caller.name);
       if (!(await addRule(db, rule)))
         throw new Problem('conflict', `A fleet may have ${MAX_RULES_PER_FLEET} rules. Delete one first.`);
@@ -87,16 +103,23 @@ export function ruleEndpoints({ on, db }: ApiContext): Endpoint[] {
       return { status: 201, body: { ...rule, changed, undo: body.undoable ? undo : undefined } };
     }),
 
-    on(routes.previewRule, async ({ caller, body }) => ({
-      status: 200,
-      body: await previewMatch(db, matchWithin(caller.grant, body.match)),
-    })),
+    on(routes.previewRule, async ({ caller, body: { match } }) => {
+      // With no fleet named, it previews the fleets that the caller's own rule would cover.
+      const role = !match.fleet && hasRoleAnywhere(caller.roles, 'responder') ? 'responder' : 'reader';
+      return { status: 200, body: await previewMatch(db, matchWithin(caller, role, match)) };
+    }),
 
-    on(routes.deleteRule, async ({ caller, params: { id } }) => {
-      const now = new Date().toISOString();
-      if (!z.guid().safeParse(id).success || !(await endRule(db, caller.grant, id, caller.name, now)))
-        throw new Problem('not-found', 'There is no rule with that id. It may have ended.');
-      await releaseRule(db, id.toLowerCase(), now);
+    on(routes.changeRule, async ({ caller, params, body }) => {
+      const rule = await setRuleLock(db, requestFor(caller, 'fleet_admin', params.id), body.locked);
+      if (!rule) throw noSuchRule();
+      return { status: 200, body: rule };
+    }),
+
+    on(routes.deleteRule, async ({ caller, params }) => {
+      const request = requestFor(caller, 'responder', params.id);
+      const rule = await endRule(db, request);
+      if (!rule) throw noSuchRule();
+      await releaseRule(db, rule.id, request.now);
       return { status: 204 };
     }),
   ];

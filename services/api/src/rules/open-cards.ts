@@ -8,8 +8,8 @@ import {
   type RulePreview,
   type Undo,
 } from '@agent-center/contracts';
-import { afterRuleAdded } from '@agent-center/contracts/lifecycle';
-import { changeCards, type Database, listCards, loadRulebook } from '@agent-center/store';
+import { afterRuleAdded, Rulebook } from '@agent-center/contracts/lifecycle';
+import { changeCards, type Database, listCards, listLockedRules, loadRulebook } from '@agent-center/store';
 import { CHUNK } from '../triage/triage.ts';
 import { undoOf } from '../triage/undo.ts';
 
@@ -29,12 +29,14 @@ async function* candidates(db: Database, match: Match): AsyncGenerator<Card[]> {
 /** It reads every fleet, so the caller must first limit the match to the reader's. */
 export async function previewMatch(db: Database, match: Match): Promise<RulePreview> {
   const matches = matcherOf(match);
-  const preview: RulePreview = { count: 0, complete: true, items: [] };
+  const [locked, now] = [new Rulebook(await listLockedRules(db, match.fleet)), new Date().toISOString()];
+  const preview: RulePreview = { count: 0, locked: 0, complete: true, items: [] };
   let tried = 0;
   for await (const cards of candidates(db, match)) {
     if (tried >= MAX_PREVIEWED_CARDS) return { ...preview, complete: cards.length === 0 };
     const found = cards.filter(matches);
     preview.count += found.length;
+    preview.locked += found.filter((card) => locked.matching(card, now).length > 0).length;
     preview.items.push(...found.slice(0, SAMPLE - preview.items.length));
     tried += cards.length;
   }
@@ -56,7 +58,7 @@ export async function applyToOpenCards(
       const rulebook = await loadRulebook(feed);
       const now = new Date().toISOString();
       return cards.flatMap((card) => {
-        // The card may have changed since it was listed, or the rule may have ended.
+        // The card may have changed since it was listed, and the rule may have ended or be overridden by a locked one.
         const stillMatches = rulebook.matching(card, now).some(({ id }) => id === rule.id);
         const next = stillMatches ? afterRuleAdded(card, rule, now) : card;
         return next === card ? [] : { before: card, after: feed.draft.put(next) };

@@ -1,9 +1,10 @@
 import type { ServerResponse } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import { occasionalWarning, poll, type Poller, unavailable } from '@agent-center/runtime';
-import { type Database, liveReaderTokens } from '@agent-center/store';
+import { type Database, findViewersByLabel, liveReaderTokens } from '@agent-center/store';
 import { readSignalsTag } from '@agent-center/store/awareness';
 import { Gauge } from 'prom-client';
-import type { Reader } from '../access/identity.ts';
+import { idOfViewer, labelOf, type Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 import { Broadcaster } from './broadcaster.ts';
 import type { Cursor } from './steps.ts';
@@ -80,8 +81,14 @@ export class StreamManager {
     const streams = [...this.#streams];
     const hashes = new Set(streams.flatMap(({ reader }) => reader.tokenHash ?? []));
     if (hashes.size === 0) return;
+    const labels = new Set(streams.flatMap(({ reader }) => labelOf(reader) ?? []));
     const live = await liveReaderTokens(this.#db, [...hashes], new Date());
-    for (const stream of streams)
-      if (stream.reader.tokenHash && !live.has(stream.reader.tokenHash)) stream.end();
+    const viewers = labels.size > 0 ? await findViewersByLabel(this.#db, [...labels]) : [];
+    const rolesById = new Map(viewers.map(({ label, roles }) => [idOfViewer(label), roles]));
+    for (const stream of streams) {
+      const { id, roles, tokenHash } = stream.reader;
+      if (tokenHash && !live.has(tokenHash)) stream.end();
+      else if (!isDeepStrictEqual(roles, rolesById.get(id) ?? roles)) stream.endForNewRoles();
+    }
   }
 }

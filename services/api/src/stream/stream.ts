@@ -4,6 +4,7 @@ import { CHANNELS_CHANGED, type Frames } from './frames.ts';
 import type { Cursor, Step } from './steps.ts';
 
 const HEARTBEAT_MS = 15_000;
+const RESET = 'event: reset\ndata: {}\n\n';
 const STALL_MS = 10_000;
 /**
  * A reset makes the client fetch again. Without this pause, a long prune would cause one reset for each
@@ -65,6 +66,12 @@ export class Stream {
     if (!this.#started || !this.isReady || tag === this.#signalsTag) return;
     this.#signalsTag = tag;
     this.#write(CHANNELS_CHANGED);
+  }
+
+  /** The client reconnects with its new roles. It gets a reset first, since it may hold the wrong fleets' cards. */
+  endForNewRoles(): void {
+    if (this.#started && !this.res.writableEnded) this.res.write(RESET);
+    this.end();
   }
 
   end(): void {

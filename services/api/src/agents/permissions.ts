@@ -1,0 +1,48 @@
+import { type Agent, type Grants, MAX_AGENTS_PER_FLEET } from '@agent-center/contracts';
+import { Problem } from '@agent-center/runtime';
+import {
+  countActiveAgents,
+  type Database,
+  findAgent,
+  findGrants,
+  type Transaction,
+} from '@agent-center/store';
+import type { Reader } from '../access/identity.ts';
+import { requireRoleOver } from '../access/require-role.ts';
+import { slugOf } from './slug.ts';
+
+export function noSuchAgent(): Problem {
+  return new Problem('not-found', 'There is no agent with that slug. `agent-center agent list` shows them.');
+}
+
+/** An agent is never deleted and never changes its fleet, so this stays true without a lock. */
+export async function requireManagedAgent(db: Database, caller: Reader, slugOrName: string): Promise<Agent> {
+  const agent = await findAgent(db, slugOf(slugOrName));
+  if (!agent) throw noSuchAgent();
+  requireRoleOver(caller, 'fleet_admin', agent.fleet, noSuchAgent);
+  return agent;
+}
+
+const grantsAny = (grants: Grants): boolean => Object.values(grants).some((patterns) => patterns.length > 0);
+
+/** Channels belong to no fleet, so no role in a fleet can grant one. */
+export function requireGrantable(caller: Reader, grants: Grants): void {
+  if (!caller.isAdmin && grantsAny(grants))
+    throw new Problem('forbidden', 'Only the admin can grant channels. Leave out listen, emit and instruct.');
+}
+
+/** Whoever rotates an agent gets its token, and so its channels. Call it under the lock that rotating takes. */
+export async function requireRotatable(tx: Transaction, caller: Reader, slug: string): Promise<void> {
+  const grants = caller.isAdmin ? undefined : await findGrants(tx, slug);
+  if (grants && grantsAny(grants))
+    throw new Problem(
+      'forbidden',
+      'This agent is granted channels, so only the admin can give it a new token. You can still revoke it.',
+    );
+}
+
+/** Call it after an agent was written, so that a refusal rolls that back. The admin has no limit. */
+export async function requireRoom(tx: Transaction, caller: Reader, fleet: string): Promise<void> {
+  if (!caller.isAdmin && (await countActiveAgents(tx, fleet)) > MAX_AGENTS_PER_FLEET)
+    throw new Problem('conflict', `A fleet may have ${MAX_AGENTS_PER_FLEET} agents. Revoke one first.`);
+}
