@@ -23,10 +23,10 @@ export const SentSeverity = z.preprocess(
   }),
 );
 
-export const Escalation = z
+export const ChannelEscalation = z
   .object({ severity: z.enum(SEVERITIES), fleet: z.string(), category: z.enum(CATEGORIES) })
   .meta({ id: 'Escalation' });
-export type Escalation = z.infer<typeof Escalation>;
+export type ChannelEscalation = z.infer<typeof ChannelEscalation>;
 
 export const SentEscalation = strictFields({
   severity: SentSeverity.describe('Events at or above this raise a card, one for each kind'),
@@ -43,7 +43,7 @@ export const Channel = z
     states: z.int(),
     tasks: z.int().describe('Those that are not done'),
     instructions: z.int(),
-    escalation: Escalation.nullable(),
+    escalation: ChannelEscalation.nullable(),
   })
   .meta({ id: 'Channel' });
 export type Channel = z.infer<typeof Channel>;

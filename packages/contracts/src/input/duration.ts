@@ -18,15 +18,15 @@ export function secondsOf(duration: string): number {
 }
 
 /**
- * Parses a duration into whole seconds, from one second up to `max`. Its JSON Schema is a plain string and
+ * Parses a duration into whole seconds, from `min` up to `max`. Its JSON Schema is a plain string and
  * not a union, so that every MCP host accepts it.
  */
-export function duration(max: string): z.ZodType<number, string | number> {
-  const error = `Send a duration from 1s to ${max}, such as "90s", "15m" or "25h", or a number of seconds.`;
+export function duration(max: string, min = '1s'): z.ZodType<number, string | number> {
+  const error = `Send a duration from ${min} to ${max}, such as "90s", "15m" or "25h", or a number of seconds.`;
   return z
     .preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string({ error }))
     .transform(secondsOf)
-    .refine((seconds) => seconds >= 1 && seconds <= secondsOf(max), error)
+    .refine((seconds) => seconds >= secondsOf(min) && seconds <= secondsOf(max), error)
     .transform(Math.round) as never;
 }
 

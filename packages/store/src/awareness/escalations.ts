@@ -1,4 +1,4 @@
-import { type Category, type Escalation, SEVERITIES } from '@agent-center/contracts';
+import { type Category, type ChannelEscalation, SEVERITIES } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { currentPosition, whereInHistory } from '../epochs/epochs.ts';
 import { type Rows, select, sql } from '../sql.ts';
@@ -17,7 +17,7 @@ export function setEscalation(
   db: Database,
   channel: string,
   agentId: string,
-  { severity, category }: Escalation,
+  { severity, category }: ChannelEscalation,
 ): Promise<void> {
   return changeSignals(db, async (change) => {
     await change.load({ channels: [channel] });
