@@ -7,6 +7,8 @@ export * from './cards/card.ts';
 export { CARD_FIELDS, type Storage, type StoredCard } from './cards/fields.ts';
 export * from './cards/next-step.ts';
 export * from './cards/state.ts';
+export * from './escalations/escalation.ts';
+export type { Run, Runs } from './escalations/run.ts';
 export * from './feed/blockers.ts';
 export * from './feed/bulk-limits.ts';
 export * from './feed/bulk-triage.ts';

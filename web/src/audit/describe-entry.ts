@@ -2,6 +2,7 @@ import type {
   AuditAction,
   AuditEntry,
   Destination,
+  Escalation,
   Grants,
   Match,
   Roles,
@@ -24,6 +25,7 @@ export interface Description {
 /** What entries record, each action a few of these. The log is never pruned, so no field may change its meaning. */
 type Detail = Grants &
   Pick<Rule, 'match' | 'action' | 'priority' | 'snooze_for' | 'until'> &
+  Pick<Escalation, 'steps'> &
   Pick<Destination, 'kind' | 'host' | 'min_priority'> & {
     fleet: string;
     fleets: string[] | null;
@@ -67,6 +69,17 @@ const ofDestination =
     details: [`${KIND_NAMES[kind]} at ${host}`, describeMatch(match), MIN_PRIORITY_NAMES[min_priority]],
   });
 
+const ofEscalation =
+  (verb: string): Describe =>
+  ({ match, min_priority, steps }) => ({
+    verb,
+    details: [
+      describeMatch(match),
+      MIN_PRIORITY_NAMES[min_priority],
+      ...steps.map(({ after, to }) => `To ${to} ${after ? `after ${period(after)}` : 'at once'}`),
+    ],
+  });
+
 const ACTIONS: Partial<Record<string, Describe>> = {
   'agent.add': ({ fleet, expect_again_in, grants }) => ({
     verb: 'added the agent',
@@ -99,6 +112,9 @@ const ACTIONS: Partial<Record<string, Describe>> = {
   'rule.lock': ofRule('locked the rule'),
   'rule.unlock': ofRule('unlocked the rule'),
   'rule.delete': ofRule('deleted the rule'),
+  'escalation.add': ofEscalation('added the escalation'),
+  'escalation.change': ofEscalation('changed the escalation'),
+  'escalation.delete': ofEscalation('deleted the escalation'),
   'destination.add': ofDestination('added the destination'),
   'destination.change': ofDestination('changed the destination'),
   'destination.delete': ofDestination('deleted the destination'),

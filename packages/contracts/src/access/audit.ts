@@ -5,6 +5,7 @@ export type AuditAction =
   | `agent.${'add' | 'rotate' | 'secret' | 'revoke' | 'grant' | 'expect' | 'import'}`
   | `viewer.${'add' | 'change' | 'rotate' | 'revoke' | 'import'}`
   | `rule.${'add' | 'lock' | 'unlock' | 'delete'}`
+  | `escalation.${'add' | 'change' | 'delete'}`
   | `destination.${'add' | 'change' | 'delete'}`;
 
 export const AuditEntry = z
