@@ -17,6 +17,7 @@ export interface StoredDestination {
   quiet_hours: QuietHours | null;
   /** The reader whose device it is. Null for a shared destination. */
   owner: string | null;
+  /** The fleets whose cards it gets by its own match. With none, it gets only the pings that are addressed to it. */
   fleets: Grant;
   created_at: string;
   /** When a device expires unless its browser registers again. */
@@ -39,12 +40,16 @@ export function toStoredDestination(row: DestinationRow): StoredDestination {
   };
 }
 
-/** The destinations that are neither gone nor expired. It is SQL so that larger statements can include it. */
+/**
+ * The destinations that follow some fleet, and are neither gone nor expired. It is SQL so that larger statements
+ * can include it.
+ */
 export function activeDestinations(now: string): Rows<StoredDestination> {
   return sql`
     SELECT id, kind, name, url, secret, match, min_priority, quiet_hours, owner, fleets,
       ${iso('created_at')} AS created_at, ${iso('lapses_at')} AS lapses_at, ${iso('gone_at')} AS gone_at
-    FROM destinations d WHERE gone_at IS NULL AND (lapses_at IS NULL OR lapses_at > ${now}::timestamp)
+    FROM destinations d
+    WHERE fleets <> '[]' AND gone_at IS NULL AND (lapses_at IS NULL OR lapses_at > ${now}::timestamp)
     ORDER BY d.created_at, id`;
 }
 

@@ -1,5 +1,4 @@
-import { randomBytes, randomUUID } from 'node:crypto';
-import { type AuditAction, type Destination, type DestinationKind, routes } from '@agent-center/contracts';
+import { type AuditAction, type Destination, routes } from '@agent-center/contracts';
 import type { Endpoint } from '@agent-center/runtime';
 import { audited, type Transaction } from '@agent-center/store';
 import {
@@ -14,7 +13,7 @@ import { z } from 'zod';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 import { readCursor, toPage } from '../paging.ts';
-import { checkAddress } from './check-address.ts';
+import { changedDestination, newDestination, toDestination } from './destination-fields.ts';
 import {
   listManagedDestinations,
   managedMatch,
@@ -23,28 +22,6 @@ import {
   requireRoom,
 } from './managed-destinations.ts';
 import { sendTestPing } from './test-ping.ts';
-
-function toDestination({
-  id,
-  kind,
-  name,
-  url,
-  match,
-  min_priority,
-  created_at,
-  gone_at,
-}: StoredDestination): Destination {
-  return {
-    id,
-    kind: kind as DestinationKind,
-    name,
-    host: new URL(url).host,
-    match,
-    min_priority,
-    created_at,
-    gone_at,
-  };
-}
 
 export function destinationEndpoints(context: ApiContext): Endpoint[] {
   const { on, db, settings } = context;
@@ -73,34 +50,16 @@ export function destinationEndpoints(context: ApiContext): Endpoint[] {
       return { status: 200, body: { items } };
     }),
 
-    on(
-      routes.addDestination,
-      async ({ caller, body: { kind, url, name, token, match: sentMatch, min_priority } }) => {
-        const match = managedMatch(caller, sentMatch);
-        await checkAddress('url', url, settings);
-        const secret = kind === 'webhook' ? `whsec_${randomBytes(32).toString('base64')}` : undefined;
-        const added = await changeAudited(caller, 'destination.add', async (tx) => {
-          await lockDestinations(tx);
-          await requireRoom(tx, match);
-          return saveDestination(tx, {
-            id: randomUUID(),
-            kind,
-            name: name ?? new URL(url).host,
-            url,
-            secret: secret ?? token ?? null,
-            match,
-            min_priority,
-            quiet_hours: null,
-            owner: null,
-            fleets: 'all',
-            created_at: new Date().toISOString(),
-            lapses_at: null,
-            gone_at: null,
-          });
-        });
-        return { status: 201, body: { ...added, secret } };
-      },
-    ),
+    on(routes.addDestination, async ({ caller, body }) => {
+      const match = managedMatch(caller, body.match);
+      const { destination, secret } = await newDestination({ ...body, match }, settings);
+      const added = await changeAudited(caller, 'destination.add', async (tx) => {
+        await lockDestinations(tx);
+        await requireRoom(tx, match);
+        return saveDestination(tx, destination);
+      });
+      return { status: 201, body: { ...added, secret } };
+    }),
 
     on(routes.changeDestination, async ({ caller, params, body }) => ({
       status: 200,
@@ -109,7 +68,7 @@ export function destinationEndpoints(context: ApiContext): Endpoint[] {
         const found = await requireManagedDestination(tx, caller, params.id);
         const match = body.match ? managedMatch(caller, body.match) : found.match;
         if (match.fleet !== found.match.fleet) await requireRoom(tx, match);
-        return saveDestination(tx, { ...found, ...body, match });
+        return saveDestination(tx, changedDestination(found, { ...body, match }));
       }),
     })),
 

@@ -4,7 +4,6 @@ import { allows, type Database, type Transaction } from '@agent-center/store';
 import { listDestinations, pingRedactorFor, type StoredDestination } from '@agent-center/store/pings';
 import type { Reader } from '../access/identity.ts';
 import { fleetWithin, requireRoleOver } from '../access/require-role.ts';
-import { withAgentSlug } from './agent-slug.ts';
 
 // A shared destination belongs to the fleet in its match. With none, it is for whoever administers every fleet.
 
@@ -28,7 +27,7 @@ export async function requireManagedDestination(
 }
 
 export function managedMatch(caller: Reader, match: Match): Match {
-  return withAgentSlug({ ...match, fleet: fleetWithin(caller, 'fleet_admin', match.fleet, 'match.fleet') });
+  return { ...match, fleet: fleetWithin(caller, 'fleet_admin', match.fleet, 'match.fleet') };
 }
 
 /** The limit is for each fleet, so that one fleet's admin cannot use up another's. Call it under the lock. */
