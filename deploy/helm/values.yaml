@@ -21,7 +21,8 @@ publicUrl: ''
 auth:
   adminPassword: ''
   adminPasswordFrom: {}
-  # For single sign-on. Its other OIDC_ settings go under `settings`.
+  # For single sign-on. Its other OIDC_ settings go under `settings`, where groups get their roles, as in
+  # OIDC_READER_GROUPS: 'checkout=payments; leads=fleet_admin:payments; audit=reader:*'.
   oidcClientSecret: ''
   oidcClientSecretFrom: {}
 

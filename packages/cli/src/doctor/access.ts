@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Client, ProblemError, UnreachableError } from '@agent-center/client';
 import { shellWord } from '@agent-center/contracts/clients';
+import { describeRoles } from '@agent-center/contracts/roles';
 import { describeProxy, proxyFor } from '@agent-center/runtime/proxy';
 import { listTools } from '../mcp/gateway.ts';
 import { connect, profilesPath, type Role, type Target, type TargetOptions } from '../profiles/index.ts';
@@ -65,7 +66,10 @@ export async function checkViewerToken(target: Target): Promise<CheckResult> {
   try {
     const caller = await clientFor(target, 'viewer').me();
     if (caller.kind !== 'viewer') return ok('None is needed: the server is open to this machine.');
-    return ok(`It reads ${caller.fleets?.join(', ') ?? 'every fleet'} as ${caller.label}.`);
+    // Version 1.0.0 of the server sends no roles.
+    const { roles } = caller as Partial<typeof caller>;
+    const asRole = roles ? ` It is a ${describeRoles(roles)}.` : '';
+    return ok(`It reads ${caller.fleets?.join(', ') ?? 'every fleet'} as ${caller.label}.${asRole}`);
   } catch (error) {
     if (target.viewer || !(error instanceof ProblemError)) return refusal(error, target, 'viewer');
     return skipped('There is none. Only `feed`, `watch` and `menubar` need one.');

@@ -94,12 +94,15 @@ function listAgents(options: ManageOptions & { limit?: number }): Promise<void> 
   );
 }
 
-type AddOptions = ManageOptions & Partial<Grants> & { fleet: string; expectAgainIn?: string };
+type AddOptions = ManageOptions & Partial<Grants> & { fleet?: string; expectAgainIn?: string };
 
 export function agentCommand(): Command {
   const add = withGrantOptions(manageCommand('add', 'Add an agent and print its token'))
     .argument('<name>')
-    .option('--fleet <fleet>', 'the fleet that it belongs to', 'default')
+    .option(
+      '--fleet <fleet>',
+      'the fleet that it belongs to (default: the only one that you administer, or "default")',
+    )
     .option('--expect-again-in <time>', 'raise an ask whenever it sends nothing for, say, 25h')
     .action((name: string, options: AddOptions) =>
       asOperator(options, async (client) => {

@@ -1,34 +1,96 @@
-import type { Viewer } from '@agent-center/contracts';
+import type { Role, Viewer, ViewerAccess, ViewerWithToken } from '@agent-center/contracts';
+import { DEFAULT_ROLE, describeRoles, rolesIn } from '@agent-center/contracts/roles';
+import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
-import { printJson, printTable } from '../common/output.ts';
+import { oneLine, printJson, printTable } from '../common/output.ts';
 import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
 
-function fleetsOf({ fleets }: Viewer): string {
-  return fleets?.join(', ') ?? 'every fleet';
+type AccessOptions = ManageOptions & { fleet?: string[]; role?: string[] };
+
+const ROLES_HELP = `
+Roles:
+  reader       reads, and has devices of its own
+  responder    also triages, takes asks, and writes notes and rules
+  fleet_admin  also manages its fleets' agents, viewers, rules, destinations and escalations
+
+Examples:
+  agent-center viewer add auditor --role reader
+  agent-center viewer add on-call --fleet payments,billing
+  agent-center viewer change on-call --role payments=fleet_admin --role '*=reader'`;
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').filter((part) => part.trim())];
 }
 
-function collectFleets(value: string, earlier: string[] = []): string[] {
-  return [...earlier, ...value.split(',').filter((fleet) => fleet.trim())];
-}
-
-export function viewerCommand(): Command {
-  const add = manageCommand('add', 'Add a viewer and print its token')
+function withAccessOptions(command: Command, defaults: { fleet: string; role: string }): Command {
+  return command
     .argument('<label>')
     .option(
       '--fleet <fleet>',
-      'a fleet that it may read; repeat it, or use commas (default: every fleet)',
-      collectFleets,
+      `a fleet that it may read; repeat it, or use commas (default: ${defaults.fleet})`,
+      collect,
     )
-    .action(async (label: string, options: ManageOptions & { fleet?: string[] }) => {
-      const { body } = await asOperator(options, (client) =>
-        client.call('POST /api/v1/viewers', { body: { label, fleets: options.fleet } }),
-      );
-      if (options.json) printJson(body);
-      else
-        console.log(
-          `${body.label} may read and triage ${fleetsOf(body)} with this token. It is shown only now:\n\n  ${body.token}\n`,
-        );
-    });
+    .option(
+      '--role <role>',
+      `its role in those fleets, or FLEET=ROLE once for each fleet (default: ${defaults.role})`,
+      collect,
+    )
+    .addHelpText('after', ROLES_HELP);
+}
+
+/** The names of roles and fleets are left for the server to check. */
+function accessIn({ fleet: fleets, role: typed }: AccessOptions): ViewerAccess {
+  if (!typed) return { fleets };
+  const [first] = typed;
+  if (typed.length === 1 && !first?.includes('=')) return { fleets, role: first as Role };
+  const pairs = typed.map((each) => each.split('=') as [string, Role]);
+  const roles = Object.fromEntries(pairs);
+  const isEachFleetOnce = pairs.length > 0 && Object.keys(roles).length === pairs.length;
+  if (fleets || !isEachFleetOnce || pairs.some(({ length }) => length !== 2))
+    throw new UserError(
+      'Give one role, as in --role reader, or leave out --fleet and give --role FLEET=ROLE once for each fleet.',
+    );
+  return { roles };
+}
+
+/** Version 1.0.0 of the server sends no roles, and there every viewer is a responder. */
+function describeAccess({ fleets, roles }: Pick<Viewer, 'fleets'> & Partial<Viewer>): string {
+  return describeRoles(roles ?? rolesIn(fleets, DEFAULT_ROLE));
+}
+
+function printToken(viewer: ViewerWithToken, { json }: ManageOptions): void {
+  if (json) return printJson(viewer);
+  const { label, token } = viewer;
+  console.log(
+    `${oneLine(label)} is a ${describeAccess(viewer)}. Its token is shown only now:\n\n  ${token}\n`,
+  );
+}
+
+export function viewerCommand(): Command {
+  const add = withAccessOptions(manageCommand('add', 'Add a viewer and print its token'), {
+    fleet: 'every fleet',
+    role: 'responder',
+  }).action(async (label: string, options: AccessOptions) => {
+    const input = { body: { label, ...accessIn(options) } };
+    const { body } = await asOperator(options, (client) => client.call('POST /api/v1/viewers', input));
+    printToken(body, options);
+  });
+
+  const change = withAccessOptions(
+    manageCommand('change', "Change a viewer's role or fleets, keeping its token"),
+    {
+      fleet: 'those that it has',
+      role: 'the one that it has',
+    },
+  ).action(async (label: string, options: AccessOptions) => {
+    if (!options.fleet && !options.role) throw new UserError('Give --role, --fleet or both.');
+    const input = { params: { label }, body: accessIn(options) };
+    const { body } = await asOperator(options, (client) =>
+      client.call('PATCH /api/v1/viewers/:label', input),
+    );
+    if (options.json) printJson(body);
+    else console.log(`${oneLine(body.label)} is a ${describeAccess(body)}.`);
+  });
 
   const list = manageCommand('list', 'List viewers').action(async (options: ManageOptions) => {
     const { body } = await asOperator(options, (client) => client.call('GET /api/v1/viewers'));
@@ -38,11 +100,21 @@ export function viewerCommand(): Command {
       {
         LABEL: ({ label }) => label,
         TOKEN: ({ revoked_at }) => (revoked_at ? 'revoked' : 'active'),
-        FLEETS: fleetsOf,
+        FLEETS: ({ fleets }) => fleets?.join(', ') ?? 'every fleet',
+        ROLE: (viewer) => viewer.role ?? describeAccess(viewer),
       },
       'No viewers yet. Add one with `agent-center viewer add LABEL`.',
     );
   });
+
+  const rotate = manageCommand('rotate', "Replace a viewer's token, reviving it if it was revoked")
+    .argument('<label>')
+    .action(async (label: string, options: ManageOptions) => {
+      const { body } = await asOperator(options, (client) =>
+        client.call('POST /api/v1/viewers/:label/token', { params: { label } }),
+      );
+      printToken(body, options);
+    });
 
   const revoke = manageCommand('revoke', "Revoke a viewer's token and end its streams")
     .argument('<label>')
@@ -55,8 +127,10 @@ export function viewerCommand(): Command {
     });
 
   return new Command('viewer')
-    .description('Manage the tokens that read and triage')
+    .description("Manage people's tokens and their roles")
     .addCommand(add)
+    .addCommand(change)
     .addCommand(list)
+    .addCommand(rotate)
     .addCommand(revoke);
 }

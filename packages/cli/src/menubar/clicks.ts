@@ -1,4 +1,5 @@
 import type { Client } from '@agent-center/client';
+import { hasRole, hasRoleAnywhere, type Roles } from '@agent-center/contracts/roles';
 import { UserError } from '@agent-center/runtime/user-error';
 import { isBlockerRow, type Row } from './rows.ts';
 
@@ -19,11 +20,16 @@ const CLICKS = new Map<string, Click>([
 
 export const isUnread = (row: Row): boolean => (isBlockerRow(row) ? row.unread > 0 : !row.read_at);
 
+function mayTriage(row: Row, roles: Roles): boolean {
+  return isBlockerRow(row) ? hasRoleAnywhere(roles, 'responder') : hasRole(roles, 'responder', row.fleet);
+}
+
 /**
  * Each `argument` includes the card's count or the blocker's version as the menu showed it, so that a click cannot
  * dismiss a card that has fired or joined since.
  */
-export function clicksOn(row: Row): { label: string; argument: string }[] {
+export function clicksOn(row: Row, roles?: Roles): { label: string; argument: string }[] {
+  if (roles && !mayTriage(row, roles)) return [];
   const target = isBlockerRow(row)
     ? `${BLOCKER_PREFIX}${row.cause}:${row.version}`
     : `${row.id}:${row.occurrences}`;

@@ -1,4 +1,5 @@
 import type { Blocker, Card } from '@agent-center/client';
+import type { Roles } from '@agent-center/contracts';
 import { ageOf, counted } from '../common/output.ts';
 import { clicksOn, isUnread } from './clicks.ts';
 import type { Item } from './lines.ts';
@@ -6,6 +7,8 @@ import { isBlockerRow, type Row } from './rows.ts';
 
 export interface Feed {
   url: string;
+  /** Version 1.0.0 of the server sends none, and lets every viewer triage. */
+  roles?: Roles;
   /** The first rows of a list, and how many it has. */
   needsYou: { rows: Row[]; total: number };
   unreadActivity: { rows: Row[]; total: number };
@@ -50,7 +53,7 @@ function describeBlocker(blocker: Blocker, url: string): Description {
 }
 
 /** `self` is the command that runs this plugin again. */
-function rowItem(row: Row, url: string, self: string[]): Item {
+function rowItem(row: Row, { url, roles }: Feed, self: string[]): Item {
   const { title, facts, links } = isBlockerRow(row) ? describeBlocker(row, url) : describeCard(row, url);
   return {
     text: `${isUnread(row) ? '●' : '○'} ${title}`,
@@ -58,15 +61,19 @@ function rowItem(row: Row, url: string, self: string[]): Item {
     items: [
       { text: facts.filter(Boolean).join(' · ') },
       ...links,
-      ...clicksOn(row).map(({ label, argument }) => ({ text: label, run: [...self, '--click', argument] })),
+      ...clicksOn(row, roles).map(({ label, argument }) => ({
+        text: label,
+        run: [...self, '--click', argument],
+      })),
     ],
   };
 }
 
-export function menuOf({ url, needsYou, unreadActivity }: Feed, self: string[]): Item[][] {
+export function menuOf(feed: Feed, self: string[]): Item[][] {
+  const { url, needsYou, unreadActivity } = feed;
   const section = (text: string, link: string, { rows, total }: Feed['needsYou']): Item[] => [
     { text, link },
-    ...rows.map((row) => rowItem(row, url, self)),
+    ...rows.map((row) => rowItem(row, feed, self)),
     ...(total > rows.length ? [{ text: `and ${total - rows.length} more…`, link }] : []),
   ];
   return [

@@ -51,7 +51,8 @@ async function readLatest(client: Client): Promise<Latest> {
 }
 
 async function readFeed(client: Client, { banners }: MenubarOptions): Promise<Feed & { latest?: Latest }> {
-  const [{ counts }, asks, activity, latest] = await Promise.all([
+  const [caller, { counts }, asks, activity, latest] = await Promise.all([
+    client.me(),
     client.facets(),
     readRows(client, { order: 'priority' }, SHOWN.asks),
     client.page({ category: 'activity', unread: true, limit: SHOWN.activity }),
@@ -59,6 +60,7 @@ async function readFeed(client: Client, { banners }: MenubarOptions): Promise<Fe
   ]);
   return {
     url: client.url,
+    roles: 'roles' in caller ? caller.roles : undefined,
     needsYou: { rows: asks, total: countRows(counts) },
     unreadActivity: { rows: activity.items, total: counts.activity_unread },
     latest,
