@@ -17,11 +17,14 @@ export type {
   Priority,
   ProblemDocument,
   Receipt,
+  Role,
+  Roles,
   SentEvent,
   Severity,
   Signal,
   Surface,
   Task,
+  Viewer,
 } from '@agent-center/contracts';
 export type { AgentQuery } from './agents.ts';
 export type * from './awareness/channel.ts';
