@@ -1,4 +1,5 @@
 import { DEFAULT_ROLE, PERSON_EXPIRY_DAYS, type Roles, rolesIn } from '@agent-center/contracts';
+import { rolesOfViewer } from '../credentials/viewers.ts';
 import { type Queryable, type Rows, select, sql } from '../sql.ts';
 import { LATEST_SIGN_ONS, type SignOn } from './sign-ons.ts';
 
@@ -27,15 +28,16 @@ interface ViewerAccess {
   label: string;
   all_fleets: boolean;
   fleets: string[];
+  roles: Roles | null;
   is_active: boolean;
 }
 
-const VIEWERS: Rows<ViewerAccess> = sql`
-  SELECT label, all_fleets, fleets, token_hash IS NOT NULL AS is_active FROM viewers`;
+export const VIEWERS: Rows<ViewerAccess> = sql`
+  SELECT label, all_fleets, fleets, roles, token_hash IS NOT NULL AS is_active FROM viewers`;
 
-function personOfViewer({ label, all_fleets, fleets, is_active }: ViewerAccess): KnownPerson {
-  const name = `viewer:${label}`;
-  const roles = is_active ? rolesIn(all_fleets ? null : fleets, DEFAULT_ROLE) : {};
+export function personOfViewer(viewer: ViewerAccess): KnownPerson {
+  const name = `viewer:${viewer.label}`;
+  const roles = viewer.is_active ? rolesOfViewer(viewer) : {};
   return { name, id: name, roles, email: null };
 }
 
