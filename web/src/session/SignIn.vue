@@ -32,12 +32,19 @@ function signOn(): void {
   );
 }
 
-const password = ref('');
+/** An agent token is sent as a token too, so that the server can say why it does not sign in. */
+const TOKEN = /\banv?_[\w-]{20,}/;
+
+const hasPassword = computed(() => methods.value?.password !== false);
+const secret = ref('');
 const field = useTemplateRef('field');
 const { mutate, error, isPending } = useMutation({
-  mutationFn: () => signIn(password.value),
+  mutationFn: () =>
+    signIn(
+      hasPassword.value && !TOKEN.test(secret.value) ? { password: secret.value } : { token: secret.value },
+    ),
   onError() {
-    password.value = '';
+    secret.value = '';
     field.value?.focus();
   },
 });
@@ -58,21 +65,16 @@ onMounted(() => {
         >Continue with single sign-on</BaseButton
       >
       <BaseInput
-        v-if="methods?.password !== false"
         ref="field"
-        v-model="password"
-        label="Password"
+        v-model="secret"
+        :label="hasPassword ? 'Password or viewer token' : 'Viewer token'"
         type="password"
         autocomplete="current-password"
         required
-        hint="The server's ADMIN_PASSWORD."
+        :hint="`The token that an admin gave you${hasPassword ? ', or ADMIN_PASSWORD' : ''}.`"
         :error="error ? errorMessage(error) : undefined"
       />
-      <BaseButton
-        v-if="methods?.password !== false"
-        type="submit"
-        :variant="methods?.sso ? 'secondary' : 'primary'"
-        :busy="isPending"
+      <BaseButton type="submit" :variant="methods?.sso ? 'secondary' : 'primary'" :busy="isPending"
         >Sign in</BaseButton
       >
     </form>

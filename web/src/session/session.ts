@@ -11,11 +11,11 @@ export const callerError = shallowRef<unknown>();
 export const isAdmin = computed(() => caller.value?.kind === 'admin');
 const reader = computed(() => (caller.value?.kind === 'agent' ? undefined : caller.value));
 export const readsAllFleets = computed(() => reader.value?.fleets === null);
-/** The person's name, if they signed on through the identity provider. */
-export const person = computed(() => reader.value?.person);
-export const canSignOut = computed(() =>
-  reader.value?.kind === 'admin' ? reader.value.via === 'session' : Boolean(person.value),
+/** The person's name, if they signed on through the identity provider or with a viewer token. */
+export const person = computed(() =>
+  reader.value?.kind === 'viewer' ? reader.value.label : reader.value?.person,
 );
+export const canSignOut = computed(() => reader.value?.via === 'session' || Boolean(reader.value?.person));
 
 /** The name under which cards record this person, as in `owner`. */
 export const ownName = computed(() => reader.value?.name);
@@ -39,8 +39,8 @@ export async function identify(): Promise<void> {
   }
 }
 
-export async function signIn(password: string): Promise<void> {
-  await api.call('POST /api/v1/session', { body: { password } });
+export async function signIn(credential: { password: string } | { token: string }): Promise<void> {
+  await api.call('POST /api/v1/session', { body: credential });
   await identify();
   if (!caller.value)
     throw new Error(

@@ -13,8 +13,8 @@ export const sessionRoutes = {
     summary: 'Learn how to sign in here',
     responses: {
       200: {
-        description: 'Both are false on an open server',
-        schema: z.object({ password: z.boolean(), sso: z.boolean() }),
+        description: 'All are false on an open server',
+        schema: z.object({ password: z.boolean(), sso: z.boolean(), token: z.boolean() }),
       },
     },
   }),
@@ -22,10 +22,19 @@ export const sessionRoutes = {
     method: 'POST',
     path: '/api/v1/session',
     access: 'public',
-    summary: 'Sign in as the admin',
-    body: z.object({ password: z.string() }),
+    summary: 'Sign in as the admin, or with a viewer token',
+    body: z
+      .object({ password: z.string().optional(), token: z.string().optional().describe('A viewer token') })
+      .refine(({ password, token }) => (password === undefined) !== (token === undefined), {
+        path: ['password'],
+        error: "Send either the admin's password, or a viewer token as token.",
+      }),
     responses: { 204: { description: 'Signed in: the reply sets a cookie that lasts 30 days' } },
-    problems: { 401: 'Wrong password', 429: 'Five failures within a minute' },
+    problems: {
+      401: 'Wrong password or token',
+      409: 'A token was sent to an open server',
+      429: 'Five failures within a minute',
+    },
   }),
   signOut: route({
     method: 'DELETE',

@@ -1,5 +1,5 @@
 import type { Roles } from '@agent-center/contracts';
-import type { Database } from '../database.ts';
+import type { Database, Transaction } from '../database.ts';
 
 /**
  * Someone who used single sign-on, with the access that their groups give. Prisma would not accept an
@@ -33,21 +33,40 @@ export async function addSession(
   await db.session.create({ data: { token_hash: tokenHash, expires_at: expiresAt, person } });
 }
 
+/** How many browsers one viewer token can be signed in on. Another sign-in ends the oldest session. */
+const MAX_VIEWER_SESSIONS = 50;
+
+export async function addViewerSession(
+  db: Database,
+  tokenHash: string,
+  expiresAt: Date,
+  viewerTokenHash: string,
+): Promise<void> {
+  await db.session.create({
+    data: { token_hash: tokenHash, expires_at: expiresAt, viewer_token_hash: viewerTokenHash },
+  });
+  await db.$executeRaw`
+    DELETE FROM sessions WHERE token_hash IN (
+      SELECT token_hash FROM sessions WHERE viewer_token_hash = ${viewerTokenHash}
+      ORDER BY expires_at DESC OFFSET ${MAX_VIEWER_SESSIONS})`;
+}
+
 export async function deleteSession(db: Database, tokenHash: string): Promise<void> {
   await db.session.deleteMany({ where: { token_hash: tokenHash } });
 }
 
 /**
- * Returns undefined if the session is unknown or has expired. One without a person was opened with the
- * admin's password.
+ * Returns undefined if the session is unknown or has expired. One with neither a person nor a viewer token
+ * was opened with the admin's password.
  */
 export async function findSession(
   db: Database,
   tokenHash: string,
   now: Date,
-): Promise<{ person: Person | null } | undefined> {
+): Promise<{ person: Person | null; viewerTokenHash: string | null } | undefined> {
   const session = await db.session.findUnique({ where: { token_hash: tokenHash } });
-  return session && session.expires_at > now ? { person: session.person as Person | null } : undefined;
+  if (!session || session.expires_at <= now) return undefined;
+  return { person: session.person as Person | null, viewerTokenHash: session.viewer_token_hash };
 }
 
 /**
@@ -55,15 +74,16 @@ export async function findSession(
  * again and again about every open stream, and this sends them all as one array.
  */
 export async function liveReaderTokens(
-  db: Database,
+  db: Transaction,
   tokenHashes: readonly string[],
   now: Date,
 ): Promise<Set<string>> {
   const rows = await db.$queryRaw<{ token_hash: string }[]>`
     SELECT token_hash FROM viewers WHERE token_hash = ANY(${tokenHashes}::text[])
     UNION ALL
-    SELECT token_hash FROM sessions
-    WHERE token_hash = ANY(${tokenHashes}::text[]) AND expires_at > ${now.toISOString()}::timestamp`;
+    SELECT token_hash FROM sessions s
+    WHERE token_hash = ANY(${tokenHashes}::text[]) AND expires_at > ${now.toISOString()}::timestamp
+      AND (viewer_token_hash IS NULL OR EXISTS (SELECT FROM viewers WHERE token_hash = s.viewer_token_hash))`;
   return new Set(rows.map(({ token_hash }) => token_hash));
 }
 

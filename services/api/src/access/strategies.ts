@@ -60,7 +60,12 @@ function strategiesFor(db: Database, settings: Settings, pods?: IdentifyPod): Re
     async cookie(req) {
       const tokenHash = sessionHashOf(req, settings);
       const session = tokenHash ? await findSession(db, tokenHash, new Date()) : undefined;
-      return session && { caller: callerOf(session.person), tokenHash, person: session.person ?? undefined };
+      if (!session) return undefined;
+      const { person, viewerTokenHash } = session;
+      if (!viewerTokenHash)
+        return { caller: callerOf(person), tokenHash, hasSession: true, person: person ?? undefined };
+      const viewer = await findViewer(db, viewerTokenHash);
+      return viewer && { caller: { ...viewerCaller(viewer), via: 'session' }, tokenHash, hasSession: true };
     },
 
     open(req) {
