@@ -68,7 +68,7 @@ export const auditRoutes = {
   listAudit: route({
     method: 'GET',
     path: '/api/v1/audit',
-    access: 'admin',
+    access: 'fleet-admin',
     summary: 'List changes to tokens, grants, deadlines, rules and destinations, newest first',
     query: pagingFields,
     responses: { 200: { description: 'A page of entries', schema: pageOf(AuditEntry) } },
