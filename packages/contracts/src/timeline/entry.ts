@@ -21,7 +21,7 @@ export const TimelineEvent = z.discriminatedUnion('kind', [
     last_at: Time,
   }),
   event(['joined', 'resolved'], {}),
-  event(['read', 'unread', 'archived', 'unarchived', 'woken', 'snooze_ended', 'undone'], {}),
+  event(['read', 'unread', 'archived', 'unarchived', 'woken', 'snooze_ended'], {}),
   event(['snoozed'], { until: Time }),
   event(['taken'], { from: formerOwner.optional() }),
   event(['assigned'], { to: owner, from: formerOwner.optional() }),
@@ -47,6 +47,7 @@ export const TimelineEntry = z
     at: Time,
     by: z.string().nullable().describe('As in triaged_by. Null if the server did it, or if it is not known'),
     on: z.enum(['card', 'blocker']).describe('Whether it is about single cards, or about a blocker as one'),
+    undo: z.literal(true).optional().describe('Set if it came about by undoing an action'),
     cards: z.int().optional().describe("In a blocker's timeline, how many of its asks it is about"),
     card_id: z.string().optional().describe("In a blocker's timeline, the ask, if it is about one"),
   })

@@ -2,7 +2,7 @@
 
 export const MAX_NOTE_LENGTH = 4000;
 
-/** On one card, or on one fleet's part of a blocker. */
+/** On one card, or on one blocker. */
 export const MAX_NOTES = 500;
 
 /** For this long, a note that repeats its writer's last one there is taken for a retry. */

@@ -28,7 +28,7 @@ export interface CountedCause {
 }
 
 /** An agent ends its ask by resolving it, or by posting activity in its place. */
-function isEndedByAgent(card: StoredCard | undefined): boolean {
+export function isEndedByAgent(card: StoredCard | undefined): boolean {
   if (!card) return false;
   return card.archived_at ? card.triaged_by === byAgent(card.agent_slug) : card.category === 'activity';
 }

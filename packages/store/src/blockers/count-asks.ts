@@ -1,7 +1,8 @@
 import type { Change } from '../feed/change.ts';
 import type { FacetCount } from '../feed/facet-counts.ts';
-import { execute, type Queryable, raw, type Rows, selectWhileLocked, sql, type Sql } from '../sql.ts';
+import { execute, iso, type Queryable, raw, type Rows, selectWhileLocked, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
+import { type AskMove, saveAskMoves, saveBlockerEnds } from '../timeline/blocker-writes.ts';
 import { CARD_OF_ASK, causesTable, hasWaitingAsks, partsOf, WAITING_COLUMNS } from './blocker-queries.ts';
 import { forgetOutdated, saveCounts, saveRepeats } from './blocker-writes.ts';
 import { CauseDraft, causesOf, type CountedCause, type StoredCause } from './cause-draft.ts';
@@ -64,33 +65,38 @@ function sharesOf(wanted: readonly Pick<AgentShare, 'cause' | 'agent_id'>[]): Ro
     LATERAL (SELECT * FROM blocker_agents WHERE cause = wanted.cause AND agent_id = wanted.agent_id LIMIT 1) s`;
 }
 
+interface LoneAsk extends WaitingAsk, AskMove {
+  is_taken: boolean;
+}
+
 /** A cause with no parts had one waiting ask at most, before this transaction. */
-function loneAsksOf(
-  causes: readonly string[],
-  changedIds: readonly string[],
-): Rows<WaitingAsk & { is_taken: boolean }> {
+function loneAsksOf(causes: readonly string[], changedIds: readonly string[]): Rows<LoneAsk> {
   return sql`
-    SELECT ${WAITING_COLUMNS}, ${isTaken('c.id', 'wanted.cause')} AS is_taken FROM ${causesTable(causes)}, LATERAL (
+    SELECT ${WAITING_COLUMNS}, ${isTaken('c.id', 'wanted.cause')} AS is_taken, ${iso('c.counted_since')} AS at,
+      (SELECT slug FROM agents WHERE id = c.agent_id) AS agent_slug
+    FROM ${causesTable(causes)}, LATERAL (
       SELECT card_id FROM waiting_asks WHERE cause = wanted.cause
         AND card_id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[]))
         AND NOT EXISTS (SELECT FROM blocker_parts WHERE cause = wanted.cause) OFFSET 0
     ) w, ${CARD_OF_ASK}`;
 }
 
+type LoadedCause = Omit<StoredCause, 'others'> & { others: LoneAsk[] };
+
 interface Loaded {
   /** Only the causes that have parts or other asks. */
-  stored: Map<string, StoredCause>;
+  stored: Map<string, LoadedCause>;
   takenIds: Set<string>;
 }
 
-const nothingStored = (): StoredCause => ({ parts: [], shares: [], others: [] });
+const nothingStored = (): LoadedCause => ({ parts: [], shares: [], others: [] });
 
 async function load(
   tx: Queryable,
   changes: readonly Change[],
   byCause: ReadonlyMap<string, Change[]>,
 ): Promise<Loaded> {
-  const stored = new Map<string, StoredCause>();
+  const stored = new Map<string, LoadedCause>();
   if (byCause.size === 0) return { stored, takenIds: new Set() };
   const causes = [...byCause.keys()];
   const agents = [...byCause].flatMap(([cause, own]) =>
@@ -124,7 +130,7 @@ async function load(
 
 /** Sends the deletions that must come first, and returns the other writes. */
 export function beginSaving(tx: Queryable, counted: readonly CountedCause[]): BlockerWrites {
-  void execute(tx, forgetOutdated(counted));
+  void execute(tx, [...forgetOutdated(counted), ...saveBlockerEnds(counted)]);
   return { writes: saveCounts(counted), totals: counted.flatMap(movedTotalsOf) };
 }
 
@@ -141,14 +147,20 @@ export async function countAsks(
   const { stored, takenIds } = await load(tx, changes, byCause);
   return (version) => {
     // Most asks are alone with their cause, and so have nothing to be counted in.
-    const shared = [...byCause].filter(([cause, own]) => own.length > 1 || stored.has(cause));
-    const counted = shared.map(([cause, own]) =>
-      new CauseDraft(cause, stored.get(cause) ?? nothingStored(), { version, takenIds }).apply(own),
-    );
+    const shared = [...byCause]
+      .filter(([cause, own]) => own.length > 1 || stored.has(cause))
+      .map(([cause, own]) => {
+        const loaded = stored.get(cause) ?? nothingStored();
+        const counted = new CauseDraft(cause, loaded, { version, takenIds }).apply(own);
+        return { counted, changes: own, loneAsks: loaded.others };
+      });
     const repeats = changes
       .flatMap(({ after }) => asWaiting(after) ?? [])
       .filter(({ cause }) => !byCause.has(cause));
-    const { writes, totals } = beginSaving(tx, counted);
-    return { writes: [...writes, ...saveRepeats(repeats)], totals };
+    const { writes, totals } = beginSaving(
+      tx,
+      shared.map(({ counted }) => counted),
+    );
+    return { writes: [...writes, ...saveRepeats(repeats), ...saveAskMoves(shared)], totals };
   };
 }

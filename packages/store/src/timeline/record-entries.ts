@@ -1,6 +1,7 @@
 import type { TimelineEvent } from '@agent-center/contracts';
 import { sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
+import { detailOf, THIS_TRANSACTION } from './entry-rows.ts';
 
 /**
  * What an entry is about. One about a blocker also shows on its asks. Only the readers of its `fleets` see it,
@@ -9,10 +10,6 @@ import { arrayText, table } from '../table.ts';
 export type EntrySubject = { card_id: string } | { cause: string; fleets: readonly string[] };
 
 export type NewEntry = EntrySubject & { event: TimelineEvent; at: string; by?: string | null };
-
-export function detailOf({ kind, ...detail }: TimelineEvent): string {
-  return JSON.stringify(detail);
-}
 
 /**
  * One statement that records entries, in any transaction or in `feed.writes`. It takes no lock, and skips a card
@@ -33,7 +30,7 @@ export function recordEntries(entries: readonly NewEntry[]): Sql {
   return sql`
     INSERT INTO timeline_entries (at, card_id, fires, cause, cards, fleets, kind, by, detail, transaction_id)
     SELECT e.at, e.card_id, c.occurrences, coalesce(e.cause, c.cause), CASE WHEN c.cause IS NOT NULL THEN 1 END,
-      coalesce(e.fleets, ARRAY[c.fleet]), e.kind, e.by, e.detail, pg_current_xact_id()::text::bigint
+      coalesce(e.fleets, ARRAY[c.fleet]), e.kind, e.by, e.detail, ${THIS_TRANSACTION}
     FROM ${sent} e LEFT JOIN LATERAL (SELECT fleet, occurrences, cause FROM cards WHERE id = e.card_id LIMIT 1) c ON true
     WHERE e.cause IS NOT NULL OR c.fleet IS NOT NULL`;
 }
