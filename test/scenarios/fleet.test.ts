@@ -76,7 +76,7 @@ test('every post and wait is counted once, and only for the readers of its fleet
   for (const range of ['1h', '7d', '30d']) expect(await volume(inbox, { range })).toEqual([63, 4]);
   expect(await volume(admin, { fleet })).toEqual([63, 4]);
   expect(await read(inbox, '/plots/waits')).toMatchObject({ count: 2, median_seconds: expect.any(Number) });
-  expect(await read(inbox, '/plots/escalations')).toMatchObject({ asks: 3, escalated: 0 });
+  expect(await read(inbox, '/plots/escalations')).toMatchObject({ asks: 4, escalated: 0 });
   expect(await read(inbox, '/plots/noisiest')).toMatchObject({
     agents: [{ agent_slug: agent.record.slug, posts: 67 }],
     groups: [
