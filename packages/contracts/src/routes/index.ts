@@ -16,6 +16,7 @@ import { ruleRoutes } from './rules.ts';
 import { auditRoutes, sessionRoutes } from './sessions.ts';
 import { emitRoutes } from './signals.ts';
 import { taskRoutes } from './tasks.ts';
+import { timelineRoutes } from './timeline.ts';
 import { triageRoutes } from './triage.ts';
 import { webhookRoutes } from './webhooks.ts';
 
@@ -26,6 +27,7 @@ export const routeGroups = {
   Reading: feedRoutes,
   Triage: triageRoutes,
   Blockers: blockerRoutes,
+  'Notes and timelines': timelineRoutes,
   Rules: ruleRoutes,
   Push: deviceRoutes,
   Forwarding: destinationRoutes,
@@ -55,6 +57,7 @@ export const routes = {
   ...feedRoutes,
   ...triageRoutes,
   ...blockerRoutes,
+  ...timelineRoutes,
   ...ruleRoutes,
   ...deviceRoutes,
   ...destinationRoutes,

@@ -7,6 +7,7 @@ import type { Writer } from '../database.ts';
 import { type Versions, withVersions } from '../epochs/with-versions.ts';
 import { RULES_REVISION } from '../rules/revision.ts';
 import { execute, selectWhileLocked } from '../sql.ts';
+import { saveTimelines } from '../timeline/change-writes.ts';
 import {
   deleteCards,
   insertCards,
@@ -35,9 +36,16 @@ async function archiveEndedAlarms(feed: FeedChange): Promise<void> {
 }
 
 /** Nearly all of the work. It touches only rows that belong to the locked agents, so writers do it side by side. */
-function saveCards(tx: Pipeline, { draft: { changes }, writes }: FeedChange): void {
+function saveCards(tx: Pipeline, feed: FeedChange): void {
+  const { changes } = feed.draft;
   const [update, insert] = [updateCards(changes), insertCards(changes)];
-  const rest = [...writes, ...deleteCards(changes), writeTexts(changes), ...saveWaitingAsks(changes)];
+  const rest = [
+    ...feed.writes,
+    ...deleteCards(changes),
+    writeTexts(changes),
+    ...saveWaitingAsks(changes),
+    ...saveTimelines(feed),
+  ];
   // A group's old card must be archived before the unique index admits its new one.
   const archives = changes.some(({ before, after }) => before && !before.archived_at && after?.archived_at);
   const stages = insert && archives ? [[update], [insert, ...rest]] : [[update, insert, ...rest]];
@@ -78,8 +86,8 @@ export function onCardsChanged(db: Writer, listener: () => void): void {
 /**
  * The one way to change cards. It locks the agents in `scope`, and lets `change` load their cards and put the
  * next states in the draft. All that must follow happens here, so that no caller can forget it: ended alarms are
- * archived, the search text, the facet counts and the blockers are written in the same transaction, and readers are woken
- * after the commit. If a rule changes meanwhile, `change` is called again in a new transaction.
+ * archived, the search text, the facet counts, the blockers and the timelines are written in the same transaction, and
+ * readers are woken after the commit. If a rule changes meanwhile, `change` is called again in a new transaction.
  */
 export async function changeFeed<Result>(
   db: Writer,

@@ -6,6 +6,7 @@ import { changeCardsWhere } from '../feed/change-cards.ts';
 import { bucketNumber, BUCKETS } from '../feed/buckets.ts';
 import { prunePings } from '../pings/prune-pings.ts';
 import { sql } from '../sql.ts';
+import { pruneTimelines } from '../timeline/prune-timelines.ts';
 import { type Chunk, deleteRows, inChunks, ROW_CHUNK } from './chunks.ts';
 
 const DAY_MS = 86_400_000;
@@ -88,5 +89,6 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
   for (const bucket of await bucketsWithStaleCards(db, before)) {
     deleted += await inChunks(CARD_CHUNK, (from) => deleteCards(db, bucket, before, from), signal);
   }
+  await pruneTimelines(db, before, signal);
   return deleted;
 }
