@@ -1,0 +1,80 @@
+import { fleetsWith, MAX_NOTES, type Page, routes, type TimelineEntry } from '@agent-center/contracts';
+import { type Endpoint, Problem } from '@agent-center/runtime';
+import {
+  addBlockerNote,
+  addCardNote,
+  fleetsWaitingOn,
+  narrowed,
+  type NoteOutcome,
+  readBlockerTimeline,
+  readCardTimeline,
+  type TimelineOrder,
+  type TimelinePage,
+} from '@agent-center/store';
+import { z } from 'zod';
+import { lacksRole, requireRoleOver } from '../access/require-role.ts';
+import { requireBlocker } from '../blockers/endpoints.ts';
+import type { ApiContext } from '../context.ts';
+import { noSuchCard } from '../feed/card-page.ts';
+import { CursorTime, readCursor, writeCursor } from '../paging.ts';
+
+const BlockerPosition = z.strictObject({ at: CursorTime, id: z.int() });
+const CardPosition = BlockerPosition.extend({ fires: z.int().min(0) });
+
+function positionIn<Position>(
+  schema: z.ZodType<Position>,
+  { order, cursor }: { order: TimelineOrder; cursor?: string },
+): Position | undefined {
+  return readCursor(z.tuple([z.literal(order), schema]), cursor)?.[1];
+}
+
+function pageOf({ items, next }: TimelinePage, order: TimelineOrder): Page<TimelineEntry> {
+  return { items, next_cursor: next ? writeCursor([order, next]) : null };
+}
+
+function replyTo(outcome: NoteOutcome): { status: 200 | 201; body: TimelineEntry } {
+  if (outcome.result === 'full')
+    throw new Problem(
+      'conflict',
+      `It has ${MAX_NOTES} notes, which is the most it can have. Go on in its linked tool.`,
+    );
+  return { status: outcome.result === 'added' ? 201 : 200, body: outcome.entry };
+}
+
+export function timelineEndpoints({ on, db }: ApiContext): Endpoint[] {
+  return [
+    on(routes.getTimeline, async ({ caller, params, query }) => {
+      const after = positionIn(CardPosition, query);
+      const page = await readCardTimeline(db, caller.grant, params.id, { ...query, after });
+      if (!page) throw noSuchCard();
+      return { status: 200, body: pageOf(page, query.order) };
+    }),
+
+    on(routes.getBlockerTimeline, async ({ caller, params, query }) => {
+      const after = positionIn(BlockerPosition, query);
+      const grant = narrowed(caller.grant, query.fleet);
+      const { cause } = await requireBlocker(db, grant, params.id);
+      const page = await readBlockerTimeline(db, grant, cause, { ...query, after });
+      return { status: 200, body: pageOf(page, query.order) };
+    }),
+
+    on(routes.addNote, async ({ caller, params, body: { text } }) => {
+      const outcome = await addCardNote(db, params.id, { text, by: caller.name }, ({ fleet }) =>
+        requireRoleOver(caller, 'responder', fleet, noSuchCard),
+      );
+      if (!outcome) throw noSuchCard();
+      return replyTo(outcome);
+    }),
+
+    on(routes.addBlockerNote, async ({ caller, params, body: { text, fleet } }) => {
+      const blocker = await requireBlocker(
+        db,
+        narrowed(fleetsWith(caller.roles, 'reader'), fleet),
+        params.id,
+      );
+      const fleets = await fleetsWaitingOn(db, narrowed(caller.grant, fleet), blocker.cause);
+      if (fleets.length === 0) throw lacksRole('responder', blocker.fleet);
+      return replyTo(await addBlockerNote(db, blocker.cause, fleets, { text, by: caller.name }));
+    }),
+  ];
+}
