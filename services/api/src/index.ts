@@ -28,6 +28,7 @@ import { referenceEndpoints } from './reference/endpoints.ts';
 import { ruleEndpoints } from './rules/endpoints.ts';
 import { streamEndpoints } from './stream/endpoints.ts';
 import { StreamManager } from './stream/stream-manager.ts';
+import { timelineEndpoints } from './timeline/endpoints.ts';
 import { triageEndpoints } from './triage/endpoints.ts';
 import { viewerEndpoints } from './viewers/endpoints.ts';
 
@@ -66,6 +67,7 @@ export function startApi(options: ApiOptions): Service {
       ...triageEndpoints(context),
       ...blockerEndpoints(context),
       ...mergingEndpoints(context),
+      ...timelineEndpoints(context),
       ...ruleEndpoints(context),
       ...deviceEndpoints(context),
       ...destinationEndpoints(context),
