@@ -1,16 +1,7 @@
 import type { PingReason } from '@agent-center/contracts';
 import { allows, type Grant } from '../grant.ts';
 import { type Queryable, type Rows, select, sql, type Sql } from '../sql.ts';
-import { arrayText, insertInto } from '../table.ts';
-
-export interface PingedPerson {
-  /** The key under which their devices are stored. */
-  id: string;
-  /** As in a card's `owner`. */
-  name: string;
-  /** Only an address that their identity provider has verified. */
-  email?: string | null;
-}
+import { addAddressedRows, type PingedPerson } from './addressed-queue.ts';
 
 /** A ping that goes to a destination or a person whatever their own match, and whether or not its asks were read. */
 export interface AddressedPing {
@@ -29,16 +20,16 @@ export interface AddressedPing {
  * sent as one summary.
  */
 export function addressPings(pings: readonly AddressedPing[], now: string): Sql {
-  return insertInto('addressed_pings', pings, {
-    destination_id: ['uuid', ({ to }) => ('destination_id' in to ? to.destination_id : null)],
-    person: ['json', ({ to }) => ('person' in to ? JSON.stringify(pick(to.person)) : null)],
-    card_ids: ['bigint[]', ({ card_ids }) => arrayText(card_ids)],
-    reason: ['json', ({ reason }) => JSON.stringify(reason)],
-    created_at: ['timestamp', () => now],
-  });
+  return addAddressedRows(
+    pings.map(({ to, card_ids, reason }) => ({
+      destination_id: 'destination_id' in to ? to.destination_id : null,
+      person: 'person' in to ? { id: to.person.id, name: to.person.name, email: to.person.email } : null,
+      card_ids: [...card_ids],
+      reason,
+      created_at: now,
+    })),
+  );
 }
-
-const pick = ({ id, name, email }: PingedPerson): PingedPerson => ({ id, name, email });
 
 /** Whether a ping about any of these fleets would reach the person, on a device or by mail. */
 export async function canReach(
@@ -53,3 +44,4 @@ export async function canReach(
   const [found] = await select(db, devices);
   return found.some((device) => fleets.some((fleet) => allows(device.fleets, fleet)));
 }
+export type { PingedPerson } from './addressed-queue.ts';
