@@ -1,12 +1,17 @@
 export * from './address-pings.ts';
+export * from './addressed-queue.ts';
 export * from './backlogs.ts';
 export * from './destinations.ts';
+export * from './incidents.ts';
 export * from './last-pings.ts';
 export * from './pending-notices.ts';
+export * from './person-destinations.ts';
+export * from './ping-work.ts';
 export type { CardFilter, PingableCard } from './pingable-card.ts';
 export * from './pinged-blockers.ts';
 export * from './pings.ts';
 export * from './scan-cards.ts';
+export * from './scan-incident-asks.ts';
 export * from './summary-drafts.ts';
 export * from './vapid-keys.ts';
 export * from './granted-pings.ts';
