@@ -11,6 +11,7 @@ import type {
   OwnCard,
   Page,
   Receipt,
+  TimelineEntry,
   TriageAction,
 } from '@agent-center/contracts';
 import { agentPage, type AgentQuery, allAgents } from './agents.ts';
@@ -39,6 +40,8 @@ export type BulkTriage = Input<'POST /api/v1/notifications/bulk'>['body'];
 export type BlockerQuery = NonNullable<Input<'GET /api/v1/blockers'>['query']>;
 export type BlockerCardsQuery = NonNullable<Input<'GET /api/v1/blockers/:id/notifications'>['query']>;
 export type BlockerTriage = Input<'POST /api/v1/blockers/:id/triage'>['body'];
+export type TimelineQuery = NonNullable<Input<'GET /api/v1/notifications/:id/timeline'>['query']>;
+export type BlockerTimelineQuery = NonNullable<Input<'GET /api/v1/blockers/:id/timeline'>['query']>;
 
 export interface BlockerOptions extends RequestOptions {
   /** Only this fleet's part of the blocker. */
@@ -275,6 +278,46 @@ export class Client extends Transport {
   async attach(card: CardOrId, { signal }: RequestOptions = {}): Promise<Card> {
     const input = { params: { id: idOf(card) }, signal };
     return (await this.callWithRetries('POST /api/v1/notifications/:id/attach', input)).body;
+  }
+
+  /** Leaves a note, which no agent sees. Sending your last note again within a few minutes adds nothing. */
+  async addNote(card: CardOrId, text: string, { signal }: RequestOptions = {}): Promise<TimelineEntry> {
+    const input = { params: { id: idOf(card) }, body: { text }, signal };
+    return (await this.callWithRetries('POST /api/v1/notifications/:id/notes', input)).body;
+  }
+
+  /** Leaves a note that shows on the blocker and on each of its asks, later ones too. */
+  async addBlockerNote(
+    blocker: BlockerOrId,
+    text: string,
+    { fleet, signal }: BlockerOptions = {},
+  ): Promise<TimelineEntry> {
+    const input = { params: { id: nameOf(blocker) }, body: { text, fleet }, signal };
+    return (await this.callWithRetries('POST /api/v1/blockers/:id/notes', input)).body;
+  }
+
+  /** All that happened to a card, oldest first unless `order` is "newest", fetched a page of `limit` at a time. */
+  timeline(
+    card: CardOrId,
+    query: Omit<TimelineQuery, 'cursor'> = {},
+    { signal }: RequestOptions = {},
+  ): AsyncGenerator<TimelineEntry, void> {
+    return itemsOf(async (cursor) => {
+      const input = { params: { id: idOf(card) }, query: { ...query, cursor }, signal };
+      return (await this.callWithRetries('GET /api/v1/notifications/:id/timeline', input)).body;
+    });
+  }
+
+  /** The same for a blocker, where what was done to many of its asks at once is one entry. */
+  blockerTimeline(
+    blocker: BlockerOrId,
+    query: Omit<BlockerTimelineQuery, 'cursor'> = {},
+    { signal }: RequestOptions = {},
+  ): AsyncGenerator<TimelineEntry, void> {
+    return itemsOf(async (cursor) => {
+      const input = { params: { id: nameOf(blocker) }, query: { ...query, cursor }, signal };
+      return (await this.callWithRetries('GET /api/v1/blockers/:id/timeline', input)).body;
+    });
   }
 
   /** Every change from now on. It reconnects and resumes for ever, and throws only if the token is refused. */

@@ -24,6 +24,7 @@ export type {
   Signal,
   Surface,
   Task,
+  TimelineEntry,
   Viewer,
 } from '@agent-center/contracts';
 export type { AgentQuery } from './agents.ts';
