@@ -18,6 +18,7 @@ import { notifyCommand, resolveCommand } from './posting/commands.ts';
 import { profileCommand } from './profiles/command.ts';
 import { blockersCommand } from './reading/blockers.ts';
 import { feedCommand, watchCommand } from './reading/commands.ts';
+import { noteCommand, timelineCommand } from './reading/timeline.ts';
 import { demoCommand } from './server/demo.ts';
 import { migrateCommand, pruneCommand } from './server/maintenance.ts';
 import { serveCommand } from './server/serve.ts';
@@ -55,6 +56,8 @@ for (const command of [
   feedCommand,
   watchCommand,
   blockersCommand,
+  noteCommand,
+  timelineCommand,
   menubarCommand,
   ...awarenessCommands,
   profileCommand,
