@@ -37,6 +37,7 @@ const PROGRAMS = {
   'docker-compose': { names: ['docker-compose'], install: conda('docker-compose') },
   wrk: { names: ['wrk'], install: 'apt-get install wrk' },
   ntfy: { names: ['ntfy'], install: conda('ntfy') },
+  mailpit: { names: ['mailpit'], install: conda('mailpit') },
 };
 
 export type Program = keyof typeof PROGRAMS;

@@ -4,4 +4,6 @@ export const KIND_NAMES: Record<DestinationKind, string> = {
   slack: 'Slack',
   ntfy: 'ntfy',
   webhook: 'Webhook',
+  pagerduty: 'PagerDuty',
+  email: 'E-mail',
 };

@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { choice, line, Link, Time } from '../input/input.ts';
+import { choice, Flag, line, Link, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
+import { MailAddresses, RoutingKey } from './addresses.ts';
 import { Match } from '../rules/match.ts';
 import { PRIORITIES } from '../cards/state.ts';
 
 /** The kinds of shared destination, which an admin adds. A person's own destination is a device. */
-export const DESTINATION_KINDS = ['slack', 'ntfy', 'webhook'] as const;
+export const DESTINATION_KINDS = ['slack', 'ntfy', 'webhook', 'pagerduty', 'email'] as const;
 export type DestinationKind = (typeof DESTINATION_KINDS)[number];
 
 export const MAX_DESTINATIONS = 100;
@@ -21,34 +22,66 @@ export const destinationFields = {
   created_at: Time,
 };
 
+const EscalationsOnly = Flag.describe(
+  'true if it gets only the steps of escalations, and no cards by its own match',
+);
+
+/** The fields that only some kinds take. Those in `neededBy` must have it. */
+const KIND_FIELDS: Record<string, { neededBy: DestinationKind[]; optionalFor?: DestinationKind }> = {
+  url: { neededBy: ['slack', 'ntfy', 'webhook'], optionalFor: 'pagerduty' },
+  token: { neededBy: [], optionalFor: 'ntfy' },
+  routing_key: { neededBy: ['pagerduty'] },
+  to: { neededBy: ['email'] },
+};
+
+function checkKindFields({ value, issues }: z.core.ParsePayload<{ kind: DestinationKind }>): void {
+  for (const [field, { neededBy, optionalFor }] of Object.entries(KIND_FIELDS)) {
+    const takenBy = neededBy.concat(optionalFor ?? []);
+    const refuse = (message: string): number =>
+      issues.push({ code: 'custom', input: value, path: [field], message });
+    if (field in value && !takenBy.includes(value.kind))
+      refuse(`Send this only for ${takenBy.join(' or ')}.`);
+    if (!(field in value) && neededBy.includes(value.kind)) refuse(`This is required for ${value.kind}.`);
+  }
+}
+
 export const NewDestination = strictFields(
   {
     kind: choice(DESTINATION_KINDS),
-    url: Link.describe("A Slack incoming webhook, an ntfy topic's address, or your own endpoint"),
-    name: line(120).optional().describe("The address's host if left out"),
+    url: Link.optional().describe(
+      "A Slack incoming webhook, an ntfy topic's address, or your own endpoint. PagerDuty needs one only for the EU",
+    ),
+    routing_key: RoutingKey.optional().describe(
+      'For PagerDuty: the integration key of an Events API v2 integration',
+    ),
+    to: MailAddresses.optional().describe('For email: the recipients'),
+    name: line(120).optional().describe("The address's host, or the first recipient, if left out"),
     token: line(500)
       .regex(/^[!-~]+$/, 'Send the token alone, with no spaces.')
       .optional()
       .describe('For ntfy: an access token'),
     match: Match.default({}),
     min_priority: MinPriority.default('min'),
+    escalations_only: EscalationsOnly.default(false),
   },
   { neverBlank: ['match'] },
 )
-  .refine(({ kind, url }) => kind !== 'ntfy' || /\/[\w-]{1,64}\/?$/.test(URL.parse(url)?.pathname ?? ''), {
-    path: ['url'],
-    error: "Send the topic's address, such as https://ntfy.sh/my-team.",
-  })
-  .refine(({ kind, token }) => kind === 'ntfy' || !token, {
-    path: ['token'],
-    error: 'Send a token only for ntfy.',
-  });
+  .check(checkKindFields)
+  .refine(
+    ({ kind, url }) => kind !== 'ntfy' || /\/[\w-]{1,64}\/?$/.test(URL.parse(url ?? '')?.pathname ?? ''),
+    {
+      path: ['url'],
+      error: "Send the topic's address, such as https://ntfy.sh/my-team.",
+    },
+  );
 
 export const DestinationChange = strictFields(
   {
     name: line(120).optional(),
     match: Match.optional(),
     min_priority: MinPriority.optional(),
+    escalations_only: EscalationsOnly.optional(),
+    to: MailAddresses.optional().describe('For email: the recipients'),
   },
   { ignored: ['id', 'kind', 'host', 'created_at', 'gone_at', 'last_ping'] },
 );
@@ -58,6 +91,8 @@ export const Destination = z
     ...destinationFields,
     kind: z.enum(DESTINATION_KINDS),
     host: z.string().describe('The rest of the address can be a secret, and is never shown'),
+    to: z.array(z.string()).optional().describe('For email: the recipients'),
+    escalations_only: z.boolean().describe('It gets only the steps of escalations'),
     gone_at: Time.nullable().describe('When it answered 410. Nothing is sent until a test succeeds'),
   })
   .meta({ id: 'Destination' });

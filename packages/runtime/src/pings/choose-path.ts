@@ -3,9 +3,9 @@ import { type HttpProxy, proxyFor } from '../proxy/index.ts';
 import type { Settings } from '../settings/fields.ts';
 import { allowsPrivateAddress, permittedAddresses } from './private-addresses.ts';
 
-/** Slack, ntfy and the browsers' push services. No reader can make one of these names lead to a private address. */
+/** Slack, ntfy, PagerDuty and the push services. No reader can make one of these names lead to a private address. */
 const KNOWN_SERVICES =
-  /^(hooks\.slack\.com|ntfy\.sh|fcm\.googleapis\.com|.+\.(push\.services\.mozilla\.com|push\.apple\.com|notify\.windows\.com))$/;
+  /^(hooks\.slack\.com|ntfy\.sh|events(\.eu)?\.pagerduty\.com|fcm\.googleapis\.com|.+\.(push\.services\.mozilla\.com|push\.apple\.com|notify\.windows\.com))$/;
 
 /** How a destination is reached. With no `addresses`, the proxy is given its name. */
 export type NetworkPath =

@@ -61,7 +61,7 @@ export function withConnectionSettings(settings: Settings): Settings {
 /** Reads the CA certificates from the file that a setting names. Returns undefined if it is not set. */
 export function readCaFile(
   settings: Settings,
-  name: 'DATABASE_CA_FILE' | 'REDIS_CA_FILE',
+  name: 'DATABASE_CA_FILE' | 'REDIS_CA_FILE' | 'SMTP_CA_FILE',
 ): string | undefined {
   const path = settings[name];
   if (!path) return undefined;

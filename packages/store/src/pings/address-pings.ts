@@ -44,4 +44,3 @@ export async function canReach(
   const [found] = await select(db, devices);
   return found.some((device) => fleets.some((fleet) => allows(device.fleets, fleet)));
 }
-export type { PingedPerson } from './addressed-queue.ts';

@@ -48,7 +48,8 @@ export async function loadNoticePages(
 }
 
 export interface Settlement {
-  covered: (NoticeKey & { ping_id: string })[];
+  /** An ask that is in an incident has no one ping. */
+  covered: (NoticeKey & { ping_id: string | null })[];
   /** No ping covers these. They are deleted, so that their cards can still cause a ping later. */
   dropped: NoticeKey[];
   blockers: PingedBlocker[];
@@ -85,6 +86,13 @@ export function settleNotices(
     ),
     drafts,
   ]);
+}
+
+/** Makes the notices that a ping was to cover pending again. */
+export async function reopenNotices(tx: Transaction, destinationId: string, pingId: string): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE notices SET pending_since = ${new Date().toISOString()}::timestamp, ping_id = NULL
+    WHERE destination_id = ${destinationId}::uuid AND ping_id = ${pingId}::uuid`;
 }
 
 export function withPingsLock<Result>(

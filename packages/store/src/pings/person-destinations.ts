@@ -34,7 +34,7 @@ export async function renewMailDestination(
   const [existing] = await listDestinations(tx, owner);
   return saveDestination(tx, {
     id: existing?.id ?? randomUUID(),
-    kind: 'email' as StoredDestination['kind'],
+    kind: 'email',
     name: 'E-mail',
     url: mailtoOf([email]),
     secret: null,

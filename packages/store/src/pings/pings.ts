@@ -1,8 +1,12 @@
-import type { Card, Ping, Priority } from '@agent-center/contracts';
+import type { Card, Ping, PingReason, Priority } from '@agent-center/contracts';
+import type { Prisma } from '../../generated/client.ts';
 import type { Database, Transaction } from '../database.ts';
-import { iso, type Rows, select, sql } from '../sql.ts';
+import { empty, iso, type Rows, select, sql } from '../sql.ts';
 import { table } from '../table.ts';
+import { type EntrySubject, type NewEntry, recordEntries } from '../timeline/record-entries.ts';
 import { type StoredDestination, toStoredDestination } from './destinations.ts';
+
+export type IncidentAction = 'trigger' | 'acknowledge' | 'resolve';
 
 /**
  * What a ping says, before it is put in its destination's format. It is stored, so new fields start optional.
@@ -18,6 +22,16 @@ export interface PingContent {
   count: number;
   /** The first few of them. */
   cards: Card[];
+  /** Set if it was addressed, and not chosen by the destination's match. */
+  reason?: PingReason;
+  /** Whom it was addressed to, as in a card's `owner`. */
+  person?: string;
+  /** The timelines that show what came of it. */
+  about?: EntrySubject[];
+  /** For PagerDuty, the event that it is. */
+  incident?: { action: IncidentAction; id: string; round: number; fleets: string[] };
+  /** For mail, the recipients that need no further attempt. */
+  accepted?: string[];
 }
 
 export interface NewPing {
@@ -28,14 +42,29 @@ export interface NewPing {
   created_at: string;
 }
 
+const toJson = (content: PingContent): Prisma.InputJsonObject => ({ ...content });
+
 export async function addPings(db: Transaction, pings: readonly NewPing[]): Promise<void> {
   const data = pings.map((ping) => ({
     ...ping,
-    content: { ...ping.content },
+    content: toJson(ping.content),
     status: 'pending',
     attempts: 0,
   }));
   await db.ping.createMany({ data });
+}
+
+export async function savePingContent(db: Database, id: string, content: PingContent): Promise<void> {
+  await db.ping.updateMany({ where: { id }, data: { content: toJson(content) } });
+}
+
+export function countPendingPings(db: Transaction, destination_id: string): Promise<number> {
+  return db.ping.count({ where: { destination_id, status: 'pending' } });
+}
+
+export async function findDestination(db: Transaction, id: string): Promise<StoredDestination | undefined> {
+  const row = await db.destination.findUnique({ where: { id } });
+  return row ? toStoredDestination(row) : undefined;
 }
 
 /** The ids of the pings that wait to be sent, newest first. */
@@ -71,11 +100,13 @@ export async function findPendingPings(db: Database, ids: string[]): Promise<(Pe
   });
 }
 
-export type Attempt = Pick<Ping, 'id' | 'status' | 'detail'>;
+export type Attempt = Pick<Ping, 'id' | 'status' | 'detail'> & { entries: NewEntry[] };
 
 export async function recordAttempts(db: Database, attempts: readonly Attempt[]): Promise<void> {
+  const entries = attempts.flatMap((attempt) => attempt.entries);
   // A locked ping is being deleted along with its destination, and waiting for it could deadlock.
   await db.$executeRaw`
+    ${entries.length > 0 ? sql`WITH recorded AS (${recordEntries(entries)})` : empty}
     UPDATE pings SET status = made.status, detail = made.detail, attempts = attempts + 1
     FROM ${table(attempts, { id: 'uuid', status: 'text', detail: 'text' })} made,
       LATERAL (SELECT id FROM pings WHERE id = made.id FOR UPDATE SKIP LOCKED) unlocked

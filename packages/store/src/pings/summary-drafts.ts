@@ -2,14 +2,14 @@ import { sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
 import type { PingableCard } from './pingable-card.ts';
 
-export type PlannedCard = Pick<PingableCard, 'id' | 'agent_id' | 'cause' | 'category' | 'priority'>;
+export type PlannedCard = Pick<PingableCard, 'id' | 'fleet' | 'agent_id' | 'cause' | 'category' | 'priority'>;
 
 /** What one row of the dashboard shows: a single card, or a blocker's new asks. */
-export interface Topic {
+export interface Topic<Card extends PlannedCard = PlannedCard> {
   /** Set for a blocker. */
   cause?: string;
   /** The most urgent first. A draft keeps only the first few. */
-  cards: PlannedCard[];
+  cards: Card[];
   count: number;
 }
 

@@ -66,6 +66,8 @@ function cureFor({ status, proxy }: PingResponse, kind: StoredDestination['kind'
   if (status === 429) return 'It is getting too many requests. Raise its limit, or send it fewer cards.';
   if (status === 408 || status >= 500) return 'The fault is at its end, so test it again later.';
   if (kind === 'push') return 'The push service refused it. Remove the device, and add it again.';
+  if (kind === 'pagerduty' && status === 400)
+    return 'PagerDuty refused the event. Check the routing key, and whether the account needs the address for the EU.';
   if (status < 400) return 'Redirects are not followed, so add the address that it leads to.';
   if (status === 401 || status === 403)
     return 'It refused access. Add it again with a valid address or token.';

@@ -1,15 +1,24 @@
 import { matcherOf, PRIORITIES } from '@agent-center/contracts';
 import { allows } from '@agent-center/store';
 import type { CardFilter, PingableCard, StoredDestination } from '@agent-center/store/pings';
+import { isAsk } from './topics.ts';
 
 /** Which cards a destination wants. Cards that last fired before it was added are left out. */
-export function cardFilterOf({ match, min_priority, fleets, created_at }: StoredDestination): CardFilter {
+export function cardFilterOf({
+  kind,
+  match,
+  min_priority,
+  fleets,
+  created_at,
+}: StoredDestination): CardFilter {
   const matches = matcherOf(match);
   const lowest = PRIORITIES.indexOf(min_priority);
   return (card) =>
     PRIORITIES.indexOf(card.priority) >= lowest &&
     allows(fleets, card.fleet) &&
     card.last_seen_at >= created_at &&
+    // Only an ask comes to an end, and so only its incident would.
+    (kind !== 'pagerduty' || isAsk(card)) &&
     matches(card);
 }
 

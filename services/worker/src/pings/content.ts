@@ -2,7 +2,7 @@ import type { Card } from '@agent-center/contracts';
 import { titleOfCause } from '@agent-center/store';
 import type { PingContent, SummaryDraft, Topic } from '@agent-center/store/pings';
 
-const countWithNoun = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}`;
+export const countWithNoun = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}`;
 
 /** The ids of the cards that a ping quotes: those of its only topic, or the first of each topic in a summary. */
 export function quotedIds({ topics, most_urgent }: SummaryDraft): string[] {

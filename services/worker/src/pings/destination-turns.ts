@@ -30,8 +30,8 @@ export class DestinationTurns {
     const due = backlogs
       .filter((backlog) => this.#isDue(backlog, now))
       .sort((a, b) => this.#standingOf(a.id).lastTurn - this.#standingOf(b.id).lastTurn);
-    const isSmall = ({ id, draft, notices }: DestinationBacklog): boolean =>
-      !draft && notices < MAX_COUNTED_NOTICES && !this.#standingOf(id).needsOwnTurn;
+    const isSmall = ({ id, kind, draft, notices }: DestinationBacklog): boolean =>
+      kind !== 'pagerduty' && !draft && notices < MAX_COUNTED_NOTICES && !this.#standingOf(id).needsOwnTurn;
     return {
       // The newest first, so that an ask does not wait for a card that went to thousands of devices before it.
       together: due

@@ -2,6 +2,7 @@ import { type Database, isOutage } from '@agent-center/store';
 import { hasUnscannedCards, listBacklogs, type NewPing, scanCards } from '@agent-center/store/pings';
 import { routerOf } from './card-filter.ts';
 import { DestinationTurns, MAX_TOGETHER } from './destination-turns.ts';
+import { AddressedDispatcher } from './dispatch-addressed.ts';
 import { writePingsAlone, writePingsTogether } from './write-pings.ts';
 
 /** After this long, a round starts no further turn for a large backlog, and new cards are scanned again. */
@@ -13,12 +14,15 @@ const LARGE_TURNS_MS = 50;
  */
 export class Dispatcher {
   readonly #turns: DestinationTurns;
+  readonly #addressed: AddressedDispatcher;
 
   constructor(
     private readonly db: Database,
+    hasMail: boolean,
     private readonly send: (pings: NewPing[]) => Promise<void>,
     private readonly onError: (error: unknown) => void,
   ) {
+    this.#addressed = new AddressedDispatcher(db, hasMail, (pings) => this.#queue(pings), onError);
     this.#turns = new DestinationTurns((id, cause) =>
       onError(new Error(`The pings of destination ${id} cannot be written: ${String(cause)}`)),
     );
@@ -39,7 +43,8 @@ export class Dispatcher {
       await this.#writeAlone(id);
       if (performance.now() >= endsAt) break;
     }
-    return isBehind || needsMore || alone.length > 0;
+    const hasAddressed = await this.#addressed.runRound();
+    return isBehind || needsMore || alone.length > 0 || hasAddressed;
   }
 
   /** Returns true if more cards wait. If it fails, the notices that were already recorded are still sent. */

@@ -6,6 +6,7 @@ import { type Attempt, findPendingPings, listPendingPings, recordAttempts } from
 import { Counter } from 'prom-client';
 import { attemptPing, type Sender } from './attempt.ts';
 import { Dispatcher } from './dispatch.ts';
+import { mailServerOf } from './mail/smtp-options.ts';
 import { SendRanks } from './send-ranks.ts';
 import { SEND_SLOTS, SendSlots } from './send-slots.ts';
 
@@ -42,7 +43,8 @@ export function startPingWork(
     max: PINGS_PER_READ,
   });
   const record = batcher((made: Attempt[]) => recordAttempts(db, made).then(() => []));
-  const sender: Sender = { db, settings, slots: new SendSlots(), record, onError };
+  const mailServer = mailServerOf(settings);
+  const sender: Sender = { db, settings, mailServer, slots: new SendSlots(), record, onError };
 
   async function send(id: string): Promise<{ retryInMs: number } | undefined> {
     const ping = await findPending(id);
@@ -51,12 +53,15 @@ export function startPingWork(
     if (!result) return { retryInMs: POSTPONE_MS };
     const { status, waitMs } = result;
     attempts.inc({ status });
+    // The next event for PagerDuty waits for this one.
+    if (ping.destination.kind === 'pagerduty') dispatching.wake();
     return status === 'pending' ? { retryInMs: waitMs } : undefined;
   }
 
   const ranks = new SendRanks();
   const dispatcher = new Dispatcher(
     db,
+    Boolean(mailServer),
     (pings) => queue.add(ranks.assign(pings, performance.now())),
     onError,
   );

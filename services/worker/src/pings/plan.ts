@@ -3,19 +3,19 @@ import { isQuiet } from './quiet-hours.ts';
 import { byImportance, emptyDraft, withPage } from './summary-draft.ts';
 import type { PageTopics } from './topics.ts';
 
-const MAX_AT_ONCE = 3;
+export const MAX_AT_ONCE = 3;
 const MAX_PER_MINUTE = 5;
 /** A burst of cards is over when none has joined it for this long. */
 const DEBOUNCE_MS = 2000;
-const MAX_HOLD_MS = 30_000;
+export const MAX_HOLD_MS = 30_000;
 
 /**
  * A few cards are sent at once. A burst is held until it is over, so that it goes as one summary.
- * A summary that has been begun is always finished.
+ * A summary that has been begun is always finished, and PagerDuty gets no summaries.
  */
 export function isDue(backlog: DestinationBacklog, now: number): boolean {
   const since = (time: string | null): number => (time ? now - Date.parse(time) : Infinity);
-  if (backlog.draft) return true;
+  if (backlog.draft || backlog.kind === 'pagerduty') return true;
   if (isQuiet(backlog.quiet_hours, now)) return false;
   if (since(backlog.first_at) >= MAX_HOLD_MS) return true;
   if (backlog.pings_in_last_minute >= MAX_PER_MINUTE) return false;

@@ -102,22 +102,32 @@ async function postToFirstReachable(
   }
 }
 
+/** `send` must give up when its signal aborts. */
+export async function withTimeout<Result>(
+  evicted: AbortSignal,
+  send: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  // This is not AbortSignal.timeout, which Node 20 can collect as garbage when only AbortSignal.any refers to it.
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), TIMEOUT_MS);
+  try {
+    return await send(AbortSignal.any([evicted, late.signal]));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 export async function sendRequest(
   request: PingRequest,
   settings: Settings,
   evicted: AbortSignal,
 ): Promise<PingResponse> {
   const { proxy, addresses = [] } = await choosePath(request.url, settings);
-  // This is not AbortSignal.timeout, which Node 20 can collect as garbage when only AbortSignal.any refers to it.
-  const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), TIMEOUT_MS);
-  const socket = { signal: AbortSignal.any([evicted, late.signal]), timeout: TIMEOUT_MS };
-  try {
-    if (!proxy) return await postDirectly(request, addresses, socket);
+  return withTimeout(evicted, (signal) => {
+    const socket = { signal, timeout: TIMEOUT_MS };
+    if (!proxy) return postDirectly(request, addresses, socket);
     // Many proxies have no IPv6.
     const ipv4First = addresses.toSorted((a, b) => a.family - b.family);
-    return await postToFirstReachable(proxy, request, socket, ipv4First);
-  } finally {
-    clearTimeout(timer);
-  }
+    return postToFirstReachable(proxy, request, socket, ipv4First);
+  });
 }

@@ -25,6 +25,18 @@ export function asksByCause<Card extends PlannedCard>(cards: readonly Card[]): M
   return byCause;
 }
 
+/** Each blocker that the cards make by themselves is a topic, and so is each other card. */
+export function foldIntoTopics<Card extends PlannedCard>(cards: readonly Card[]): Topic<Card>[] {
+  const blockers = [...asksByCause(cards)]
+    .filter(([cause, asks]) => isBlocker(cause, { cards: asks.length, agents: countAgents(asks) }))
+    .map(([cause, asks]) => ({ cause, cards: asks, count: asks.length }));
+  const folded = new Set(blockers.flatMap((blocker) => blocker.cards));
+  return [
+    ...blockers,
+    ...cards.filter((card) => !folded.has(card)).map((card) => ({ cards: [card], count: 1 })),
+  ];
+}
+
 export type Told = Pick<PingedBlocker, 'ping_id' | 'pings' | 'pinged_cards' | 'cards'>;
 
 /** What a destination has been told of a blocker once `added` more asks are dealt with, by `ping_id` or by no ping. */

@@ -17,10 +17,13 @@ import {
   saveDraft,
   settleNotices,
   type SummaryDraft,
+  type Topic,
   withPingsLock,
 } from '@agent-center/store/pings';
+import { subjectsOf } from './about.ts';
 import { cardFilterOf } from './card-filter.ts';
 import { contentOf, quotedIds } from './content.ts';
+import { noticesToIncidents } from './incidents/notices-to-incidents.ts';
 import { isDue, planPings } from './plan.ts';
 import { settlementOf } from './settlement.ts';
 import { emptyDraft, withPage } from './summary-draft.ts';
@@ -83,7 +86,7 @@ async function withTopics(tx: Transaction, works: readonly Work[]): Promise<(Wor
 /** Puts planned pings into words. One whose cards have all been deleted is left out. */
 async function pingsOf(
   tx: Transaction,
-  planned: readonly { backlog: DestinationBacklog; ping: SummaryDraft }[],
+  planned: readonly { backlog: DestinationBacklog; ping: SummaryDraft; topics: Topic[] }[],
   now: Date,
 ): Promise<NewPing[]> {
   const ids = new Set(planned.flatMap(({ ping }) => quotedIds(ping)));
@@ -94,7 +97,7 @@ async function pingsOf(
       ping.most_urgent.flatMap(({ cause }) => (cause ? { destination_id: backlog.id, cause } : [])),
     ),
   );
-  return planned.flatMap(({ backlog: { id: destination_id, fleets }, ping }) => {
+  return planned.flatMap(({ backlog: { id: destination_id, fleets, owner }, ping, topics }) => {
     const cards = quotedIds(ping)
       .flatMap((id) => quoted.get(id) ?? [])
       .filter(({ fleet }) => allows(fleets, fleet));
@@ -103,8 +106,24 @@ async function pingsOf(
       cards,
       (cause) => agents.get(blockerKeyOf({ destination_id, cause })) ?? 1,
     );
-    return content ? { id: ping.ping_id, destination_id, content, created_at: now.toISOString() } : [];
+    if (!content) return [];
+    // What people choose to have pushed to their own devices is not the team's business.
+    const about = owner ? undefined : subjectsOf(topics);
+    return {
+      id: ping.ping_id,
+      destination_id,
+      content: { ...content, about },
+      created_at: now.toISOString(),
+    };
   });
+}
+
+/** All of a ping's topics or, if it covers several pages, those that it names. */
+function topicsIn(ping: SummaryDraft, lastPage: PageTopics, pings: number): Topic[] {
+  if (pings === 1) return ping.topics === lastPage.topics.length ? lastPage.topics : ping.most_urgent;
+  return lastPage.topics.filter(({ cards }) =>
+    cards.some(({ id }) => id === ping.most_urgent[0]?.cards[0]?.id),
+  );
 }
 
 /** Writes the pings of destinations that are on their last page. */
@@ -119,7 +138,9 @@ async function finish(tx: Transaction, works: readonly Work[], now: Date): Promi
   });
   const pings = await pingsOf(
     tx,
-    planned.flatMap(({ backlog, pings }) => pings.map((ping) => ({ backlog, ping }))),
+    planned.flatMap(({ backlog, page, pings }) =>
+      pings.map((ping) => ({ backlog, ping, topics: topicsIn(ping, page, pings.length) })),
+    ),
     now,
   );
   await addPings(tx, pings);
@@ -137,6 +158,7 @@ export function writePingsAlone(db: Database, destinationId: string): Promise<Ne
     const now = new Date();
     const [work] = await loadWork(tx, [destinationId], now, NOTICES_PER_PAGE);
     if (!work) return [];
+    if (work.backlog.kind === 'pagerduty') return noticesToIncidents(tx, work.backlog, work).then(() => []);
     if (work.cardIds.length < NOTICES_PER_PAGE) return finish(tx, [work], now);
 
     for (const { page } of await withTopics(tx, [work])) {

@@ -2,6 +2,7 @@ import { lexMarkdown } from '@agent-center/contracts/markdown';
 import type { PingContent } from '@agent-center/store/pings';
 import { LRUCache } from 'lru-cache';
 import type { MarkedToken, Token, Tokens } from 'marked';
+import { describeReason } from '../reason.ts';
 import { truncateMiddleOfParts } from './truncate.ts';
 
 // A card's Markdown, reduced to what a chat message or a notification can show.
@@ -145,12 +146,19 @@ const byMarkdown = new LRUCache<string, Paragraph[]>({
   },
 });
 
-/** A ping's text. Only a card's body is Markdown: a summary lists titles, which are plain. */
-export function paragraphsOf({ kind, text }: Pick<PingContent, 'kind' | 'text'>): Paragraph[] {
+/** A ping's text, after its reason if it has one. Only a card's body is Markdown: a summary lists titles, which are plain. */
+export function paragraphsOf({
+  kind,
+  text,
+  reason,
+}: Pick<PingContent, 'kind' | 'text' | 'reason'>): Paragraph[] {
   const clean = withoutControls(text);
-  return kind === 'card' || kind === 'blocker'
-    ? byMarkdown.memo(clean)
-    : truncated(verbatim(clean), MAX_TEXT_BYTES);
+  const body =
+    kind === 'card' || kind === 'blocker'
+      ? byMarkdown.memo(clean)
+      : truncated(verbatim(clean), MAX_TEXT_BYTES);
+  if (!reason) return body;
+  return [{ kind: 'text', spans: [{ text: describeReason(reason), style: { italic: true } }] }, ...body];
 }
 
 export function plainTextOf(paragraphs: readonly Paragraph[]): string {
