@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PRIORITIES } from '../cards/state.ts';
 import { duration, secondsOf } from '../input/duration.ts';
-import { choice, isBlank, isRecord, line, Time } from '../input/input.ts';
+import { choice, isBlank, isRecord, line, type Sent, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
 import { Match } from '../rules/match.ts';
 
@@ -64,7 +64,16 @@ const sentFields = {
     .describe("From the last step to the first step again. The first step's after, if left out"),
 };
 
-function sentEscalation<Shape extends z.ZodRawShape>(shape: Shape): ReturnType<typeof strictFields<Shape>> {
+/** As a program writes it, where a duration may be text. */
+type Written<Fields> = {
+  [Field in keyof Fields]: Field extends 'steps'
+    ? (Omit<SentStep, 'after'> & { after: number | string })[]
+    : Fields[Field] | (Field extends 'repeat' ? false : never);
+};
+
+function sentEscalation<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodType<z.output<z.ZodObject<Shape>>, Written<Sent<Shape>>> {
   const exceptions = {
     neverBlank: ['match'],
     nullable: ['repeat_after'],

@@ -1,0 +1,116 @@
+import type { Runs, StoredCard } from '@agent-center/contracts';
+import type { Change } from '../feed/change.ts';
+import { raw, type Rows, sql, type Sql } from '../sql.ts';
+import { arrayText, insertInto, table } from '../table.ts';
+
+// The table `escalating_asks` has a row for each run, by which asks are found when a step is due and when another
+// joins them. Indexes on the cards would do the same, but every repeat would write to them.
+
+/** Stands for the time of a run that has no further step. */
+export const NEVER = '9999-01-01T00:00:00.000Z';
+
+/** The card `c` of the row `e`, if it still waits. An older replica can archive or delete it and leave the row. */
+export const WAITING_CARD: Sql = raw(
+  'LATERAL (SELECT * FROM cards WHERE id = e.card_id AND shelf + 0 BETWEEN 100 AND 199 LIMIT 1) c',
+);
+
+interface Row {
+  cause: string;
+  fleet: string;
+  due_at: string;
+  escalation_id: string;
+  card_id: string;
+}
+
+const COLUMNS = {
+  cause: 'text',
+  fleet: 'text',
+  due_at: 'timestamp',
+  escalation_id: 'uuid',
+  card_id: 'bigint',
+};
+
+function rowsOf(card: StoredCard | undefined): Row[] {
+  if (!card?.escalation_runs) return [];
+  const { fleet, id: card_id } = card;
+  const { cause, runs } = card.escalation_runs;
+  return runs.map(({ id, due_at }) => ({
+    cause,
+    fleet,
+    due_at: due_at ?? NEVER,
+    escalation_id: id,
+    card_id,
+  }));
+}
+
+function without(rows: readonly Row[], others: readonly Row[]): Row[] {
+  const isSame = (a: Row, b: Row): boolean =>
+    a.escalation_id === b.escalation_id && a.due_at === b.due_at && a.cause === b.cause;
+  return rows.filter((row) => !others.some((other) => isSame(row, other)));
+}
+
+/** Keeps the table in step with the cards. Its rows belong to their agents, so this needs no other lock. */
+export function saveEscalatingAsks(changes: readonly Change[]): Sql[] {
+  const moves = changes.map(({ before, after }) => ({ was: rowsOf(before), is: rowsOf(after) }));
+  const come = moves.flatMap(({ was, is }) => without(is, was));
+  const gone = moves.flatMap(({ was, is }) => without(was, is));
+  const writes: Sql[] = [];
+  if (come.length > 0) writes.push(insertInto('escalating_asks', come, COLUMNS));
+  if (gone.length > 0) {
+    writes.push(sql`
+      DELETE FROM escalating_asks e USING ${table(gone, COLUMNS)} gone, LATERAL (
+        SELECT ctid FROM escalating_asks
+        WHERE (cause, fleet, due_at, escalation_id, card_id)
+          = (gone.cause, gone.fleet, gone.due_at, gone.escalation_id, gone.card_id) LIMIT 1
+      ) found WHERE e.ctid = found.ctid`);
+  }
+  return writes;
+}
+
+/** The asks with one cause that are under one escalation. */
+export interface Topic {
+  /** @neverNull It is one of the given topics. */
+  cause: string;
+  /** @neverNull It is one of the given topics. */
+  escalation_id: string;
+}
+
+export function topicsTable(topics: readonly Topic[]): Sql {
+  const distinct = new Map(topics.map((topic) => [topic.escalation_id + topic.cause, topic]));
+  return sql`${table([...distinct.values()], { cause: 'text', escalation_id: 'uuid' })} topic`;
+}
+
+const OF_TOPIC = sql`e.cause = topic.cause AND e.escalation_id = topic.escalation_id`;
+
+interface StoredPeer extends Topic {
+  agent_id: string;
+  escalation_runs: Runs | null;
+  is_blocker: boolean;
+}
+
+/** Any one ask of each topic, other than those that this transaction has changed. */
+export function peersOf(topics: readonly Topic[], changedIds: readonly string[]): Rows<StoredPeer> {
+  return sql`
+    SELECT topic.cause, topic.escalation_id, peer.agent_id, peer.escalation_runs,
+      EXISTS (SELECT FROM blockers WHERE cause = topic.cause OFFSET 0) AS is_blocker
+    FROM ${topicsTable(topics)}, LATERAL (
+      SELECT c.agent_id, c.escalation_runs FROM escalating_asks e, ${WAITING_CARD}
+      WHERE ${OF_TOPIC} AND e.card_id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[])) LIMIT 1
+    ) peer`;
+}
+
+export interface Members extends Topic {
+  /** The longest waiting first. Null if there are none. */
+  card_ids: string[] | null;
+  fleets: string[] | null;
+  agents: number;
+}
+
+export function membersOf(topics: readonly Topic[]): Rows<Members> {
+  return sql`
+    SELECT topic.cause, topic.escalation_id, members.card_ids, members.fleets, members.agents FROM ${topicsTable(topics)}, LATERAL (
+      SELECT array_agg(c.id::text ORDER BY c.waiting_since, c.id) AS card_ids,
+        array_agg(DISTINCT c.fleet) AS fleets, count(DISTINCT c.agent_id) AS agents
+      FROM escalating_asks e, ${WAITING_CARD} WHERE ${OF_TOPIC} AND c.cause = topic.cause
+    ) members`;
+}

@@ -1,0 +1,11 @@
+export {
+  countEscalations,
+  deleteEscalation,
+  followRenamedDestinations,
+  listEscalations,
+  lockEscalations,
+  saveEscalation,
+} from './escalations.ts';
+export { loadRecipients } from './recipients.ts';
+export { firstDueByFleet, sendDueSteps } from './send-steps.ts';
+export { readSweepInputs, sweepAsks, type SweepPosition } from './sweep.ts';
