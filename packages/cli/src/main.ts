@@ -10,6 +10,7 @@ import { doctorCommand } from './doctor/command.ts';
 import { harnessCommands } from './harness/commands.ts';
 import { importCommands } from './import/commands.ts';
 import { agentCommand } from './manage/agent.ts';
+import { escalationCommand } from './manage/escalation.ts';
 import { queueCommand } from './manage/queue.ts';
 import { viewerCommand } from './manage/viewer.ts';
 import { mcpCommand } from './mcp/command.ts';
@@ -64,6 +65,7 @@ for (const command of [
   doctorCommand,
   agentCommand,
   viewerCommand,
+  escalationCommand,
   mcpCommand,
   ...harnessCommands,
   ...importCommands,

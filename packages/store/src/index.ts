@@ -10,6 +10,7 @@ export * from './credentials/viewers.ts';
 export { type Database, openDatabase, type Transaction, type Writer } from './database.ts';
 export * from './deadlines/index.ts';
 export { type CounterPosition, isInHistory } from './epochs/epochs.ts';
+export * from './escalations/index.ts';
 export * from './failures.ts';
 export { askWordsOf } from './feed/ask-words.ts';
 export { type BlockProgress, updateBlocks } from './feed/blocks/update-blocks.ts';

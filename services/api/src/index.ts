@@ -11,6 +11,7 @@ import { awarenessEndpoints } from './awareness/index.ts';
 import { blockerEndpoints } from './blockers/endpoints.ts';
 import { mergingEndpoints } from './blockers/merging.ts';
 import type { ApiContext } from './context.ts';
+import { escalationEndpoints } from './escalations/endpoints.ts';
 import { feedEndpoints } from './feed/endpoints.ts';
 import { fleetEndpoints } from './fleet/endpoints.ts';
 import { importEndpoints } from './import/endpoints.ts';
@@ -71,6 +72,7 @@ export function startApi(options: ApiOptions): Service {
       ...ruleEndpoints(context),
       ...deviceEndpoints(context),
       ...destinationEndpoints(context),
+      ...escalationEndpoints(context),
       ...streamEndpoints(context, streams),
       ...meEndpoints(context),
       ...agentEndpoints(context),

@@ -12,6 +12,8 @@ import { keepBlocksWritten, keepSearchIndexMerged } from './background/indexes.t
 import { keepOlderAsksCounted } from './background/older-asks.ts';
 import { startSignalWork } from './awareness/index.ts';
 import { watchDeadlines } from './deadlines/watch.ts';
+import { keepAsksSwept } from './escalations/sweep.ts';
+import { watchSteps } from './escalations/watch.ts';
 import { watchSnoozes } from './snoozes/watch.ts';
 
 export interface WorkerOptions extends Runtime {
@@ -34,6 +36,8 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
     watchSnoozes(db, log),
     watchRuleEnds(db, log),
     watchDeadlines(db, transport, log),
+    watchSteps(options, db, transport),
+    keepAsksSwept(db, log),
     keepSearchIndexMerged(db, log),
     keepBlocksWritten(db, log),
     startRollups({ db, transport, log, retentionDays: settings.RETENTION_DAYS }),

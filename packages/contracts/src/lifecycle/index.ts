@@ -8,10 +8,12 @@
 //   A deadline comes due    afterDeadline
 //   An agent is revoked     deadlinePaused, and deadlineResumed once it has a token again
 //   A snooze ends           afterSnoozeEnded
+//   A step comes due        afterStepSent
 
 export * from './alarm.ts';
 export * from './archive.ts';
 export * from './deadline.ts';
+export * from './escalation.ts';
 export * from './fire.ts';
 export * from './rulebook.ts';
 export * from './rules.ts';

@@ -3,6 +3,7 @@ import { channelRoutes } from './channels.ts';
 import { agentRoutes, meRoutes, viewerRoutes } from './credentials.ts';
 import { deliveryRoutes } from './deliveries.ts';
 import { destinationRoutes, deviceRoutes } from './pings.ts';
+import { escalationRoutes } from './escalations.ts';
 import { feedRoutes } from './feed.ts';
 import { fleetRoutes, plotRoutes } from './fleet.ts';
 import { grantRoutes } from './grants.ts';
@@ -31,6 +32,7 @@ export const routeGroups = {
   Rules: ruleRoutes,
   Push: deviceRoutes,
   Forwarding: destinationRoutes,
+  Escalations: escalationRoutes,
   Emitting: emitRoutes,
   Listening: listenRoutes,
   Channels: channelRoutes,
@@ -61,6 +63,7 @@ export const routes = {
   ...ruleRoutes,
   ...deviceRoutes,
   ...destinationRoutes,
+  ...escalationRoutes,
   ...emitRoutes,
   ...listenRoutes,
   ...channelRoutes,

@@ -5,6 +5,7 @@ import { followMerges } from '../blockers/merges.ts';
 import type { Pipeline } from '../connections/pipeline.ts';
 import type { Writer } from '../database.ts';
 import { type Versions, withVersions } from '../epochs/with-versions.ts';
+import { followEscalations } from '../escalations/follow-escalations.ts';
 import { RULES_REVISION } from '../rules/revision.ts';
 import { execute, selectWhileLocked } from '../sql.ts';
 import { saveTimelines } from '../timeline/change-writes.ts';
@@ -103,6 +104,7 @@ export async function changeFeed<Result>(
       await feed.locked;
       await archiveEndedAlarms(feed);
       await followMerges(feed, (await locking).has_merges);
+      await followEscalations(feed);
       saveCards(tx, feed);
       if (feed.draft.changes.length === 0) return { result, hasChanged: false };
 

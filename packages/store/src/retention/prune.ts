@@ -2,6 +2,7 @@ import { firstMessageId } from '@agent-center/contracts';
 import { pruneSignals } from '../awareness/prune-signals.ts';
 import { pruneBlockers } from '../blockers/prune-blockers.ts';
 import type { Database } from '../database.ts';
+import { pruneEscalations } from '../escalations/sent-steps.ts';
 import { changeCardsWhere } from '../feed/change-cards.ts';
 import { bucketNumber, BUCKETS } from '../feed/buckets.ts';
 import { prunePings } from '../pings/prune-pings.ts';
@@ -76,6 +77,7 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
   await db.signInFailure.deleteMany({ where: { expires_at: { lt: now } } });
   await db.$executeRaw`DELETE FROM uptime_spans WHERE until < ${daysAgo(UPTIME_DAYS).toISOString()}::timestamp`;
   await pruneBlockers(db, now, signal);
+  await pruneEscalations(db);
   await prunePings(db, now, signal);
   if (signalDays > 0) await pruneSignals(db, daysAgo(signalDays), signal);
   if (cardDays === 0) return 0;
