@@ -15,7 +15,11 @@ export async function pingRedactorFor(
   if (grant === 'all') return (ping) => ping;
   const quotingOthers: Rows<{ id: string }> = sql`
     SELECT id FROM pings WHERE id = ANY(${pings.map(({ id }) => id)}::uuid[])
-      AND EXISTS (SELECT FROM json_array_elements(news->'cards') card WHERE card->>'fleet' <> ALL(${grant}::text[]))`;
+      AND EXISTS (
+        SELECT FROM (
+          SELECT json_array_elements(news->'cards')->>'fleet' UNION SELECT json_array_elements_text(news->'incident'->'fleets')
+        ) quoted (fleet) WHERE fleet <> ALL(${grant}::text[])
+      )`;
   const [found] = await select(db, quotingOthers);
   const hidden = new Set(found.map(({ id }) => id));
   return (ping) => {
