@@ -26,6 +26,16 @@ const BODIES = {
   addAgent: () => ({ name: unique('agent') }),
   addViewer: () => ({ label: unique('viewer') }),
   changeViewer: () => ({ role: 'reader' }),
+  assign: () => ({ to: 'me' }),
+  assignBlocker: () => ({ to: 'me' }),
+  addNote: () => ({ text: 'On it' }),
+  addBlockerNote: () => ({ text: 'On it' }),
+  markSeen: (card) => ({ cards: [{ id: card.id, occurrences: 1 }] }),
+  addEscalation: () => ({
+    name: unique('escalation'),
+    match: { tag: 'unused' },
+    steps: [{ after: '1h', person: 'me' }],
+  }),
   changeRule: () => ({ locked: true }),
   signIn: (_card, { password }) => ({ password }),
   setDeadline: () => ({ expect_again_in: '25h' }),
@@ -47,14 +57,16 @@ const BODIES = {
 
 /** A call on things made for it, in `fleet`. For a route that is not known here it is `{}` on an unknown id. */
 export async function exampleCall(admin: Admin, fleet: string, name: string, route: Route) {
-  const owner = await admin.addAgent({ fleet });
-  const card = await owner.reports();
+  const needsCard = route.path.includes('/notifications/:id') || ['bulk', 'markSeen'].includes(name);
+  const agent = (needsCard || route.path.includes('/agents/:slug')) && (await admin.addAgent({ fleet }));
+  const card =
+    needsCard && (await agent.reports({ category: 'attention', title: `Approve ${agent.record.slug}` }));
   const params = Object.fromEntries(
     Object.keys(route.params ?? {}).map((param) => [param, crypto.randomUUID()]),
   );
   if (route.path.includes('/notifications/:id')) params.id = card.id;
   if (params.channel) params.channel = 'examples';
-  if (route.path.includes('/agents/:slug')) params.slug = owner.record.slug;
+  if (route.path.includes('/agents/:slug')) params.slug = agent.record.slug;
   if (route.path.includes('/viewers/:label')) params.label = (await admin.addViewer()).record.label;
   return { params, body: route.body && JSON.stringify(BODIES[name]?.(card, admin.site) ?? {}) };
 }

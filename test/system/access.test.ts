@@ -16,6 +16,7 @@ const VIEWER = {
   'full-reader': 'in',
   listener: 'in',
   responder: 'in',
+  'full-responder': 'in',
   'fleet-admin': 403,
   admin: 403,
 };
@@ -28,9 +29,9 @@ const EXPECTED = {
   'a revoked viewer': STRANGER,
   'a session that signed out': STRANGER,
   'an agent': { public: 'in', anyone: 'in', agent: 'in', emitter: 'in', listener: 'in' },
-  'a viewer of one fleet': { ...VIEWER, 'full-reader': 403, listener: 403 },
+  'a viewer of one fleet': { ...VIEWER, 'full-reader': 403, 'full-responder': 403, listener: 403 },
   'a viewer of all fleets': VIEWER,
-  'the admin': { ...VIEWER, admin: 'in' },
+  'the admin': { ...VIEWER, 'fleet-admin': 'in', admin: 'in' },
 };
 const LEVELS = [
   'public',
@@ -41,6 +42,7 @@ const LEVELS = [
   'reader',
   'full-reader',
   'responder',
+  'full-responder',
   'fleet-admin',
   'admin',
 ];

@@ -78,6 +78,19 @@ test('a viewer is added, used in place of the password, and revoked', async () =
   expectOneLine(await listAgents(), /AGENT_CENTER_TOKEN/);
 });
 
+test('a fleet admin manages its fleet with its own token, until its role is changed', async () => {
+  const { token } = await json('viewer', 'add', 'lead', '--role', 'Ops=fleet-admin', '--role', '*=reader');
+  const addAgent = (name) =>
+    run(['agent', 'add', name, '--json'], { ADMIN_PASSWORD: undefined, AGENT_CENTER_VIEWER_TOKEN: token });
+  expect(JSON.parse((await addAgent('First')).stdout).fleet).toBe('ops');
+
+  expect((await run(['viewer', 'change', 'lead', '--role', 'reader'])).stdout).toBe(
+    'lead is a reader in every fleet.\n',
+  );
+
+  expectOneLine(await addAgent('Second'), /needs the role fleet_admin/);
+});
+
 test('prune asks the server when there is no DATABASE_URL', async () => {
   await age(own.site.databaseUrl, await (await own.admin.addAgent()).reports(), 91);
   expect(await json('prune')).toEqual({ deleted: 1 });

@@ -30,7 +30,7 @@ const plotted = (as, agents) =>
 beforeAll(async () => {
   const { admin } = own;
   const ours = await admin.addAgent({ fleet: 'ours' });
-  reader = await admin.addViewer({ fleets: ['ours'] });
+  reader = await admin.addViewer({ fleets: ['ours'], role: 'fleet_admin' });
   await ours.reports({ ...ASK, group_key: 'shared' });
   await plotted(reader, 1);
   [stream, before] = [await reader.stream(), await figures()];
@@ -60,7 +60,9 @@ test("another fleet's doings move no count, no plot and no stream", async () => 
 });
 
 // Every other route refuses it outright, as the tests of access show.
-const open = declaredRoutes.filter(({ route }) => ['public', 'anyone', 'reader'].includes(route.access));
+const open = declaredRoutes.filter(({ route }) =>
+  ['public', 'anyone', 'reader', 'responder', 'fleet-admin'].includes(route.access),
+);
 
 test.for(open)('$operation tells a reader nothing of another fleet', async ({ name, route }) => {
   const example = await exampleCall(own.admin, 'ours', name, route);

@@ -60,9 +60,36 @@ test.for([
   });
 });
 
-test.for(['checkout', 'checkout=', 'a=payments,b=billing'])(
-  '%s is refused as reader groups',
-  (OIDC_READER_GROUPS) => {
-    expect(() => readSettings({ OIDC_READER_GROUPS })).toThrow(/OIDC_READER_GROUPS.*; between groups/);
-  },
-);
+test.for([
+  'checkout',
+  'checkout=',
+  'a=payments,b=billing',
+  'a=admin:*',
+  'a=:*',
+  'a=reader:',
+  'a=payments:reader',
+  'a=reader:x,responder:y',
+])('%s is refused as reader groups', (OIDC_READER_GROUPS) => {
+  expect(() => readSettings({ OIDC_READER_GROUPS })).toThrow(/OIDC_READER_GROUPS.*; between groups/);
+});
+
+test('a person has, in each fleet, the highest role that any of their groups gives', () => {
+  const OIDC_READER_GROUPS =
+    'org:audit=Reader:*; leads = fleet-admin : Payments, billing; leads=reader:ml; checkout=payments,search';
+  const rolesOf = (...groups) => given(groups, { OIDC_READER_GROUPS }).roles;
+  expect(rolesOf('checkout')).toEqual({ payments: 'responder', search: 'responder' });
+  expect(rolesOf('leads')).toEqual({ payments: 'fleet_admin', billing: 'fleet_admin', ml: 'reader' });
+  expect(rolesOf('org:audit', 'leads', 'checkout')).toEqual({
+    '*': 'reader',
+    payments: 'fleet_admin',
+    billing: 'fleet_admin',
+    search: 'responder',
+  });
+});
+
+test('groups of responders are read as version 1.0.0 read them, because its sessions are keyed with that', () => {
+  const { OIDC_READER_GROUPS } = readSettings({ OIDC_READER_GROUPS: 'a=payments; b=responder:*' });
+  expect(JSON.stringify(OIDC_READER_GROUPS)).toBe(
+    '[{"group":"a","fleets":["payments"]},{"group":"b","fleets":["*"]}]',
+  );
+});
