@@ -1,16 +1,20 @@
 import { once } from 'node:events';
-import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { build as bundle } from 'esbuild';
 import { build as buildWeb } from 'vite';
 import { bundleOptions, sdkOptions } from './bundle.js';
+import { licenseNotices } from './licenses.js';
 import { generatePrismaClient, inRoot } from './tools.js';
 
 rmSync(inRoot('dist'), { recursive: true, force: true });
 // Generate the SDK's type declarations on another thread, in parallel with the rest.
 const types = once(new Worker(inRoot('scripts/types.js')), 'exit');
 generatePrismaClient();
-await Promise.all([bundle(bundleOptions), bundle(sdkOptions)]);
+const bundles = await Promise.all(
+  [bundleOptions, sdkOptions].map((options) => bundle({ ...options, metafile: true })),
+);
+writeFileSync(inRoot('dist/licenses.md'), licenseNotices(bundles.map(({ metafile }) => metafile)));
 chmodSync(inRoot('dist/agent-center.js'), 0o755);
 await buildWeb({ root: inRoot('web'), logLevel: 'warn' });
 
@@ -19,5 +23,4 @@ for (const file of ['swagger-ui-bundle.js', 'swagger-ui.css', 'LICENSE', 'NOTICE
   cpSync(inRoot('node_modules/swagger-ui-dist', file), inRoot('dist/web/reference', file));
 }
 cpSync(inRoot('node_modules/@fontsource-variable/inter/LICENSE'), inRoot('dist/web/inter-license.txt'));
-cpSync(inRoot('node_modules/eventsource-parser/LICENSE'), inRoot('dist/eventsource-parser-license.txt'));
 await types;

@@ -3,7 +3,43 @@ import { inRoot, ROOT } from './tools.js';
 
 const { dependencies } = JSON.parse(readFileSync(inRoot('package.json'), 'utf8'));
 
-/** Bundles the workspaces into one package. Its dependencies stay external, and npm installs them. */
+/**
+ * The packages that a server loads whenever it starts. Node takes longer to find and read their thousand files than
+ * to run them. They stay among the dependencies, where `npm audit` and image scanners look for them.
+ *
+ * Do not add a package that reads files beside its own code, or a CommonJS package that is loaded with `import()`,
+ * which would lose its named exports.
+ */
+const BUNDLED = [
+  '@modelcontextprotocol/server',
+  '@prisma/adapter-pg',
+  '@prisma/client',
+  'bullmq',
+  'commander',
+  'cookie',
+  'express',
+  'express-static-gzip',
+  'helmet',
+  'ioredis',
+  'lru-cache',
+  'marked',
+  'passport',
+  'passport-custom',
+  'pg',
+  'pino',
+  'prom-client',
+  'zod',
+  'zod-openapi',
+];
+
+/** Bundled CommonJS packages call `require` for Node's own modules, and an ES module has none. */
+const DEFINE_REQUIRE =
+  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
+
+/** BullMQ uses this native addon if it is installed. */
+const OPTIONAL_ADDON = 'msgpackr-extract';
+
+/** Bundles the workspaces into one package, in chunks that each command loads as it needs them. */
 export const bundleOptions = {
   absWorkingDir: ROOT,
   entryPoints: { 'agent-center': 'packages/cli/src/main.ts' },
@@ -13,7 +49,11 @@ export const bundleOptions = {
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: Object.keys(dependencies),
+  external: [...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)), OPTIONAL_ADDON],
+  banner: { js: DEFINE_REQUIRE },
+  // Node keeps the source in memory, at twice the size if one comment is not Latin-1. Names stay for stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
   loader: { '.md': 'text' },
   logLevel: 'warning',
 };
