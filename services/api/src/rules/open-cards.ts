@@ -55,6 +55,7 @@ export async function applyToOpenCards(
     const ids = page.filter(matches).map(({ id }) => id);
     if (ids.length === 0) continue;
     const changes = await changeCards(db, ids, async (cards, feed) => {
+      feed.actor = `rule:${rule.name}`;
       const rulebook = await loadRulebook(feed);
       const now = new Date().toISOString();
       return cards.flatMap((card) => {
