@@ -24,6 +24,7 @@ export * from './input/strict-fields.ts';
 export * from './input/terminal-codes.ts';
 export * from './input/unknown-names.ts';
 export * from './input/wildcard.ts';
+export type { OwnerAction } from './lifecycle/owner.ts';
 export type { TriageAction } from './lifecycle/triage.ts';
 export * from './pings/index.ts';
 export * from './posting/lane.ts';

@@ -4,6 +4,7 @@
 //   An agent posts          fired, then Rulebook.afterFire
 //   An agent resolves       resolved
 //   A person acts           triaged, or undone
+//   An ask changes hands    ownerChanged, or withOwner if it joins a blocker that has an owner
 //   A rule is added, ends   afterRuleAdded, afterMuteEnded
 //   A deadline comes due    afterDeadline
 //   An agent is revoked     deadlinePaused, and deadlineResumed once it has a token again
@@ -15,6 +16,7 @@ export * from './archive.ts';
 export * from './deadline.ts';
 export * from './escalation.ts';
 export * from './fire.ts';
+export * from './owner.ts';
 export * from './rulebook.ts';
 export * from './rules.ts';
 export * from './snooze.ts';
