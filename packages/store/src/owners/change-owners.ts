@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { StoredCard } from '@agent-center/contracts';
+import { ownerChanged, type OwnerRefusal } from '@agent-center/contracts/lifecycle';
+import type { Database } from '../database.ts';
+import { changeCards } from '../feed/change-cards.ts';
+import { allows, type Grant } from '../grant.ts';
+import { findPerson } from '../people/known-people.ts';
+import { addressPings } from '../pings/address-pings.ts';
+import { execute } from '../sql.ts';
+import { asksHeldAfter, asksToChange } from './handover-asks.ts';
+import {
+  beginHandover,
+  claimAbandoned,
+  endHandover,
+  FORGET_ENDED,
+  type Handover,
+  type ScopedChange,
+  touch,
+} from './handovers.ts';
+
+/** Cards in one transaction. Their agents' posts wait for it, so it must be short. */
+export const OWNER_CHUNK = 250;
+
+const RETRY_MS = 50;
+
+/** What a change did to a card. `after` is the same object as `before` if it changed nothing. */
+export interface OwnerResult {
+  before: StoredCard;
+  after: StoredCard;
+  refusal?: OwnerRefusal;
+}
+
+/** Changes the `named` cards, and then the other asks of their blockers. */
+async function carryOut(
+  db: Database,
+  handover: Handover,
+  named: readonly string[] = [],
+): Promise<OwnerResult[]> {
+  const { change, causes } = handover;
+  const ids = [...new Set([...named, ...(causes.length > 0 ? await asksToChange(db, handover) : [])])];
+  const results: OwnerResult[] = [];
+  for (let start = 0; start < ids.length; start += OWNER_CHUNK) {
+    const chunk = ids.slice(start, start + OWNER_CHUNK);
+    const changed = await changeCards(db, chunk, async (_, feed) => {
+      const [underWay] = await feed.read(touch(handover));
+      // If another process has finished it, a later handover may have come since, which this must not overwrite.
+      const isFinished = underWay.length < causes.length;
+      return chunk.flatMap((id): OwnerResult | [] => {
+        const before = feed.draft.get(id);
+        if (!before || !allows(change.fleets, before.fleet)) return [];
+        const next = isFinished ? before : ownerChanged(before, change);
+        if (typeof next === 'string') return { before, after: before, refusal: next };
+        return { before, after: next === before ? before : feed.draft.put(next) };
+      });
+    });
+    results.push(...changed);
+  }
+  return results;
+}
+
+/** Ends the handover, and in the same statement pings whoever has been given these asks by somebody else. */
+async function finish(db: Database, handover: Handover, card_ids: readonly string[]): Promise<void> {
+  const { owner, by } = handover.change;
+  const writes = [endHandover(handover)];
+  if (owner && by && owner !== by && card_ids.length > 0) {
+    const person = await findPerson(db, owner);
+    const reason = { kind: 'assigned', by, to: owner } as const;
+    if (person) writes.push(addressPings([{ to: { person }, card_ids, reason }], new Date().toISOString()));
+  }
+  await execute(db, writes);
+}
+
+const changedIds = (results: readonly OwnerResult[]): string[] =>
+  results.flatMap(({ before, after }) => (after === before ? [] : after.id));
+
+/** Finishes the handovers whose process has died, and forgets those that ended a while ago. */
+export async function finishAbandonedHandovers(db: Database): Promise<void> {
+  for (const handover of await claimAbandoned(db)) {
+    await carryOut(db, handover);
+    await finish(db, handover, await asksHeldAfter(db, handover));
+  }
+  await db.$executeRaw(FORGET_ENDED);
+}
+
+async function beginInTurn(
+  db: Database,
+  ids: readonly string[],
+  change: ScopedChange,
+  readable: Grant,
+): Promise<Handover> {
+  for (;;) {
+    const handover = await beginHandover(db, ids, change, readable);
+    if (handover) return handover;
+    await sleep(RETRY_MS);
+    await finishAbandonedHandovers(db);
+  }
+}
+
+/**
+ * Takes, releases or assigns the cards with these ids, and the whole blocker of each. A page holds `OWNER_CHUNK`
+ * ids at most. `onResults` is told of each page's cards, and of the other asks that were changed with them. An
+ * assignment pings once, however many pages there are.
+ */
+export async function changeOwners(
+  db: Database,
+  pages: Iterable<readonly string[]> | AsyncIterable<readonly string[]>,
+  { change, readable }: { change: ScopedChange; readable: Grant },
+  onResults: (results: OwnerResult[], ids: readonly string[]) => void,
+): Promise<void> {
+  const changed: string[][] = [];
+  let handover: Handover | undefined;
+  for await (const ids of pages) {
+    if (handover) await finish(db, handover, []);
+    handover = await beginInTurn(db, ids, change, readable);
+    const results = await carryOut(db, handover, ids);
+    changed.push(changedIds(results));
+    onResults(results, ids);
+  }
+  if (handover) await finish(db, handover, changed.flat());
+}
