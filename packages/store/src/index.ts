@@ -36,6 +36,7 @@ export { IndexBuildFailed } from './migrations/concurrent-index.ts';
 export { IncompatibleSchema } from './migrations/ledger.ts';
 export * from './migrations/migrate.ts';
 export * from './migrations/schemas.ts';
+export * from './owners/index.ts';
 export * from './people/index.ts';
 export * from './plots/fleet-series.ts';
 export * from './plots/noisiest.ts';

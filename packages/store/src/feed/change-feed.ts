@@ -6,6 +6,7 @@ import type { Pipeline } from '../connections/pipeline.ts';
 import type { Writer } from '../database.ts';
 import { type Versions, withVersions } from '../epochs/with-versions.ts';
 import { followEscalations } from '../escalations/follow-escalations.ts';
+import { inheritOwners } from '../owners/inherit-owners.ts';
 import { RULES_REVISION } from '../rules/revision.ts';
 import { execute, selectWhileLocked } from '../sql.ts';
 import { saveTimelines } from '../timeline/change-writes.ts';
@@ -23,7 +24,8 @@ import { FeedChange } from './feed-change.ts';
 import { inReservedOrder } from './reserved-order.ts';
 import { type FeedScope, lockAgents } from './lock-agents.ts';
 
-class RulesChanged extends Error {}
+/** Something that the change had read was changed before it could commit. */
+class Outdated extends Error {}
 
 async function archiveEndedAlarms(feed: FeedChange): Promise<void> {
   const { draft } = feed;
@@ -88,7 +90,8 @@ export function onCardsChanged(db: Writer, listener: () => void): void {
  * The one way to change cards. It locks the agents in `scope`, and lets `change` load their cards and put the
  * next states in the draft. All that must follow happens here, so that no caller can forget it: ended alarms are
  * archived, the search text, the facet counts, the blockers and the timelines are written in the same transaction, and
- * readers are woken after the commit. If a rule changes meanwhile, `change` is called again in a new transaction.
+ * readers are woken after the commit. If a rule changes meanwhile, or the owner of a blocker that an ask joins,
+ * `change` is called again in a new transaction.
  */
 export async function changeFeed<Result>(
   db: Writer,
@@ -103,19 +106,22 @@ export async function changeFeed<Result>(
       const result = await change(feed);
       await feed.locked;
       await archiveEndedAlarms(feed);
-      await followMerges(feed, (await locking).has_merges);
+      const { has_merges, has_owners } = await locking;
+      await followMerges(feed, has_merges);
+      const checkOwners = await inheritOwners(tx, feed.draft.changes, has_owners);
       await followEscalations(feed);
       saveCards(tx, feed);
       if (feed.draft.changes.length === 0) return { result, hasChanged: false };
 
       await awaitEarlier(feed.draft.changes.length);
-      const [versions, [[revision]], finishCounting] = await Promise.all([
+      const [versions, [[revision]], finishCounting, areOwnersCurrent] = await Promise.all([
         lockCounter(),
         selectWhileLocked(tx, RULES_REVISION),
         countAsks(tx, feed.draft.changes),
+        checkOwners(),
       ]);
-      if (feed.rulesRevision !== undefined && feed.rulesRevision !== revision?.epoch)
-        throw new RulesChanged();
+      const areRulesCurrent = feed.rulesRevision === undefined || feed.rulesRevision === revision?.epoch;
+      if (!areRulesCurrent || !areOwnersCurrent) throw new Outdated();
       saveVersions(tx, feed.draft, versions, finishCounting);
       leave();
       return { result, hasChanged: true };
@@ -124,7 +130,7 @@ export async function changeFeed<Result>(
     if (hasChanged) setImmediate(() => listeners.get(db)?.());
     return result;
   } catch (error) {
-    if (error instanceof RulesChanged) return changeFeed(db, scope, change);
+    if (error instanceof Outdated) return changeFeed(db, scope, change);
     throw error;
   } finally {
     leave();
