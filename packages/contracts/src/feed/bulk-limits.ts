@@ -2,6 +2,9 @@
 
 export const MAX_BULK_IDS = 500;
 
+/** Larger than other requests, since each undo record can name an owner. */
+export const MAX_BULK_BYTES = 256 * 1024;
+
 /** As many undo records as are sure to fit in one request's body. */
 export const MAX_BULK_UNDO = 250;
 

@@ -4,6 +4,12 @@ import type { Card } from '../cards/card.ts';
 import { CATEGORIES, PRIORITIES } from '../cards/state.ts';
 import { choice, Flag, line, text } from '../input/input.ts';
 import { MAX_CAUSES } from './blockers.ts';
+import { ME, NO_OWNER } from './query.ts';
+
+const OwnerFilter = line(300).transform((owner) => {
+  const word = owner.toLowerCase();
+  return word === ME || word === NO_OWNER ? word : owner;
+});
 
 export const filterFields = {
   category: choice(CATEGORIES).optional(),
@@ -13,6 +19,7 @@ export const filterFields = {
   fleet: FleetName.optional(),
   source_app: line(60).optional(),
   tag: line(200).optional().describe('In any case'),
+  owner: OwnerFilter.optional().describe('"me", a person, or "none" for the asks that nobody has taken'),
   unread: Flag.optional().describe('true lists only unread cards; false, like leaving it out, lists all'),
   archived: Flag.optional().describe('true lists archived cards in place of open ones'),
   snoozed: Flag.optional().describe('true lists snoozed cards in place of open ones'),
@@ -83,6 +90,8 @@ export const Facets = z.object({
   source_apps: Facet,
   tags: Facet,
   fleets: Facet,
+  owners: Facet.describe('Who has the open asks, whichever state was asked for'),
+  mine: z.int().describe('The rows of open asks that the caller has, where a blocker is one'),
   counts: Counts,
   states: StateCounts.describe('How many cards are in each state, whichever state was asked for'),
   version: z.int().describe("The highest version among the reader's cards"),

@@ -54,7 +54,17 @@ function mentions(card: Card, words: string): boolean {
   return text.includes(words);
 }
 
-export function filterMatcherOf(filter: Filter): (card: Card) => boolean {
+/** The two values of the filter `owner` that are not names. */
+export const ME = 'me';
+export const NO_OWNER = 'none';
+
+function hasOwner(card: Card, owner: string): boolean {
+  return owner === NO_OWNER ? card.category === 'attention' && !card.owner : card.owner === owner;
+}
+
+/** The filter's `owner` must be a name in full, "none", or "me" along with `ownName`. */
+export function filterMatcherOf(filter: Filter, ownName = ME): (card: Card) => boolean {
+  const owner = filter.owner === ME ? ownName : filter.owner;
   const state = stateIn(filter);
   const hasValues = valueMatcherOf(filter);
   const words = filter.q && searchKey(filter.q);
@@ -62,6 +72,7 @@ export function filterMatcherOf(filter: Filter): (card: Card) => boolean {
     stateOf(card) === state &&
     (!filter.unread || !card.read_at) &&
     hasValues(card) &&
+    (!owner || hasOwner(card, owner)) &&
     (!words || mentions(card, words));
 }
 

@@ -60,6 +60,8 @@ export function blankCard(
 
 /** What the post says replaces what the card said, and the rest stays. Whoever had read or snoozed it sees it again. */
 export function fired(card: StoredCard, { post, at }: Firing): StoredCard {
+  // Activity ends an ask, and whoever had taken that one has not taken the next.
+  const isSameAsk = post.category === 'attention' && card.category === 'attention';
   const next = {
     ...card,
     source_app: post.source ? post.source.app : card.source_app,
@@ -68,6 +70,8 @@ export function fired(card: StoredCard, { post, at }: Firing): StoredCard {
     // Replicas' clocks differ a little, and a card must not move down the feed by firing.
     last_seen_at: at > card.last_seen_at ? at : card.last_seen_at,
     waiting_since: post.category === 'attention' ? (card.waiting_since ?? at) : null,
+    owner: isSameAsk ? card.owner : null,
+    taken_at: isSameAsk ? card.taken_at : null,
     read_at: null,
     snoozed_until: null,
     regressed_at: card.read_at || card.snoozed_until ? at : card.regressed_at,

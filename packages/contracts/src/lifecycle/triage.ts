@@ -1,5 +1,6 @@
 import type { Card } from '../cards/card.ts';
 import { archived } from './archive.ts';
+import { ownerChanged, type OwnerRefusal } from './owner.ts';
 
 export const TRIAGE_ACTIONS = ['read', 'unread', 'archive', 'unarchive', 'snooze', 'wake'] as const;
 export type TriageAction = (typeof TRIAGE_ACTIONS)[number];
@@ -14,7 +15,7 @@ export interface Triage {
 }
 
 /** Why an action or an undo was not carried out. */
-export type Refusal = 'unseen' | 'archived' | 'group-open';
+export type Refusal = 'unseen' | 'archived' | 'group-open' | OwnerRefusal;
 
 /** The end of a snooze, whether its time came or a person ended it. */
 export function woken<Any extends Card>(card: Any): Any {
@@ -48,7 +49,14 @@ export function marksOf({ read_at, snoozed_until, archived_at, regressed_at }: M
   return { read_at, snoozed_until, archived_at, regressed_at };
 }
 
-export function undone<Any extends Card>(card: Any, marks: Marks, by: Card['triaged_by']): Any | Refusal {
+/** With `owner`, it undoes a change of owner and leaves the marks alone. Without, it leaves the owner alone. */
+export function undone<Any extends Card>(
+  card: Any,
+  { owner, ...marks }: Marks & Partial<Pick<Card, 'owner'>>,
+  by: Card['triaged_by'],
+): Any | Refusal {
+  if (owner !== undefined)
+    return ownerChanged(card, { owner, by, take_over: true, at: card.taken_at ?? card.last_seen_at });
   if (marks.archived_at && marks.snoozed_until) return 'archived';
   const isAlreadySo = JSON.stringify(marksOf(card)) === JSON.stringify(marksOf(marks));
   return isAlreadySo ? card : { ...card, ...marksOf(marks), triaged_by: by };

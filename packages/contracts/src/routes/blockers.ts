@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { Card } from '../cards/card.ts';
 import { MAX_CAUSES } from '../feed/blockers.ts';
-import { BulkResult } from '../feed/bulk-triage.ts';
+import { BulkResult, checkOwnerFields, ownerFields } from '../feed/bulk-triage.ts';
 import { Causes, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
 import { choice, Flag, Key, SentTime, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
 import { PRIORITIES } from '../cards/state.ts';
+import { OWNER_ACTIONS } from '../lifecycle/owner.ts';
 import { TRIAGE_ACTIONS } from '../lifecycle/triage.ts';
-import { cardRouteDefaults } from './feed.ts';
 import { route, Segment } from './route.ts';
+import { cardChangeDefaults } from './triage.ts';
 
 /** Every field is drawn from the reader's own fleets alone. */
 export const Blocker = z
@@ -29,6 +30,11 @@ export const Blocker = z
     cards: z.int(),
     unread: z.int(),
     resolved: z.int().describe('How many agents have resolved their asks and no longer wait'),
+    owner: z
+      .string()
+      .nullable()
+      .describe('Who has taken it. If its asks have several owners, the one with most'),
+    unowned: z.int().describe('How many of its asks nobody has taken'),
     priority: z.enum(PRIORITIES).describe('The highest among its cards'),
     waiting_since: Time,
     last_seen_at: Time,
@@ -42,7 +48,13 @@ const OPEN_CARD_ACTIONS = TRIAGE_ACTIONS.filter((action) => action !== 'unarchiv
 
 const fleet = filterFields.fleet.describe("Only this fleet's part");
 const oneBlocker = { access: 'reader', params: { id: Segment } } as const;
+const changeBlocker = { ...oneBlocker, access: 'responder' } as const;
 const theBlocker = { 200: { description: 'The blocker', schema: Blocker } };
+
+export const blockerActionFields = {
+  fleet,
+  undoable: Flag.optional().describe('true adds undo to the reply, for a bulk request'),
+};
 
 export const blockerRoutes = {
   listBlockers: route({
@@ -52,6 +64,9 @@ export const blockerRoutes = {
     summary: 'List the obstacles that several asks share, largest first',
     query: {
       fleet,
+      owner: filterFields.owner.describe(
+        'Only those in which this person has an ask. With "none", an ask has no owner',
+      ),
       cause: Causes.optional().describe('Only these, joined by commas'),
       limit: pagingFields.limit,
     },
@@ -77,31 +92,34 @@ export const blockerRoutes = {
     problems: { 400: 'The cursor is not from this list' },
   }),
   triageBlocker: route({
-    ...oneBlocker,
+    ...changeBlocker,
     method: 'POST',
     path: '/api/v1/blockers/:id/triage',
     summary: 'Take one action on every card of a blocker',
     strict: true,
     body: strictFields(
       {
-        action: choice(OPEN_CARD_ACTIONS),
+        action: choice([...OPEN_CARD_ACTIONS, ...OWNER_ACTIONS]),
         until: SentTime.optional().describe('For snooze'),
         version: z.int().optional().describe('As you saw it. Cards that changed later are skipped'),
-        fleet,
-        undoable: Flag.optional().describe('true adds undo to the reply, for a bulk request'),
+        to: ownerFields.to.optional(),
+        take_over: ownerFields.take_over,
+        ...blockerActionFields,
       },
       { neverBlank: ['fleet'] },
-    ).refine(({ action, until }) => action !== 'snooze' || until, {
-      path: ['until'],
-      error: 'Say when the snooze ends.',
-    }),
+    )
+      .refine(({ action, until }) => action !== 'snooze' || until, {
+        path: ['until'],
+        error: 'Say when the snooze ends.',
+      })
+      .superRefine(checkOwnerFields),
     responses: { 200: { description: 'What changed', schema: BulkResult } },
-    problems: { 400: 'The snooze would end in the past' },
+    problems: { 400: 'The snooze would end in the past', 409: 'Somebody else has it, and owner says who' },
   }),
   mergeBlockers: route({
     method: 'POST',
     path: '/api/v1/blockers/merge',
-    access: 'reader',
+    access: 'responder',
     summary: 'Make one blocker of some asks and blockers',
     strict: true,
     body: strictFields(
@@ -119,7 +137,7 @@ export const blockerRoutes = {
     problems: { 404: 'An id names no waiting ask and no blocker', 409: 'The ids name only one ask' },
   }),
   splitBlocker: route({
-    ...oneBlocker,
+    ...changeBlocker,
     method: 'POST',
     path: '/api/v1/blockers/:id/split',
     summary: 'Undo the merge that made a blocker',
@@ -129,14 +147,14 @@ export const blockerRoutes = {
     problems: { 409: 'Nobody merged this blocker' },
   }),
   detach: route({
-    ...cardRouteDefaults,
+    ...cardChangeDefaults,
     method: 'POST',
     path: '/api/v1/notifications/:id/detach',
     summary: 'Take an ask out of its blocker, and keep it out',
     problems: { 409: 'The card is not an ask' },
   }),
   attach: route({
-    ...cardRouteDefaults,
+    ...cardChangeDefaults,
     method: 'POST',
     path: '/api/v1/notifications/:id/attach',
     summary: 'Undo a detach, so that the ask joins the blocker of its cause again',

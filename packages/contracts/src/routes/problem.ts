@@ -9,6 +9,7 @@ export const ProblemDocument = z
     detail: z.string().describe('What went wrong, and what to do about it'),
     instance: z.string(),
     errors: z.array(FieldError).optional(),
+    owner: z.string().optional().describe('Who has the ask, if that is why the request was refused'),
   })
   .meta({ id: 'Problem' });
 export type ProblemDocument = z.infer<typeof ProblemDocument>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_BULK_BYTES } from '../feed/bulk-limits.ts';
 import { BulkResult, BulkTriage } from '../feed/bulk-triage.ts';
 import { filterFields } from '../feed/feed.ts';
 import { SentTime } from '../input/input.ts';
@@ -7,12 +8,14 @@ import type { TriageAction } from '../lifecycle/triage.ts';
 import { cardRouteDefaults } from './feed.ts';
 import { type Route, route } from './route.ts';
 
+export const cardChangeDefaults = { ...cardRouteDefaults, access: 'responder' } as const;
+
 const seen = z.coerce.number().int().min(0).optional().describe('How many occurrences you have seen');
 const unseenProblem = 'The card has more occurrences than you have seen';
 
 export const triageRoutes = {
   read: route({
-    ...cardRouteDefaults,
+    ...cardChangeDefaults,
     method: 'POST',
     path: '/api/v1/notifications/:id/read',
     summary: 'Mark a card read',
@@ -20,13 +23,13 @@ export const triageRoutes = {
     problems: { 409: unseenProblem },
   }),
   unread: route({
-    ...cardRouteDefaults,
+    ...cardChangeDefaults,
     method: 'POST',
     path: '/api/v1/notifications/:id/unread',
     summary: 'Mark a card unread',
   }),
   archive: route({
-    ...cardRouteDefaults,
+    ...cardChangeDefaults,
     method: 'POST',
     path: '/api/v1/notifications/:id/archive',
     summary: 'Archive a card, which also reads and wakes it',
@@ -35,14 +38,14 @@ export const triageRoutes = {
     problems: { 409: unseenProblem },
   }),
   unarchive: route({
-    ...cardRouteDefaults,
+    ...cardChangeDefaults,
     method: 'POST',
     path: '/api/v1/notifications/:id/unarchive',
     summary: 'Restore an archived card',
     problems: { 409: 'Another card of that group is open' },
   }),
   snooze: route({
-    ...cardRouteDefaults,
+    ...cardChangeDefaults,
     method: 'POST',
     path: '/api/v1/notifications/:id/snooze',
     summary: 'Hide a card until later, or until it fires again',
@@ -52,7 +55,7 @@ export const triageRoutes = {
     problems: { 400: 'The time is in the past', 409: `${unseenProblem}, or it is archived` },
   }),
   wake: route({
-    ...cardRouteDefaults,
+    ...cardChangeDefaults,
     method: 'DELETE',
     path: '/api/v1/notifications/:id/snooze',
     summary: 'End a snooze now',
@@ -60,7 +63,7 @@ export const triageRoutes = {
   readAll: route({
     method: 'POST',
     path: '/api/v1/notifications/read-all',
-    access: 'reader',
+    access: 'responder',
     summary: 'Mark every card that matches read',
     strict: true,
     query: filterFields,
@@ -69,10 +72,11 @@ export const triageRoutes = {
   bulk: route({
     method: 'POST',
     path: '/api/v1/notifications/bulk',
-    access: 'reader',
+    access: 'responder',
     summary: 'Take one action on listed cards, or on all that match a filter',
     strict: true,
     body: BulkTriage,
+    maxBodyBytes: MAX_BULK_BYTES,
     responses: { 200: { description: 'What changed', schema: BulkResult } },
     problems: { 400: 'The snooze would end in the past' },
   }),

@@ -22,6 +22,7 @@ export const PROBLEM_CODES = Object.keys(STATUSES);
 
 interface Extras {
   errors?: FieldError[];
+  owner?: string;
   headers?: OutgoingHttpHeaders;
   cause?: unknown;
 }
@@ -70,6 +71,7 @@ export function sendProblem(
     detail: message,
     instance: pathOf(req),
     errors: extras.errors,
+    owner: extras.owner,
   };
   const body = JSON.stringify(document);
   res.writeHead(status, {

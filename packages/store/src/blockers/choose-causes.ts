@@ -21,12 +21,14 @@ function asksWith(grant: Grant, causes: readonly string[]): Sql {
 async function changeCauses(
   db: Database,
   asks: Sql,
+  by: string | undefined,
   next: (card: StoredCard) => Pick<StoredCard, 'cause' | 'chosen_cause'>,
 ): Promise<number> {
   const isInChunk = sql`c.id = ANY(ARRAY(SELECT card_id FROM ${asks} LIMIT ${CHUNK}))`;
   for (let changed = 0; ;) {
-    const chunk = await changeCardsWhere(db, isInChunk, (cards, { draft }, found) => {
-      for (const card of cards) draft.put({ ...card, ...next(card) });
+    const chunk = await changeCardsWhere(db, isInChunk, (cards, feed, found) => {
+      feed.actor = by;
+      for (const card of cards) feed.draft.put({ ...card, ...next(card) });
       return { count: cards.length, found };
     });
     changed += chunk.count;
@@ -53,13 +55,13 @@ export async function causesOfAsks(
 export async function mergeCauses(
   db: Database,
   grant: Grant,
-  { causes, pickedIds }: { causes: readonly string[]; pickedIds: readonly string[] },
+  { causes, pickedIds, by }: { causes: readonly string[]; pickedIds: readonly string[]; by?: string },
 ): Promise<string> {
   const waiting: Rows<{ fleet: string }> = sql`SELECT DISTINCT fleet FROM ${asksWith(grant, causes)}`;
   const fleets = (await select(db, waiting))[0].map(({ fleet }) => fleet);
   const into = newMergedCause();
   await addMerge(db, { causes, fleets, into });
-  await changeCauses(db, asksWith(fleets, causes), ({ id, chosen_cause }) => ({
+  await changeCauses(db, asksWith(fleets, causes), by, ({ id, chosen_cause }) => ({
     cause: into,
     // An earlier choice leads here too, and is what a split goes back to.
     chosen_cause: chosen_cause ?? (pickedIds.includes(id) ? into : null),
@@ -68,9 +70,9 @@ export async function mergeCauses(
 }
 
 /** Undoes a merge for the reader's asks, and returns their number. */
-export async function splitCause(db: Database, grant: Grant, merged: string): Promise<number> {
+export async function splitCause(db: Database, grant: Grant, merged: string, by?: string): Promise<number> {
   await endMerge(db, grant, merged);
-  return changeCauses(db, asksWith(grant, [merged]), ({ chosen_cause }) => ({
+  return changeCauses(db, asksWith(grant, [merged]), by, ({ chosen_cause }) => ({
     cause: null,
     chosen_cause: chosen_cause === merged ? null : chosen_cause,
   }));

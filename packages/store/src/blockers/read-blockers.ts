@@ -1,8 +1,9 @@
-import type { Blocker } from '@agent-center/contracts';
+import { type Blocker, NO_OWNER } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { isCardId } from '../feed/card-columns.ts';
 import { blockerTotalsIn, talliesFor } from '../feed/tallies.ts';
 import { type Grant, granted } from '../grant.ts';
+import { IS_OWNED_ASK, ownersOfCauses } from '../owners/owned-asks.ts';
 import { iso, raw, type Rows, select, sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
 import { inSnapshot } from '../time-limit.ts';
@@ -13,6 +14,13 @@ import { type OldestAsk, summaryOf } from './summary.ts';
 interface Cause {
   /** @neverNull Rows without one are left out. */
   cause: string;
+}
+
+export interface BlockerQuery {
+  limit: number;
+  causes?: readonly string[];
+  /** A name in full, or `NO_OWNER`. */
+  owner?: string;
 }
 
 function oldestAsksOf(causes: readonly string[], grant: Grant): Rows<OldestAsk> {
@@ -32,17 +40,26 @@ function oldestAsksOf(causes: readonly string[], grant: Grant): Rows<OldestAsk> 
 
 /** Those of the causes that are blockers to this reader, in the order given. */
 async function summariesOf(tx: Transaction, grant: Grant, causes: readonly string[]): Promise<Blocker[]> {
-  const [parts, oldest] = await select(
+  const [parts, oldest, owners] = await select(
     tx,
     partsOf(causes, granted(grant, 'p.fleet')),
     oldestAsksOf(causes, grant),
+    ownersOfCauses(grant, causes),
   );
   const partsByCause = new Map(causes.map((cause) => [cause, [] as Part[]]));
   for (const part of parts) partsByCause.get(part.cause)?.push(part);
   const oldestByCause = new Map(oldest.map((ask) => [ask.cause, ask]));
   return [...partsByCause].flatMap(([cause, own]) => {
     const ask = oldestByCause.get(cause);
-    return (ask && summaryOf(own, ask)) ?? [];
+    return (
+      (ask &&
+        summaryOf(
+          own,
+          ask,
+          owners.filter((share) => share.cause === cause),
+        )) ??
+      []
+    );
   });
 }
 
@@ -64,15 +81,46 @@ function largestCauses(grant: Grant, spans: readonly Span[], limit: number): Row
     ) own ${largestFirst}`;
 }
 
+/** The largest blockers in which the owner has an ask or, for `NO_OWNER`, in which some ask has none. */
+function largestOfOwner(
+  grant: Grant,
+  owner: string,
+  { limit, causes }: BlockerQuery,
+): Rows<Cause & { total: number }> {
+  const owned = sql`FROM cards c WHERE ${IS_OWNED_ASK} AND ${granted(grant, 'c.fleet')}`;
+  const hasOwner =
+    owner === NO_OWNER
+      ? sql`own.cards > (SELECT count(*) ${owned} AND c.cause = b.cause)`
+      : sql`b.cause IN (SELECT c.cause ${owned} AND c.owner = ${owner})`;
+  // The comparison with 1 is `isBlocker`, for the reader's own parts.
+  return sql`
+    SELECT b.cause, count(*) OVER () AS total FROM blockers b, LATERAL (
+      SELECT sum(cards) AS cards, sum(agents) AS agents, min(id) AS id FROM blocker_parts
+      WHERE cause = b.cause AND ${granted(grant, 'fleet')}
+    ) own
+    WHERE CASE WHEN starts_with(b.cause, 'words.') THEN own.agents ELSE own.cards END > 1 AND ${hasOwner}
+      AND ${causes ? sql`b.cause = ANY(${arrayText(causes)}::text[])` : sql`true`}
+    ORDER BY own.agents DESC, own.id LIMIT ${limit}`;
+}
+
 const bySize = (a: Blocker, b: Blocker): number => b.agents - a.agents || Number(a.id) - Number(b.id) || 0;
 
 /** The largest blockers, or those among `causes`. */
 export function listBlockers(
   db: Database,
   grant: Grant,
-  { limit, causes }: { limit: number; causes?: readonly string[] },
+  { limit, causes, owner }: BlockerQuery,
 ): Promise<{ items: Blocker[]; total: number }> {
   return inSnapshot(db, async (tx) => {
+    if (owner) {
+      const [found] = await select(tx, largestOfOwner(grant, owner, { limit, causes }));
+      const items = await summariesOf(
+        tx,
+        grant,
+        found.map(({ cause }) => cause),
+      );
+      return { items: items.sort(bySize), total: found[0]?.total ?? 0 };
+    }
     if (causes) {
       const found = (await summariesOf(tx, grant, causes)).sort(bySize);
       return { items: found.slice(0, limit), total: found.length };

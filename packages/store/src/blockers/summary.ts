@@ -1,4 +1,5 @@
 import { type Blocker, type Card, kindOf, PRIORITIES } from '@agent-center/contracts';
+import type { OwnerShare } from '../owners/owned-asks.ts';
 import { type AskText, titleOfCause } from './cause.ts';
 import { areBlocker, idOf, type Part, sumOf } from './parts.ts';
 
@@ -18,7 +19,11 @@ function reasonFor({ cause, blocked_on }: OldestAsk): Blocker['reason'] {
 }
 
 /** What a reader of these parts sees of their cause. It is undefined if they are no blocker. */
-export function summaryOf(parts: readonly Part[], oldest: OldestAsk): Blocker | undefined {
+export function summaryOf(
+  parts: readonly Part[],
+  oldest: OldestAsk,
+  owners: readonly OwnerShare[],
+): Blocker | undefined {
   if (!areBlocker(parts)) return undefined;
   const { cause, fleet, waiting_since, newest_title } = oldest;
   const waiting = parts.filter(({ cards }) => cards > 0);
@@ -34,6 +39,11 @@ export function summaryOf(parts: readonly Part[], oldest: OldestAsk): Blocker | 
     cards: sumOf(parts, 'cards'),
     unread: sumOf(parts, 'unread'),
     resolved: sumOf(parts, 'resolved'),
+    owner: owners[0]?.owner ?? null,
+    unowned: Math.max(
+      0,
+      owners.reduce((rest, { cards }) => rest - cards, sumOf(parts, 'cards')),
+    ),
     priority: PRIORITIES.findLast(isHeld) ?? 'normal',
     waiting_since,
     last_seen_at: waiting.reduce((last, part) => (part.last_seen_at > last ? part.last_seen_at : last), ''),

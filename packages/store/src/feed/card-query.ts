@@ -1,4 +1,4 @@
-import { type Filter, type Order, SORTS, type State, tagKey } from '@agent-center/contracts';
+import { type Filter, NO_OWNER, type Order, SORTS, type State, tagKey } from '@agent-center/contracts';
 import { type Grant, granted } from '../grant.ts';
 import { join, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
@@ -13,6 +13,7 @@ import {
   timeOf,
 } from './card-order.ts';
 
+/** Its `owner` is a name in full, or `NO_OWNER`. */
 export interface CardQuery extends Omit<Filter, 'archived' | 'snoozed'> {
   states: readonly State[];
   order: Order;
@@ -57,11 +58,12 @@ export function inBucket(order: Order): Sql {
 
 /** What the card `c` must meet, apart from its bucket, its tags and its text. */
 export function conditionsFor(grant: Grant, query: CardQuery): Sql[] {
-  const { fleet, agent, type, source_app, except_cause } = query;
+  const { fleet, agent, type, source_app, owner, except_cause } = query;
   const conditions = [fleet ? sql`c.fleet = ${fleet}` : granted(grant, 'c.fleet')];
   if (agent) conditions.push(sql`c.agent_id = (SELECT id FROM agents WHERE slug = ${agent})`);
   if (type) conditions.push(sql`c.type = ${type}`);
   if (source_app) conditions.push(sql`c.source_app = ${source_app}`);
+  if (owner) conditions.push(owner === NO_OWNER ? sql`c.owner IS NULL` : sql`c.owner = ${owner}`);
   if (except_cause) conditions.push(sql`coalesce(c.cause, '') <> ALL(${arrayText(except_cause)}::text[])`);
   return conditions;
 }
@@ -85,7 +87,7 @@ export function firstAmong(chosen: Sql, grant: Grant, query: CardQuery): Sql {
   // OFFSET keeps the planner from reading a filter's whole index in place of the few chosen cards.
   const matching = sql`
     SELECT c.*, ${time} AS at FROM (
-      SELECT id, ${time}, shelf, fleet, agent_id, type, source_app, tag_keys, cause FROM cards c ${chosen} OFFSET 0
+      SELECT id, ${time}, shelf, fleet, agent_id, type, source_app, tag_keys, cause, owner FROM cards c ${chosen} OFFSET 0
     ) c WHERE ${join(conditions, ' AND ')}`;
   return firstOf(sql`(${matching}) c JOIN ${bucketsFor(query)} ON ${inBucket(query.order)}`, query);
 }

@@ -1,6 +1,7 @@
 import { FACET_LENGTH, type Facets, type FacetValue, type State } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { type Grant, granted } from '../grant.ts';
+import { asksOfOwner, busiestOwners, countRows } from '../owners/owned-asks.ts';
 import { type Rows, select, sql } from '../sql.ts';
 import { type Dimension, DIMENSIONS } from './facet-counts.ts';
 import { countsIn, scopesOf, stateCountsIn, talliesFor } from './tallies.ts';
@@ -37,11 +38,14 @@ function versionOf(grant: Grant): Rows<{ version: number }> {
   return sql`SELECT ${version} AS version FROM clocks WHERE name = 'feed'`;
 }
 
-export async function readFacets(db: Database, grant: Grant, state: State): Promise<Facets> {
-  const [values, [latest], counts, spans] = await select(
+/** `ownName` is the reader's, as cards record it. */
+export async function readFacets(db: Database, grant: Grant, state: State, ownName: string): Promise<Facets> {
+  const [values, [latest], owners, ownAsks, counts, spans] = await select(
     db,
     mostUsed(scopesOf(grant), state),
     versionOf(grant),
+    busiestOwners(grant),
+    asksOfOwner(grant, ownName),
     ...talliesFor([grant]),
   );
   const facet = (wanted: Dimension): FacetValue[] =>
@@ -55,6 +59,8 @@ export async function readFacets(db: Database, grant: Grant, state: State): Prom
     source_apps: facet('source_apps'),
     tags: facet('tags'),
     fleets: facet('fleets'),
+    owners: owners.map(({ owner, cards }) => ({ value: owner, label: owner, count: cards })),
+    mine: countRows(ownAsks),
     counts: countsIn({ counts, spans }, grant, state),
     states: stateCountsIn({ counts, spans }, grant),
     version: latest?.version ?? 0,

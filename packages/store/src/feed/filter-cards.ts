@@ -1,4 +1,4 @@
-import { SORTS } from '@agent-center/contracts';
+import { NO_OWNER, SORTS } from '@agent-center/contracts';
 import type { Transaction } from '../database.ts';
 import type { Grant } from '../grant.ts';
 import type { Sql } from '../sql.ts';
@@ -7,8 +7,13 @@ import { type CardQuery, firstAmong, withIds } from './card-query.ts';
 import { walkBuckets } from './walk-buckets.ts';
 
 /** The other filters are part of the bucket, which every index has. A grant of some fleets is a filter by fleet. */
-function fitsOneIndex(grant: Grant, { fleet, agent, type, source_app, tag, order }: CardQuery): boolean {
-  const filters = [fleet || grant !== 'all', agent, type, source_app, tag].filter(Boolean);
+function fitsOneIndex(
+  grant: Grant,
+  { fleet, agent, type, source_app, tag, owner, order }: CardQuery,
+): boolean {
+  // An index of the cards that have no owner would be written by nearly every post.
+  if (owner === NO_OWNER) return false;
+  const filters = [fleet || grant !== 'all', agent, type, source_app, tag, owner].filter(Boolean);
   // An index for each filter in a state's own order would be written by every resolve.
   return filters.length <= (SORTS[order].state ? 0 : 1);
 }

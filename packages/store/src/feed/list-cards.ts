@@ -1,4 +1,4 @@
-import type { Card, Order } from '@agent-center/contracts';
+import { type Card, NO_OWNER, type Order } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { allows, type Grant } from '../grant.ts';
 import { type Rows, select, sql, type Sql } from '../sql.ts';
@@ -16,7 +16,10 @@ function cardsOf(page: Sql, order: Order): Rows<Card> {
   return sql`SELECT ${cardColumns} FROM (${page}) page JOIN (${cardsWithAgents}) ON c.id = page.id ${inPageOrder(order)}`;
 }
 
-export async function listCards(db: Database, grant: Grant, query: CardQuery): Promise<Card[]> {
+export async function listCards(db: Database, grant: Grant, asked: CardQuery): Promise<Card[]> {
+  // Activity has no owner either, but it is not waiting for one.
+  if (asked.owner === NO_OWNER && asked.category === 'activity') return [];
+  const query: CardQuery = asked.owner === NO_OWNER ? { ...asked, category: 'attention' } : asked;
   if (grant.length === 0 || (query.fleet && !allows(grant, query.fleet))) return [];
   const readPage = async (tx: Transaction): Promise<Card[]> => {
     const page = query.q

@@ -1,4 +1,4 @@
-import { MAX_TAGS, SORTS, tagKey } from '@agent-center/contracts';
+import { MAX_TAGS, NO_OWNER, SORTS, tagKey } from '@agent-center/contracts';
 import type { Grant } from '../grant.ts';
 import { join, raw, sql, type Sql } from '../sql.ts';
 import { byTimeAndId, timeOf } from './card-order.ts';
@@ -14,7 +14,8 @@ function branchesFor(grant: Grant, query: CardQuery): Sql[] {
       { length: MAX_TAGS },
       (_, slot) => sql`c.tag_keys[${raw(String(slot + 1))}] = ${tagKey(tag)}`,
     );
-  if (grant === 'all' || query.fleet || query.agent || query.type || query.source_app) return [sql`true`];
+  const { fleet, agent, type, source_app, owner = NO_OWNER } = query;
+  if (grant === 'all' || fleet || agent || type || source_app || owner !== NO_OWNER) return [sql`true`];
   return grant.map((fleet) => sql`c.fleet = ${fleet}`);
 }
 

@@ -1,38 +1,32 @@
-import { type Blocker, routes } from '@agent-center/contracts';
-import { type Endpoint, Problem } from '@agent-center/runtime';
-import {
-  type Database,
-  findBlocker,
-  type Grant,
-  isCardId,
-  listBlockedCards,
-  listBlockers,
-  narrowed,
-} from '@agent-center/store';
+import { type BulkResult, routes } from '@agent-center/contracts';
+import { isOwnerAction } from '@agent-center/contracts/lifecycle';
+import type { Endpoint } from '@agent-center/runtime';
+import { isCardId, listBlockedCards, listBlockers, narrowed } from '@agent-center/store';
 import { z } from 'zod';
 import type { ApiContext } from '../context.ts';
+import { changeOwnerOfBlocker } from '../owners/blocker-owner.ts';
+import { withOwnerNamed } from '../owners/owner-filter.ts';
 import { CursorTime, readCursor, toPage } from '../paging.ts';
 import { triageBy, triagePages } from '../triage/triage.ts';
+import { requireBlocker, requireBlockerToChange } from './require-blocker.ts';
+
+export { requireBlocker };
 
 const Position = z.union([
   z.object({ id: z.string().refine(isCardId), waiting_since: CursorTime }),
   z.int().transform((id) => ({ id: String(id) })),
 ]);
 
-/** A blocker in fleets that the reader may not see gets the same answer as one that does not exist. */
-export async function requireBlocker(db: Database, grant: Grant, id: string): Promise<Blocker> {
-  const blocker = await findBlocker(db, grant, id);
-  if (!blocker)
-    throw new Problem('not-found', 'No blocker has that id, or a card with it. List the blockers again.');
-  return blocker;
-}
-
-export function blockerEndpoints({ on, db }: ApiContext): Endpoint[] {
+export function blockerEndpoints(context: ApiContext): Endpoint[] {
+  const { on, db } = context;
   return [
-    on(routes.listBlockers, async ({ caller, query: { fleet, limit, cause } }) => ({
-      status: 200,
-      body: await listBlockers(db, narrowed(caller.grant, fleet), { limit, causes: cause }),
-    })),
+    on(routes.listBlockers, async ({ caller, query }) => {
+      const { fleet, limit, cause, owner } = await withOwnerNamed(context, caller, query);
+      return {
+        status: 200,
+        body: await listBlockers(db, narrowed(caller.grant, fleet), { limit, causes: cause, owner }),
+      };
+    }),
 
     on(routes.getBlocker, async ({ caller, params, query }) => ({
       status: 200,
@@ -47,19 +41,24 @@ export function blockerEndpoints({ on, db }: ApiContext): Endpoint[] {
       return { status: 200, body: toPage(found, limit, ({ id, waiting_since }) => ({ id, waiting_since })) };
     }),
 
-    on(
-      routes.triageBlocker,
-      async ({ caller, params, body: { action, until, version, fleet, undoable } }) => {
-        const triage = triageBy(caller, action, until);
-        const grant = narrowed(caller.grant, fleet);
-        const blocker = await requireBlocker(db, grant, params.id);
-        // Asks that join while this runs are left alone, since nobody has seen them.
-        const scope = { db, grant, version: version ?? blocker.version };
-        const { undo, ...result } = await triagePages(scope, triage, (limit, after) =>
+    on(routes.triageBlocker, async ({ caller, params, body }) => {
+      const { action, until, version, fleet, undoable } = body;
+      const reply = ({ changed, skipped, undo }: BulkResult): { status: 200; body: BulkResult } => ({
+        status: 200,
+        body: { changed, skipped, undo: undoable ? undo : undefined },
+      });
+      if (isOwnerAction(action))
+        return reply(await changeOwnerOfBlocker(context, caller, params.id, { ...body, action }));
+
+      const triage = triageBy(caller, action, until);
+      const { blocker, grant } = await requireBlockerToChange(db, caller, params.id, fleet);
+      // Asks that join while this runs are left alone, since nobody has seen them.
+      const scope = { db, grant, version: version ?? blocker.version };
+      return reply(
+        await triagePages(scope, triage, (limit, after) =>
           listBlockedCards(db, grant, blocker.cause, { limit, after }),
-        );
-        return { status: 200, body: undoable ? { ...result, undo } : result };
-      },
-    ),
+        ),
+      );
+    }),
   ];
 }

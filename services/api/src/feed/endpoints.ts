@@ -4,19 +4,24 @@ import type { Endpoint } from '@agent-center/runtime';
 import { listOccurrences, readCardDetail, readFacets } from '@agent-center/store';
 import { z } from 'zod';
 import type { ApiContext } from '../context.ts';
+import { withOwnerNamed } from '../owners/owner-filter.ts';
 import { readCursor, toPage } from '../paging.ts';
 import { noSuchCard, readCardPage } from './card-page.ts';
 
-export function feedEndpoints({ on, db }: ApiContext): Endpoint[] {
+export function feedEndpoints(context: ApiContext): Endpoint[] {
+  const { on, db } = context;
   return [
     on(routes.listCards, async ({ caller, query }) => ({
       status: 200,
-      body: await readCardPage(db, caller.grant, { ...query, states: [stateIn(query)] }),
+      body: await readCardPage(db, caller.grant, {
+        ...(await withOwnerNamed(context, caller, query)),
+        states: [stateIn(query)],
+      }),
     })),
 
-    on(routes.getFacets, async ({ caller: { grant }, query, headers: sent }) => {
+    on(routes.getFacets, async ({ caller: { grant, name }, query, headers: sent }) => {
       const state = stateIn(query);
-      const body = await readFacets(db, grant, state);
+      const body = await readFacets(db, grant, state, name);
       // The tag covers the whole body, because a restored database can give one version to two different bodies.
       const etag = `"${hash('sha1', JSON.stringify([body, grant, state]), 'base64url')}"`;
       const headers = { etag, 'cache-control': 'private, no-cache' };

@@ -5,14 +5,16 @@ import {
   routes,
   type TriageAction,
 } from '@agent-center/contracts';
-import { type Refusal, TRIAGE_ACTIONS } from '@agent-center/contracts/lifecycle';
+import { isOwnerAction, type Refusal, TRIAGE_ACTIONS } from '@agent-center/contracts/lifecycle';
 import { type Endpoint, Problem } from '@agent-center/runtime';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
-import { noSuchCard } from '../feed/card-page.ts';
+import { changeOwnersInBulk } from '../owners/owner-actions.ts';
+import { withOwnerNamed } from '../owners/owner-filter.ts';
+import { fleetsToActIn, refuseMissingCard } from './responder.ts';
 import { summarise, triageBy, triageCards, type Triaged, triageMatching, undoCards } from './triage.ts';
 
-const CONFLICTS: Record<Refusal, string> = {
+const CONFLICTS: Partial<Record<Refusal, string>> = {
   unseen: 'The card has fired again since you saw it. Read it again, then retry with its new count.',
   archived: 'An archived card cannot be snoozed. Unarchive it first.',
   'group-open': 'A newer card of this group is open. Archive that one first, or work on it instead.',
@@ -29,7 +31,9 @@ interface CardCall {
   body?: { until: string };
 }
 
-export function triageEndpoints({ on, db }: ApiContext): Endpoint[] {
+export function triageEndpoints(context: ApiContext): Endpoint[] {
+  const { on, db } = context;
+
   async function triageOne(
     { caller, params, query, body }: CardCall,
     action: TriageAction,
@@ -40,16 +44,19 @@ export function triageEndpoints({ on, db }: ApiContext): Endpoint[] {
       [target],
       triageBy(caller, action, body?.until),
     );
-    if (!result) throw noSuchCard();
-    if (result.refusal) throw new Problem('conflict', CONFLICTS[result.refusal]);
+    if (!result) return refuseMissingCard(db, caller, params.id);
+    if (result.refusal) throw new Problem('conflict', CONFLICTS[result.refusal] ?? result.refusal);
     return { status: 200, body: result.card };
   }
 
   async function triageMany(caller: Reader, bulk: BulkTriage): Promise<BulkResult> {
-    const { action, until, ids, filter, version, undo = [] } = bulk;
+    const { action, until, ids, version, undo = [] } = bulk;
+    const filter = bulk.filter && (await withOwnerNamed(context, caller, bulk.filter, 'filter.owner'));
+    if (isOwnerAction(action)) return changeOwnersInBulk(context, caller, { ...bulk, action, filter });
+
     const scope = {
       db,
-      grant: caller.grant,
+      grant: fleetsToActIn(caller, filter?.fleet),
       version,
       seen: new Map(Object.entries(bulk.seen ?? {})),
     };
@@ -65,7 +72,12 @@ export function triageEndpoints({ on, db }: ApiContext): Endpoint[] {
     ...TRIAGE_ACTIONS.map((action) => on(routes[action], (call) => triageOne(call, action))),
 
     on(routes.readAll, async ({ caller, query }) => {
-      await triageMatching({ db, grant: caller.grant }, query, triageBy(caller, 'read'));
+      const grant = fleetsToActIn(caller, query.fleet);
+      await triageMatching(
+        { db, grant },
+        await withOwnerNamed(context, caller, query),
+        triageBy(caller, 'read'),
+      );
       return { status: 204 };
     }),
 

@@ -20,9 +20,11 @@ import {
   type Grant,
   groupsOfCard,
   listCards,
+  sharedFleets,
+  undoForLaterAsks,
 } from '@agent-center/store';
 import type { Reader } from '../access/identity.ts';
-import { isAsLeft, undoOf } from './undo.ts';
+import { fleetsOfFormerOwners, isAsLeft, ownerUndoOf, undoOf } from './undo.ts';
 
 /** Cards in one transaction. Their agents' posts wait for it, so it must be short. */
 export const CHUNK = 250;
@@ -76,16 +78,23 @@ interface Applied {
   before: StoredCard;
   after: StoredCard;
   refusal?: Refusal;
+  /** Whether the action itself changed the owner. A card that joins a blocker can also get one as it is saved. */
+  isOwnerChange?: boolean;
 }
 
 function apply(draft: Draft, before: StoredCard, next: StoredCard | Refusal): Applied {
   if (typeof next === 'string') return { before, after: before, refusal: next };
   if (reopensTakenGroup(draft, before, next)) return apply(draft, before, 'group-open');
-  return { before, after: next === before ? before : draft.put(next) };
+  return {
+    before,
+    after: next === before ? before : draft.put(next),
+    isOwnerChange: next.owner !== before.owner,
+  };
 }
 
-function toTriaged({ before, after, refusal }: Applied): Triaged {
-  return { card: toCard(after), undo: after === before ? undefined : undoOf(before, after), refusal };
+function toTriaged({ before, after, refusal, isOwnerChange }: Applied): Triaged {
+  const entryOf = isOwnerChange ? ownerUndoOf : undoOf;
+  return { card: toCard(after), undo: after === before ? undefined : entryOf(before, after), refusal };
 }
 
 /** In one transaction. Cards that the reader cannot see are left out of the result. */
@@ -93,9 +102,11 @@ async function changeEach<Each extends Target>(
   { db, grant }: TriageScope,
   targets: readonly Each[],
   change: (card: StoredCard, target: Each) => StoredCard | Refusal,
-): Promise<Triaged[]> {
+  isUndo = false,
+): Promise<Applied[]> {
   const ids = targets.map(({ id }) => id);
-  const applied = await changeCards(db, ids, async (loaded, feed) => {
+  return changeCards(db, ids, async (loaded, feed) => {
+    feed.isUndo = isUndo;
     const archived = loaded.filter(({ archived_at }) => archived_at);
     if (archived.length > 0) await feed.loadOpenCards([...archived, ...archived.map(groupsOfCard)]);
     return targets.flatMap((target) => {
@@ -103,7 +114,6 @@ async function changeEach<Each extends Target>(
       return card && allows(grant, card.fleet) ? apply(feed.draft, card, change(card, target)) : [];
     });
   });
-  return applied.map(toTriaged);
 }
 
 /** Whether the card has changed since the person saw it, so that acting on it could hide something new. */
@@ -113,21 +123,42 @@ function isUnseen(card: StoredCard, target: Target, { seen, version = Infinity }
   return card.version > version || card.occurrences > (target.seen ?? Infinity);
 }
 
-export function triageCards(
+export async function triageCards(
   scope: TriageScope,
   targets: readonly Target[],
   triage: Triage,
 ): Promise<Triaged[]> {
-  return changeEach(scope, targets, (card, target) =>
+  const applied = await changeEach(scope, targets, (card, target) =>
     isUnseen(card, target, scope) ? 'unseen' : triaged(card, triage),
   );
+  return applied.map(toTriaged);
 }
 
 /** Puts back what an action replaced, unless the card has changed since. */
-export function undoCards(scope: TriageScope, undo: readonly Undo[], by: string): Promise<Triaged[]> {
-  return changeEach(scope, undo, (card, marks) =>
-    isAsLeft(card, marks) ? undone(card, marks, by) : 'unseen',
+export async function undoCards(scope: TriageScope, undo: readonly Undo[], by: string): Promise<Triaged[]> {
+  const fleetsOf = await fleetsOfFormerOwners(scope.db, undo);
+  const applied = await changeEach(
+    scope,
+    undo,
+    (card, entry) =>
+      isAsLeft(card, entry) && allows(fleetsOf(entry.owner), card.fleet) ? undone(card, entry, by) : 'unseen',
+    true,
   );
+  const versions = new Map(undo.map(({ id, version }) => [id, version]));
+  const handovers = applied.flatMap(({ before, after: { id, cause, owner }, isOwnerChange }) => {
+    if (!isOwnerChange || !cause) return [];
+    const fleets = sharedFleets(scope.grant, fleetsOf(owner));
+    return {
+      cause,
+      owner,
+      by,
+      fleets,
+      undoneOwner: before.owner,
+      version: versions.get(id) ?? before.version,
+    };
+  });
+  await undoForLaterAsks(scope.db, handovers);
+  return applied.map(toTriaged);
 }
 
 export function summarise(results: readonly Triaged[], asked: number): BulkResult & { undo: Undo[] } {

@@ -1,4 +1,4 @@
-import { PRIORITIES, type State, STATES, tagKey } from '@agent-center/contracts';
+import { NO_OWNER, PRIORITIES, type State, STATES, tagKey } from '@agent-center/contracts';
 import type { Grant } from '../../grant.ts';
 import { raw, sql, type Sql } from '../../sql.ts';
 import { rankOf } from '../card-order.ts';
@@ -21,14 +21,15 @@ export const BITMAP: Sql = raw(`bit(${BLOCK_SIZE})`);
 export const VALUES_OF_CARD: Sql = sql`
   ARRAY['fleet:' || c.fleet, 'agent:' || (SELECT slug FROM agents WHERE id = c.agent_id), 'type:' || c.type,
     'source_app:' || c.source_app, 'state:' || c.shelf / 1000, 'category:' || c.category, 'priority:' || c.priority,
-    CASE WHEN c.read_at IS NULL THEN 'unread' END]
+    CASE WHEN c.read_at IS NULL THEN 'unread' END, 'owner:' || c.owner,
+    CASE WHEN c.owner IS NOT NULL THEN 'owned' END]
   || ARRAY(SELECT 'tag:' || tag FROM unnest(c.tag_keys) AS tag)`;
 
 const stateValue = (state: State): string => `state:${STATES.indexOf(state)}`;
 
 /** A card matches if it has at least one value of each list. */
 export function wantedValues(grant: Grant, query: CardQuery): string[][] {
-  const { fleet, agent, type, source_app, tag, category, priority } = query;
+  const { fleet, agent, type, source_app, tag, category, priority, owner } = query;
   const wanted = Object.entries({
     fleet,
     agent,
@@ -37,12 +38,18 @@ export function wantedValues(grant: Grant, query: CardQuery): string[][] {
     tag: tag && tagKey(tag),
     category,
     priority,
+    owner: owner === NO_OWNER ? undefined : owner,
   })
     .filter(([, value]) => value)
     .map(([name, value]) => [`${name}:${value}`]);
   if (!fleet && grant !== 'all') wanted.push(grant.map((name) => `fleet:${name}`));
   if (query.unread) wanted.push(['unread']);
   return [...wanted, query.states.map(stateValue)];
+}
+
+/** A card does not match if it has any of these. Blocks from before there were owners are right without a value for "none". */
+export function unwantedValues({ owner }: CardQuery): string[] {
+  return owner === NO_OWNER ? ['owned'] : [];
 }
 
 /** The ranks that are still to be listed, each with the value that its cards have, if the order has ranks. */

@@ -12,7 +12,7 @@ import {
   sortKeyOf,
 } from '../card-order.ts';
 import { type CardQuery, firstAmong } from '../card-query.ts';
-import { BITMAP, placesIn, wantedRanks, wantedValues } from './bitmaps.ts';
+import { BITMAP, placesIn, unwantedValues, wantedRanks, wantedValues } from './bitmaps.ts';
 import { boundsOf, cardsAt, type Lookup } from './block-entries.ts';
 
 /** With more cards than this in no block, as just after an upgrade, a walk of one index is the better bet. */
@@ -35,6 +35,11 @@ function tooManyUnindexed(): Rows<object> {
   return sql`SELECT FROM cards ${UNINDEXED} ORDER BY version OFFSET ${MAX_UNINDEXED} LIMIT 1`;
 }
 
+/** Has a row if the query needs owners, and an older worker has written a block without them. */
+function lackingOwners({ owner }: CardQuery): Rows<object> {
+  return sql`SELECT FROM card_blocks WHERE ${Boolean(owner)}::boolean AND NOT has_owners LIMIT 1`;
+}
+
 function unindexedMatches(grant: Grant, query: CardQuery): Rows<SortKey> {
   const chosen = sql`${UNINDEXED} ORDER BY version LIMIT ${MAX_UNINDEXED}`;
   return sql`SELECT rank, ${iso('at')} AS at, id FROM (${firstAmong(chosen, grant, query)}) page`;
@@ -43,16 +48,17 @@ function unindexedMatches(grant: Grant, query: CardQuery): Rows<SortKey> {
 const WHOLE_BITS = sql`bits::${BITMAP} >> skipped`;
 const NO_BITS = sql`B''::${BITMAP}`;
 
-/** The blocks in which some card has a value of each list, in the list's order, with a bitmap of those cards. */
-function blocksWith(wanted: readonly string[][], order: Order): Sql {
-  const ofEachList = wanted.map(
-    (values) => sql`bit_or(${WHOLE_BITS}) FILTER (WHERE value = ANY(${values}::text[]))`,
-  );
+/** The blocks in which some card matches, in the list's order, with a bitmap of those cards. */
+function blocksWith(wanted: readonly string[][], unwanted: readonly string[], order: Order): Sql {
+  const withAnyOf = (values: readonly string[]): Sql =>
+    sql`bit_or(${WHOLE_BITS}) FILTER (WHERE value = ANY(${values}::text[]))`;
+  const ofEachList = wanted.map(withAnyOf);
+  if (unwanted.length > 0) ofEachList.push(sql`(~coalesce(${withAnyOf(unwanted)}, ${NO_BITS}))`);
   return sql`
     SELECT * FROM (
       SELECT block, ${boundsOf(order)}, matches & live AS matches FROM (
         SELECT block, ${join(ofEachList, ' & ')} AS matches
-        FROM card_bitmaps WHERE value = ANY(${wanted.flat()}::text[]) GROUP BY block
+        FROM card_bitmaps WHERE value = ANY(${[...wanted.flat(), ...unwanted]}::text[]) GROUP BY block
       ) m JOIN card_blocks ON last_version = block WHERE matches <> ${NO_BITS}
     ) b ORDER BY ${byTimeAndId(order, 'b')}`;
 }
@@ -75,7 +81,7 @@ function matchingBlocks(grant: Grant, query: CardQuery, offset: number, count: n
       : sql`matches`;
   // The first four bytes of a bit string's binary form are its length.
   return sql`
-    WITH blocks AS MATERIALIZED (${blocksWith(wantedValues(grant, query), order)})
+    WITH blocks AS MATERIALIZED (${blocksWith(wantedValues(grant, query), unwantedValues(query), order)})
     SELECT r.rank, ${iso('b.at')} AS at, b.id, block, encode(substr(bit_send(matches), 5), 'hex') AS matches
     FROM (SELECT * FROM ${table(ranks, { rank: 'int', value: 'text' })} r ORDER BY rank DESC) r, LATERAL (
       SELECT * FROM (
@@ -108,13 +114,14 @@ export async function firstInBlocks(
 ): Promise<number[] | undefined> {
   const { limit } = query;
   const compare = (a: SortKey, b: SortKey): number => compareSortKeys(query.order, a, b);
-  const [[excess], unindexed, blocks] = await select(
+  const [[excess], [lacking], unindexed, blocks] = await select(
     tx,
     tooManyUnindexed(),
+    lackingOwners(query),
     unindexedMatches(grant, query),
     matchingBlocks(grant, query, 0, FIRST_FETCH),
   );
-  if (excess) return undefined;
+  if (excess || lacking) return undefined;
 
   let page = unindexed.sort(compare);
   let [fetched, asked] = [blocks.length, FIRST_FETCH];

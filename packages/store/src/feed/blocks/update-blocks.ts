@@ -43,6 +43,20 @@ function blocksUpTo(version: number): Rows<CheckedBlock> {
     FROM card_blocks WHERE last_version <= ${version} ORDER BY last_version DESC LIMIT ${BLOCKS_PER_CHECK}`;
 }
 
+function oneWithoutOwners(): Rows<Pick<CheckedBlock, 'first_version' | 'last_version'>> {
+  return sql`SELECT first_version, last_version FROM card_blocks WHERE NOT has_owners LIMIT 1`;
+}
+
+/** Writes again a block in which an older worker left the owners out. Returns whether there was one. */
+async function addOwners(tx: Transaction): Promise<boolean> {
+  const [[block]] = await select(tx, oneWithoutOwners());
+  if (!block) return false;
+  const { first_version, last_version } = block;
+  for (const write of [...deleteBlocks([last_version]), insertBlock(first_version, last_version)])
+    await tx.$executeRaw(write);
+  return true;
+}
+
 const idsOf = (blocks: readonly CheckedBlock[]): number[] => blocks.map(({ last_version }) => last_version);
 
 /** Checks some blocks for cards that have left them, and returns where to go on from, if anywhere. */
@@ -77,12 +91,12 @@ async function takeStep(tx: Transaction, progress: BlockProgress): Promise<boole
   if (progress.checkFrom === undefined && progress.roundVersion !== version)
     Object.assign(progress, { checkFrom: NO_VERSION_ABOVE, roundVersion: version });
   if (progress.checkFrom !== undefined) progress.checkFrom = await checkBlocks(tx, progress.checkFrom);
-  return waiting === 2 * BLOCK_SIZE;
+  return (await addOwners(tx)) || waiting === 2 * BLOCK_SIZE;
 }
 
 /**
  * Adds a block if enough cards have changed to fill one, and checks a few others. It returns true if another block
- * can be filled. One worker does this at a time, and it takes none of the feed's locks.
+ * can be written. One worker does this at a time, and it takes none of the feed's locks.
  */
 export function updateBlocks(db: Database, progress: BlockProgress): Promise<boolean> {
   return db.$transaction(async (tx) => {

@@ -21,11 +21,11 @@ export function insertBlock(firstVersion: number, lastVersion: number): Sql {
       ) c
     ), block AS (
       INSERT INTO card_blocks (last_version, first_version, oldest_at, newest_at, newest_id, live_count, live, versions, times,
-        ids, state_times, archived_from, archived_to, waking_from, waking_to, lowest_id, highest_id)
+        ids, state_times, archived_from, archived_to, waking_from, waking_to, lowest_id, highest_id, has_owners)
       SELECT max(version), min(version), min(last_seen_at), max(last_seen_at), (array_agg(id ORDER BY place DESC))[1],
         count(*), repeat('1', count(*)::int)::${BITMAP}, array_agg(version ORDER BY place), array_agg(last_seen_at ORDER BY place),
         array_agg(id ORDER BY place), array_agg(coalesce(archived_at, snoozed_until, last_seen_at) ORDER BY place),
-        ${rangeOf(sql`archived_at`)}, ${rangeOf(sql`snoozed_until`)}, min(id), max(id)
+        ${rangeOf(sql`archived_at`)}, ${rangeOf(sql`snoozed_until`)}, min(id), max(id), true
       FROM entries HAVING count(*) > 0 RETURNING last_version
     )
     INSERT INTO card_bitmaps (block, value, skipped, bits)
