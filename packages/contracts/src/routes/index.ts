@@ -13,6 +13,7 @@ import { ingestRoutes } from './ingest.ts';
 import { listenRoutes } from './listening.ts';
 import { operationRoutes } from './operations.ts';
 import { peopleRoutes } from './people.ts';
+import { ownerRoutes } from './owners.ts';
 import { ruleRoutes } from './rules.ts';
 import { auditRoutes, sessionRoutes } from './sessions.ts';
 import { emitRoutes } from './signals.ts';
@@ -27,6 +28,7 @@ export const routeGroups = {
   Webhooks: webhookRoutes,
   Reading: feedRoutes,
   Triage: triageRoutes,
+  Owners: ownerRoutes,
   Blockers: blockerRoutes,
   'Notes and timelines': timelineRoutes,
   Rules: ruleRoutes,
@@ -58,6 +60,7 @@ export const routes = {
   ...webhookRoutes,
   ...feedRoutes,
   ...triageRoutes,
+  ...ownerRoutes,
   ...blockerRoutes,
   ...timelineRoutes,
   ...ruleRoutes,
