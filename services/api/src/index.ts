@@ -20,6 +20,7 @@ import { auditEndpoint } from './operations/audit.ts';
 import { registerBacklogMetrics } from './operations/backlog-metrics.ts';
 import { operationEndpoints } from './operations/endpoints.ts';
 import { queueEndpoints } from './operations/queue-endpoints.ts';
+import { ownerEndpoints } from './owners/endpoints.ts';
 import { pages } from './pages.ts';
 import { peopleEndpoints } from './people/endpoints.ts';
 import { deviceEndpoints } from './pings/devices.ts';
@@ -66,6 +67,7 @@ export function startApi(options: ApiOptions): Service {
     endpoints: [
       ...feedEndpoints(context),
       ...triageEndpoints(context),
+      ...ownerEndpoints(context),
       ...blockerEndpoints(context),
       ...mergingEndpoints(context),
       ...timelineEndpoints(context),

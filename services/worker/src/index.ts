@@ -8,6 +8,7 @@ import { startPingWork } from './pings/index.ts';
 import { scheduleRetention } from './retention.ts';
 import { startRollups } from './rollups/rollups.ts';
 import { watchRuleEnds } from './rules/watch.ts';
+import { keepHandoversFinished } from './background/handovers.ts';
 import { keepBlocksWritten, keepSearchIndexMerged } from './background/indexes.ts';
 import { keepOlderAsksCounted } from './background/older-asks.ts';
 import { startSignalWork } from './awareness/index.ts';
@@ -40,6 +41,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
     keepAsksSwept(db, log),
     keepSearchIndexMerged(db, log),
     keepBlocksWritten(db, log),
+    keepHandoversFinished(db, log),
     startRollups({ db, transport, log, retentionDays: settings.RETENTION_DAYS }),
   ];
   if (settings.PRUNE_EVERY_HOURS > 0) {
