@@ -4,6 +4,7 @@ import {
   type Escalatable,
   isAhead,
   newRun,
+  nextStepOf,
   type RunOfEscalation,
 } from '@agent-center/contracts/lifecycle';
 import type { EscalationIndex } from './escalation-index.ts';
@@ -19,6 +20,8 @@ export interface AskRun extends RunOfEscalation {
   cause: string;
   /** The run has just begun, or the ask has brought it from another cause. */
   isJoining: boolean;
+  /** The ask was taken, snoozed, muted or archived until now. */
+  isResuming?: boolean;
 }
 
 /** The run of some ask that already waits on a cause. */
@@ -70,7 +73,9 @@ export function shareRuns(asks: readonly AskRun[], stored: ReadonlyMap<string, P
   const joining = asks.filter(({ isJoining }) => isJoining).sort(furthestFirst);
   for (const ask of [...asks.filter(({ isJoining }) => !isJoining), ...joining]) {
     const key = keyOf(ask.cause, ask.escalation.id);
-    const peer = peers.get(key);
+    const found = peers.get(key);
+    // A release or a snooze's end starts the escalation again, even if the rest of the blocker is past its last step.
+    const peer = found && ask.isResuming && !nextStepOf(found.run, ask.escalation) ? undefined : found;
     const isShared = peer !== undefined && isOfOneBlocker(ask, peer);
     if (ask.isJoining && isShared && !isAhead(ask.run, peer.run)) ask.run = inherited(ask.run, peer.run);
     const run = isShared && !isAhead(ask.run, peer.run) ? peer.run : ask.run;

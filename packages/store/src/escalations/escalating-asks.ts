@@ -1,5 +1,7 @@
 import type { Runs, StoredCard } from '@agent-center/contracts';
+import { causesTable } from '../blockers/blocker-queries.ts';
 import type { Change } from '../feed/change.ts';
+import { type Grant, granted } from '../grant.ts';
 import { raw, type Rows, sql, type Sql } from '../sql.ts';
 import { arrayText, insertInto, table } from '../table.ts';
 
@@ -113,4 +115,18 @@ export function membersOf(topics: readonly Topic[]): Rows<Members> {
         array_agg(DISTINCT c.fleet) AS fleets, count(DISTINCT c.agent_id) AS agents
       FROM escalating_asks e, ${WAITING_CARD} WHERE ${OF_TOPIC} AND c.cause = topic.cause
     ) members`;
+}
+
+/** What comes next for each of these causes, among the granted fleets' asks. A cause with no further step has no row. */
+export function nextStepsOf(
+  grant: Grant,
+  causes: readonly string[],
+): Rows<Pick<Topic, 'cause'> & Pick<StoredCard, 'escalation'>> {
+  return sql`
+    SELECT wanted.cause, first.escalation FROM ${causesTable(causes)}, LATERAL (
+      SELECT own.escalation FROM blocker_parts p, LATERAL (
+        SELECT e.due_at, c.escalation FROM escalating_asks e, ${WAITING_CARD}
+        WHERE e.cause = p.cause AND e.fleet = p.fleet AND e.due_at < ${NEVER}::timestamp ORDER BY e.due_at LIMIT 1
+      ) own WHERE p.cause = wanted.cause AND ${granted(grant, 'p.fleet')} ORDER BY own.due_at LIMIT 1
+    ) first`;
 }

@@ -29,10 +29,12 @@ async function updateRuns(
 ): Promise<void> {
   const index = await loadEscalations(feed);
   const now = new Date().toISOString();
-  const asks = changes.map(({ before, after }) => ({
-    ask: after,
-    runs: ownRunsOf(after, index, startOfWait(before, after, now), now),
-  }));
+  const asks = changes.map(({ before, after }) => {
+    const runs = ownRunsOf(after, index, startOfWait(before, after, now), now);
+    if (before?.category === 'attention' && !canEscalate(before))
+      for (const run of runs) run.isResuming = true;
+    return { ask: after, runs };
+  });
   const runs = asks.flatMap((each) => each.runs);
   const joining = runs.filter(({ isJoining }) => isJoining);
   if (joining.length > 0) shareRuns(runs, await loadPeers(feed, joining));
