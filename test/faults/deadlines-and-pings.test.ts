@@ -1,13 +1,16 @@
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import { Admin } from '../support/actors.ts';
-import { inAnHour } from '../support/cards.ts';
+import { hire } from '../support/blockers.ts';
+import { distinctPosts, inAnHour } from '../support/cards.ts';
 import { startCluster, TO_LOOPBACK } from '../support/deployments.ts';
+import { cardOf, escalate, stepReceiver } from '../support/escalations.ts';
 import { restart } from '../support/own-server.ts';
 import { query } from '../support/postgres.ts';
 import { lacks } from '../support/programs.ts';
 import { deviceOf, startDevice } from '../support/receiver.ts';
 import { teamOn } from '../support/team.ts';
+import { whileWritesStall } from './storm/writers.ts';
 
 const URGENT = { type: 'input.needed', category: 'attention', priority: 'urgent' };
 
@@ -94,6 +97,46 @@ describe.skipIf(lacks('postgres', 'redis-server'))('deadlines and pings, with tw
     await start(own.workers);
 
     await expect.poll(() => everyAlarm(inbox)).toMatchObject([{ title: 'Went silent: quiet' }]);
+  });
+
+  test('a step is sent once through a crash, and not for an ask whose resolve is still queued', async ({
+    fleet,
+    agent,
+    inbox,
+  }) => {
+    const sql = (text, values = []) => query(own.site.databaseUrl, text, values);
+    const hook = await stepReceiver(own.admin, fleet);
+    const resolved = await agent.reports({ ...URGENT, title: 'May I go on?' });
+    // So many that the blocker comes due in several transactions, which the two workers race for.
+    for (const each of await hire(own.admin, fleet, 3))
+      await each.postsBatch(distinctPosts(100, () => ({ ...URGENT, blocked_on: fleet }))).expect(200);
+
+    async function crashInMidStep() {
+      const adding = escalate(own.admin, { match: { fleet }, steps: [{ after: 0, destination: hook.id }] });
+      await expect
+        .poll(() => sql(`SELECT FROM pg_locks WHERE NOT granted AND relation = 'sent_steps'::regclass`))
+        .not.toEqual([]);
+      await kill(own.workers);
+      return [adding];
+    }
+    await Promise.all(await whileWritesStall(own.site.databaseUrl, crashInMidStep, 'sent_steps'));
+    // The step was due before any of this was sent.
+    const filler = Array(100).fill({ type: 'job.done', title: 'Filler', body: 'x'.repeat(4000) });
+    for (let batch = 0; batch < 6; batch++) await agent.postsBatch(filler).set('prefer', 'respond-async');
+    await agent.resolves().set('prefer', 'respond-async').expect(202);
+    await start(own.workers);
+
+    const unsent = () =>
+      sql('SELECT id FROM cards WHERE fleet = $1 AND waiting_since IS NOT NULL AND escalated_at IS NULL', [
+        fleet,
+      ]);
+    await expect.poll(unsent).toEqual([{ id: resolved.id }]);
+    await expect.poll(hook.pings).toMatchObject([{ count: 300 }]);
+    expect(await sql(`SELECT FROM timeline_entries WHERE kind = 'escalated'`)).toHaveLength(1);
+    expect(await cardOf(inbox, resolved)).toMatchObject({
+      archived_at: expect.any(String),
+      escalation: null,
+    });
   });
 
   test('an alarm is raised while Redis refuses to publish', async ({ agent, inbox }) => {

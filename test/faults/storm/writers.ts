@@ -4,15 +4,16 @@ import { type Cluster, workerName } from '../../support/deployments.ts';
 import { query } from '../../support/postgres.ts';
 import type { Server } from '../../support/server.ts';
 
-/** Until `meanwhile` ends, a worker that comes to write a batch stops in that statement, with its locks held. */
+/** Until `meanwhile` ends, a worker that comes to write to the table stops in that statement, with its locks held. */
 export async function whileWritesStall<Result>(
   databaseUrl: string,
   meanwhile: () => Promise<Result>,
+  table = 'receipts',
 ): Promise<Result> {
   const holder = new pg.Client(databaseUrl).on('error', () => undefined);
   await holder.connect();
   try {
-    await holder.query('BEGIN; LOCK receipts IN SHARE MODE');
+    await holder.query(`BEGIN; LOCK ${table} IN SHARE MODE`);
     return await meanwhile();
   } finally {
     await holder.end();
