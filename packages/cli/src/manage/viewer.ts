@@ -1,3 +1,4 @@
+import type { Client } from '@agent-center/client';
 import type { Role, Viewer, ViewerAccess, ViewerWithToken } from '@agent-center/contracts';
 import { DEFAULT_ROLE, describeRoles, rolesIn } from '@agent-center/contracts/roles';
 import { UserError } from '@agent-center/runtime/user-error';
@@ -58,6 +59,14 @@ function describeAccess({ fleets, roles }: Pick<Viewer, 'fleets'> & Partial<View
   return describeRoles(roles ?? rolesIn(fleets, DEFAULT_ROLE));
 }
 
+async function addViewer(client: Client, label: string, access: ViewerAccess): Promise<ViewerWithToken> {
+  const { body } = await client.call('POST /api/v1/viewers', { body: { label, ...access } });
+  if (!(access.role ?? access.roles) || Object.hasOwn(body, 'roles')) return body;
+  // Version 1.0.0 of the server drops the fields that it does not know, and so has granted more than was asked.
+  await client.call('DELETE /api/v1/viewers/:label', { params: { label: body.label } });
+  throw new UserError('This server has no roles. Upgrade all of its replicas, and run this again.');
+}
+
 function printToken(viewer: ViewerWithToken, { json }: ManageOptions): void {
   if (json) return printJson(viewer);
   const { label, token } = viewer;
@@ -71,9 +80,8 @@ export function viewerCommand(): Command {
     fleet: 'every fleet',
     role: 'responder',
   }).action(async (label: string, options: AccessOptions) => {
-    const input = { body: { label, ...accessIn(options) } };
-    const { body } = await asOperator(options, (client) => client.call('POST /api/v1/viewers', input));
-    printToken(body, options);
+    const access = accessIn(options);
+    printToken(await asOperator(options, (client) => addViewer(client, label, access)), options);
   });
 
   const change = withAccessOptions(
@@ -101,7 +109,7 @@ export function viewerCommand(): Command {
         LABEL: ({ label }) => label,
         TOKEN: ({ revoked_at }) => (revoked_at ? 'revoked' : 'active'),
         FLEETS: ({ fleets }) => fleets?.join(', ') ?? 'every fleet',
-        ROLE: (viewer) => viewer.role ?? describeAccess(viewer),
+        ROLE: (viewer) => (viewer.role === null ? describeAccess(viewer) : (viewer.role ?? DEFAULT_ROLE)),
       },
       'No viewers yet. Add one with `agent-center viewer add LABEL`.',
     );
