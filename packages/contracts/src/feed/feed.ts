@@ -106,4 +106,6 @@ export interface StreamEvents {
   /** With `unknown_id`, the feed may have been restored from a backup, so drop every card, id and version held. */
   reset: { unknown_id?: true };
   channels: Record<string, never>;
+  /** A timeline has a new entry that changed no card. `noted` has the causes of the blockers with new notes. */
+  timelines: { noted: string[] };
 }
