@@ -35,6 +35,7 @@ export const Blocker = z
       .nullable()
       .describe('Who has taken it. If its asks have several owners, the one with most'),
     unowned: z.int().describe('How many of its asks nobody has taken'),
+    notes: z.int().describe('How many notes its timeline has'),
     priority: z.enum(PRIORITIES).describe('The highest among its cards'),
     waiting_since: Time,
     last_seen_at: Time,

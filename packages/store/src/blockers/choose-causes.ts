@@ -21,13 +21,14 @@ function asksWith(grant: Grant, causes: readonly string[]): Sql {
 async function changeCauses(
   db: Database,
   asks: Sql,
-  by: string | undefined,
+  { by, isUndo }: { by?: string; isUndo: boolean },
   next: (card: StoredCard) => Pick<StoredCard, 'cause' | 'chosen_cause'>,
 ): Promise<number> {
   const isInChunk = sql`c.id = ANY(ARRAY(SELECT card_id FROM ${asks} LIMIT ${CHUNK}))`;
   for (let changed = 0; ;) {
     const chunk = await changeCardsWhere(db, isInChunk, (cards, feed, found) => {
       feed.actor = by;
+      feed.isUndo = isUndo;
       for (const card of cards) feed.draft.put({ ...card, ...next(card) });
       return { count: cards.length, found };
     });
@@ -61,7 +62,7 @@ export async function mergeCauses(
   const fleets = (await select(db, waiting))[0].map(({ fleet }) => fleet);
   const into = newMergedCause();
   await addMerge(db, { causes, fleets, into });
-  await changeCauses(db, asksWith(fleets, causes), by, ({ id, chosen_cause }) => ({
+  await changeCauses(db, asksWith(fleets, causes), { by, isUndo: false }, ({ id, chosen_cause }) => ({
     cause: into,
     // An earlier choice leads here too, and is what a split goes back to.
     chosen_cause: chosen_cause ?? (pickedIds.includes(id) ? into : null),
@@ -72,7 +73,7 @@ export async function mergeCauses(
 /** Undoes a merge for the reader's asks, and returns their number. */
 export async function splitCause(db: Database, grant: Grant, merged: string, by?: string): Promise<number> {
   await endMerge(db, grant, merged);
-  return changeCauses(db, asksWith(grant, [merged]), by, ({ chosen_cause }) => ({
+  return changeCauses(db, asksWith(grant, [merged]), { by, isUndo: true }, ({ chosen_cause }) => ({
     cause: null,
     chosen_cause: chosen_cause === merged ? null : chosen_cause,
   }));

@@ -7,6 +7,7 @@ import { IS_OWNED_ASK, ownersOfCauses } from '../owners/owned-asks.ts';
 import { iso, raw, type Rows, select, sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
 import { inSnapshot } from '../time-limit.ts';
+import { noteCountsOf } from '../timeline/blocker-timeline.ts';
 import { CARD_OF_ASK, causesTable, partsOf } from './blocker-queries.ts';
 import type { Part, Span } from './parts.ts';
 import { type OldestAsk, summaryOf } from './summary.ts';
@@ -40,26 +41,21 @@ function oldestAsksOf(causes: readonly string[], grant: Grant): Rows<OldestAsk> 
 
 /** Those of the causes that are blockers to this reader, in the order given. */
 async function summariesOf(tx: Transaction, grant: Grant, causes: readonly string[]): Promise<Blocker[]> {
-  const [parts, oldest, owners] = await select(
+  const [parts, oldest, shares, noted] = await select(
     tx,
     partsOf(causes, granted(grant, 'p.fleet')),
     oldestAsksOf(causes, grant),
     ownersOfCauses(grant, causes),
+    noteCountsOf(causes, grant),
   );
   const partsByCause = new Map(causes.map((cause) => [cause, [] as Part[]]));
   for (const part of parts) partsByCause.get(part.cause)?.push(part);
   const oldestByCause = new Map(oldest.map((ask) => [ask.cause, ask]));
   return [...partsByCause].flatMap(([cause, own]) => {
     const ask = oldestByCause.get(cause);
-    return (
-      (ask &&
-        summaryOf(
-          own,
-          ask,
-          owners.filter((share) => share.cause === cause),
-        )) ??
-      []
-    );
+    const owners = shares.filter((share) => share.cause === cause);
+    const notes = noted.find((each) => each.cause === cause)?.notes ?? 0;
+    return (ask && summaryOf(own, ask, { owners, notes })) ?? [];
   });
 }
 

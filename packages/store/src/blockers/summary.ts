@@ -22,7 +22,7 @@ function reasonFor({ cause, blocked_on }: OldestAsk): Blocker['reason'] {
 export function summaryOf(
   parts: readonly Part[],
   oldest: OldestAsk,
-  owners: readonly OwnerShare[],
+  { owners, notes }: { owners: readonly OwnerShare[]; notes: number },
 ): Blocker | undefined {
   if (!areBlocker(parts)) return undefined;
   const { cause, fleet, waiting_since, newest_title } = oldest;
@@ -44,6 +44,7 @@ export function summaryOf(
       0,
       owners.reduce((rest, { cards }) => rest - cards, sumOf(parts, 'cards')),
     ),
+    notes,
     priority: PRIORITIES.findLast(isHeld) ?? 'normal',
     waiting_since,
     last_seen_at: waiting.reduce((last, part) => (part.last_seen_at > last ? part.last_seen_at : last), ''),
