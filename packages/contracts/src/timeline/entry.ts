@@ -30,8 +30,13 @@ export const TimelineEvent = z.discriminatedUnion('kind', [
   event(['note'], { text: z.string() }),
   event(['rule', 'mute_ended'], { rule: RuleMark }),
   event(['merged', 'split', 'detached', 'attached'], {}),
-  event(['pinged'], { to: recipient }),
-  event(['ping_failed'], { to: recipient }),
+  event(['pinged', 'ping_failed'], {
+    to: recipient,
+    via: z
+      .string()
+      .optional()
+      .describe('For a person: the name of their device, or "E-mail". Absent if they have neither'),
+  }),
   event(['escalated'], {
     escalation: z.object({ id: z.string(), name: z.string() }),
     step: z.int().describe('From 1'),

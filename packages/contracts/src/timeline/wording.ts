@@ -29,9 +29,10 @@ function objectOf({ on, cards }: TimelineEntry, formats: Formats): string {
   return cards === 1 ? '1 ask' : `${formats.count(cards)} asks`;
 }
 
+const isPerson = (to: string): boolean => /^(admin$|person:|viewer:)/.test(to);
+
 /** A destination's name is shown as it is. */
-const recipientOf = (to: string, formats: Formats): string =>
-  /^(person|viewer):/.test(to) ? formats.name(to) : to;
+const recipientOf = (to: string, formats: Formats): string => (isPerson(to) ? formats.name(to) : to);
 
 function textOf(entry: TimelineEntry, formats: Formats): string {
   const it = objectOf(entry, formats);
@@ -79,9 +80,11 @@ function textOf(entry: TimelineEntry, formats: Formats): string {
     case 'attached':
       return `attached ${it} again`;
     case 'pinged':
-      return `pinged ${recipientOf(entry.to, formats)}${about}`;
-    case 'ping_failed':
-      return `could not ping ${recipientOf(entry.to, formats)}${about}`;
+      return `pinged ${recipientOf(entry.to, formats)}${entry.via ? ` (${entry.via})` : ''}${about}`;
+    case 'ping_failed': {
+      const via = entry.via ?? (isPerson(entry.to) ? 'no device or address' : undefined);
+      return `could not ping ${recipientOf(entry.to, formats)}${via ? ` (${via})` : ''}${about}`;
+    }
     case 'escalated': {
       const step = `step ${entry.step} of ${entry.escalation.name}`;
       const outcome = entry.reached_nobody ? ', but reached nobody' : '';

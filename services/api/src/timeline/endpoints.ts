@@ -13,7 +13,7 @@ import {
 } from '@agent-center/store';
 import { z } from 'zod';
 import { lacksRole, requireRoleOver } from '../access/require-role.ts';
-import { requireBlocker } from '../blockers/endpoints.ts';
+import { requireBlocker } from '../blockers/require-blocker.ts';
 import type { ApiContext } from '../context.ts';
 import { noSuchCard } from '../feed/card-page.ts';
 import { CursorTime, readCursor, writeCursor } from '../paging.ts';
