@@ -20,6 +20,8 @@ export interface FeedUpdate extends StreamState {
   reset: boolean;
   /** True if a signal changed in any channel. */
   signalsChanged?: boolean;
+  /** Set if a timeline got an entry that changed no card. It has the causes of the blockers with new notes. */
+  timelines?: { noted: string[] };
 }
 
 /** What a tab tells the relay. */

@@ -1,0 +1,95 @@
+<script setup lang="ts">
+import type { TimelineEntry } from '@agent-center/contracts';
+import { shortNameOf, wordingOf } from '@agent-center/contracts/timeline-wording';
+import { computed } from 'vue';
+import { exact } from '../../format/numbers.ts';
+import { shortTime } from '../../format/time.ts';
+import TimeAgo from '../../ui/TimeAgo.vue';
+import MarkdownText from '../pane/MarkdownText.vue';
+import { ICONS } from './icons.ts';
+
+const { entry } = defineProps<{ entry: TimelineEntry }>();
+
+/** The marks isolate a name, so that one written from right to left cannot reorder the sentence. */
+const name = (by: string): string => `\u2068${shortNameOf(by)}\u2069`;
+const wording = computed(() => wordingOf(entry, { name, time: shortTime, count: exact }));
+</script>
+
+<template>
+  <li :class="entry.kind">
+    <component :is="ICONS[entry.kind]" class="icon" />
+    <p class="what">
+      <strong v-if="wording.actor" :title="entry.by ?? undefined">{{ wording.actor }}</strong>
+      {{ wording.text }}
+      <span v-if="entry.kind === 'fired' && entry.count > 1" class="muted"
+        >· last <TimeAgo :time="entry.last_at"
+      /></span>
+    </p>
+    <TimeAgo class="when muted" :time="entry.at" />
+    <MarkdownText v-if="entry.kind === 'note'" class="text" :text="entry.text" />
+  </li>
+</template>
+
+<style scoped>
+li {
+  position: relative;
+  display: grid;
+  grid-template-columns: 14px minmax(0, 1fr) auto;
+  align-items: baseline;
+  gap: 6px 10px;
+  padding-bottom: 12px;
+}
+
+li:not(:last-child)::before {
+  position: absolute;
+  inset: calc(1lh + 1px) auto 1px 6.5px;
+  border-left: 1px solid var(--border-strong);
+  content: '';
+}
+
+li:last-child {
+  padding-bottom: 0;
+}
+
+.icon {
+  align-self: start;
+  width: 14px;
+  height: 1lh;
+  color: var(--text-muted);
+}
+
+.resolved .icon {
+  color: var(--success);
+}
+
+.escalated .icon {
+  color: var(--warning);
+}
+
+.ping_failed .icon {
+  color: var(--danger);
+}
+
+.what {
+  color: var(--text-soft);
+  overflow-wrap: anywhere;
+}
+
+strong {
+  color: var(--text);
+  font-weight: 550;
+}
+
+.when {
+  font-size: var(--text-sm);
+  white-space: nowrap;
+}
+
+.text {
+  grid-column: 2 / -1;
+  padding: 8px 10px;
+  border: 1px solid var(--border);
+  border-radius: var(--radius);
+  background: var(--surface-sunken);
+}
+</style>
