@@ -25,6 +25,5 @@ CREATE INDEX seen_cards_fired_at_idx ON seen_cards (fired_at);
 
 CREATE TABLE seen_positions (
   reader       text COLLATE "C" PRIMARY KEY,
-  version      bigint NOT NULL,
   fired_before timestamp(3) NOT NULL
 );
