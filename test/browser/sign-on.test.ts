@@ -100,8 +100,9 @@ describe.skipIf(lacks('chromium', 'postgres', 'redis-server'))('single sign-on',
     }
   });
 
-  test('a person keeps their devices when the provider leaves their groups out, but not when they leave the group', async ({
+  test('a person keeps their devices when the provider leaves their groups out, and loses them and their sessions on leaving the group', async ({
     signOn,
+    admin,
     deployment,
   }) => {
     ACCOUNTS.mover = { groups: ['checkout'] };
@@ -111,13 +112,15 @@ describe.skipIf(lacks('chromium', 'postgres', 'redis-server'))('single sign-on',
     const reader = new Reader(deployment.site, { cookie });
     await deviceOf(reader);
 
-    for (const [claims, words, devices] of [
-      [{ hasgroups: true }, 'too many groups', 1],
-      [{ groups: [] }, 'None of your groups', 0],
+    for (const [claims, words, devices, status] of [
+      [{ hasgroups: true }, 'too many groups', 1, 200],
+      [{ groups: [] }, 'None of your groups', 0, 401],
     ] as const) {
       ACCOUNTS.mover = claims;
       await (await signOn('mover')).getByRole('alert').getByText(words).waitFor();
-      expect((await reader.get('/devices')).body.items).toHaveLength(devices);
+      const { items } = (await admin.get('/people')).body;
+      expect(items.find(({ name }) => name === 'person:mover@example.test').devices).toHaveLength(devices);
+      await reader.get('/devices').expect(status);
     }
   });
 

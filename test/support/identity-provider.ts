@@ -56,3 +56,30 @@ export async function startIdentityProvider(
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return { issuer, destroy: () => void server.close().closeAllConnections() };
 }
+
+const SESSION_COOKIE = 'agent_center_session';
+
+export const cookiesOf = (response: Response): string[] =>
+  response.headers.getSetCookie().map((cookie) => cookie.split(';')[0] ?? '');
+
+/** Follows the redirects of single sign-on as a browser would, and returns the session's cookie. */
+export async function signOn(url: string, account: string): Promise<string> {
+  const jar = new Map<string, string>();
+  for (let next = new URL(`${url}/api/v1/sso/start`); !jar.has(SESSION_COOKIE);) {
+    const login = next.pathname.startsWith('/interaction/') && {
+      method: 'POST',
+      body: new URLSearchParams({ account }),
+    };
+    const response = await fetch(next, {
+      ...login,
+      headers: { cookie: [...jar.values()].join('; ') },
+      redirect: 'manual',
+    });
+    for (const cookie of cookiesOf(response)) jar.set(cookie.split('=')[0] ?? '', cookie);
+    const location = response.headers.get('location');
+    if (!location)
+      throw new Error(`The sign-on of ${account} ended at ${next.href} with ${response.status}.`);
+    next = new URL(location, next);
+  }
+  return jar.get(SESSION_COOKIE) ?? '';
+}

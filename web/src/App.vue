@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { useEventListener, useIntervalFn } from '@vueuse/core';
-import { caller, callerError, identify } from './session/session.ts';
+import { watch } from 'vue';
+import { onFeedUpdate, streamStatus } from './live/feed.ts';
+import { caller, callerError, identify, ownName } from './session/session.ts';
 import SignIn from './session/SignIn.vue';
 import AppShell from './shell/AppShell.vue';
 import ErrorState from './ui/ErrorState.vue';
@@ -10,10 +12,13 @@ void identify();
 // Another tab may have signed in, or the server may be back.
 useEventListener('focus', () => caller.value || identify());
 useIntervalFn(() => caller.value === undefined && callerError.value && identify(), 5000);
+// The server ends or resets a stream when its reader's roles change.
+watch(streamStatus, (status, before) => status === 'live' && before === 'lost' && identify());
+onFeedUpdate(({ reset }) => reset && identify());
 </script>
 
 <template>
-  <AppShell v-if="caller" />
+  <AppShell v-if="caller" :key="ownName" />
   <SignIn v-else-if="caller === null" />
   <main v-else-if="callerError" class="failed">
     <ErrorState title="Agent Center did not load" :error="callerError" @retry="identify" />

@@ -1,2 +1,13 @@
-export * from './known-people.ts';
-export * from './sign-ons.ts';
+export { type EndedAccess, endAccess } from './end-access.ts';
+export {
+  ADMIN,
+  findPeople,
+  findPerson,
+  hasAccess,
+  type KnownPerson,
+  listKnownPeople,
+} from './known-people.ts';
+export * from './owners.ts';
+export * from './seen.ts';
+export { recordSignOn } from './sign-ons.ts';
+export * from './summaries.ts';

@@ -1,7 +1,7 @@
 import { routes } from '@agent-center/contracts';
 import { basePathOf, type Endpoint, Problem, publicUrlOf, RESPONDED } from '@agent-center/runtime';
-import { recordSignOn } from '@agent-center/store';
-import { deleteDestinations, setDeviceFleets } from '@agent-center/store/pings';
+import { endAccess, recordSignOn } from '@agent-center/store';
+import { setDeviceFleets } from '@agent-center/store/pings';
 import { parseCookie } from 'cookie';
 import type { Request } from 'express';
 import { z } from 'zod';
@@ -41,7 +41,7 @@ interface Redirect {
   headers: { location: string; 'set-cookie': string[] };
 }
 
-export function signOnEndpoints({ on, db, settings, log }: ApiContext): Endpoint[] {
+export function signOnEndpoints({ on, db, settings, log, wakeups }: ApiContext): Endpoint[] {
   let discovered: Promise<RunSignOnStep> | undefined;
 
   /** The provider is discovered on first use, so that the server can start while the provider is down. */
@@ -103,15 +103,18 @@ export function signOnEndpoints({ on, db, settings, log }: ApiContext): Endpoint
       if (!claims) return refuse(req, 'refused');
       if (claims instanceof Error) return refuse(req, 'unavailable', claims);
 
-      const [person, owner] = [personOf(claims, settings), idOfSubject(claims.sub)];
-      if (!person) {
+      const [granted, owner] = [personOf(claims, settings), idOfSubject(claims.sub)];
+      if (!granted) {
         const { reason, message } = whyNoAccess(claims, settings);
         // Groups that were left out say nothing of whether the person has lost access.
-        if (reason !== 'too-many-groups') await deleteDestinations(db, { owner });
+        if (reason !== 'too-many-groups') await db.$transaction((tx) => endAccess(tx, [owner], new Date()));
+        wakeups.publish('credentials', null);
         return refuse(req, reason, { message });
       }
-      await recordSignOn(db, { ...person, email: verifiedEmailOf(claims) }, new Date());
+      const person = { ...granted, email: verifiedEmailOf(claims) };
+      await recordSignOn(db, person, new Date());
       await setDeviceFleets(db, owner, person.fleets ?? 'all');
+      wakeups.publish('credentials', null);
       return toDashboard(req, next, await createSession(db, req, settings, person));
     }),
   ];

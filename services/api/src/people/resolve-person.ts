@@ -1,9 +1,15 @@
-import { EVERY_FLEET, fleetsWith, hasRole, type Role } from '@agent-center/contracts';
+import {
+  EVERY_FLEET,
+  fleetsWith,
+  hasRole,
+  hasRoleAnywhere,
+  matchName,
+  type Role,
+} from '@agent-center/contracts';
 import { invalid, isOpen, type Problem } from '@agent-center/runtime';
 import { ADMIN, type Grant, hasAccess, type KnownPerson, listKnownPeople } from '@agent-center/store';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
-import { matchName } from './match-name.ts';
 
 type Context = Pick<ApiContext, 'db' | 'settings'>;
 
@@ -18,9 +24,7 @@ export async function peopleWithAccess(context: Context): Promise<KnownPerson[]>
 }
 
 export function hasRoleInAny({ roles }: KnownPerson, role: Role, grant: Grant): boolean {
-  if (grant !== 'all') return grant.some((fleet) => hasRole(roles, role, fleet));
-  const fleets = fleetsWith(roles, role);
-  return fleets === 'all' || fleets.length > 0;
+  return grant === 'all' ? hasRoleAnywhere(roles, role) : grant.some((fleet) => hasRole(roles, role, fleet));
 }
 
 export const isMe = (typed: string): boolean => /^@?me$/i.test(typed.trim());

@@ -7,7 +7,8 @@ import {
   routes,
 } from '@agent-center/contracts';
 import { secondsAfter } from '@agent-center/contracts/lifecycle';
-import { type Endpoint, invalid, Problem, retryAfter } from '@agent-center/runtime';
+import { type Endpoint, invalid, Problem, retryAfter, unauthenticated } from '@agent-center/runtime';
+import { liveReaderTokens } from '@agent-center/store';
 import {
   deleteDestinations,
   listDestinations,
@@ -75,12 +76,15 @@ export function deviceEndpoints(context: ApiContext): Endpoint[] {
 
     on(
       routes.registerDevice,
-      async ({ caller: { id: owner, grant }, body: { endpoint: url, keys, ...preferences } }) => {
+      async ({ caller: { id: owner, grant, tokenHash }, body: { endpoint: url, keys, ...preferences } }) => {
         checkKeys(keys);
         await checkAddress('endpoint', url, settings);
         const now = new Date().toISOString();
         const saved = await db.$transaction(async (tx) => {
           await lockDestinations(tx);
+          // Checking the address takes time, and a device must not outlive a sign-out that came meanwhile.
+          if (tokenHash && (await liveReaderTokens(tx, [tokenHash], new Date())).size === 0)
+            throw unauthenticated('You have been signed out. Sign in again.');
           const owned = await listDestinations(tx, owner);
           const existing = owned.find((device) => device.url === url);
           if (!existing && owned.length >= MAX_DEVICES_PER_READER)

@@ -1,8 +1,7 @@
-import { CLIENT, startIdentityProvider } from '../../../support/identity-provider.ts';
+import { CLIENT, cookiesOf, signOn, startIdentityProvider } from '../../../support/identity-provider.ts';
 import type { Recorder } from './recorder.ts';
 
 const PASSWORD = 'the password of the recording';
-const SESSION_COOKIE = 'agent_center_session';
 
 /** The issuer is part of every stored session's hash. Only a new sign-on calls it, and the test makes none. */
 export function accessSettings(issuerPort: number): Record<string, string> {
@@ -15,34 +14,9 @@ export function accessSettings(issuerPort: number): Record<string, string> {
   };
 }
 
-const cookiesOf = (response: Response): string[] =>
-  response.headers.getSetCookie().map((cookie) => cookie.split(';')[0] ?? '');
-
 function signIn(url: string, password: string): Promise<Response> {
   const headers = { 'content-type': 'application/json' };
   return fetch(`${url}/api/v1/session`, { method: 'POST', headers, body: JSON.stringify({ password }) });
-}
-
-/** Follows the redirects of single sign-on as a browser would, and returns the session's cookie. */
-async function signOn(url: string, account: string): Promise<string> {
-  const jar = new Map<string, string>();
-  for (let next = new URL(`${url}/api/v1/sso/start`); !jar.has(SESSION_COOKIE);) {
-    const login = next.pathname.startsWith('/interaction/') && {
-      method: 'POST',
-      body: new URLSearchParams({ account }),
-    };
-    const response = await fetch(next, {
-      ...login,
-      headers: { cookie: [...jar.values()].join('; ') },
-      redirect: 'manual',
-    });
-    for (const cookie of cookiesOf(response)) jar.set(cookie.split('=')[0] ?? '', cookie);
-    const location = response.headers.get('location');
-    if (!location)
-      throw new Error(`The sign-on of ${account} ended at ${next.href} with ${response.status}.`);
-    next = new URL(location, next);
-  }
-  return jar.get(SESSION_COOKIE) ?? '';
 }
 
 const AGENTS = {

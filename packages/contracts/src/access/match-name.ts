@@ -1,0 +1,35 @@
+// There are no schemas here, so that the dashboard can match a name by the same rule as the server.
+
+const KIND = /^(viewer|person|subject):\s*/i;
+
+/** A name without its kind: "alice" for "viewer:alice". */
+export const shortNameOf = (name: string): string => name.replace(KIND, '');
+
+const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+const foldName = (name: string): string => fold(name).replace(KIND, '$1:');
+
+/** Takes the address out of "Alice <alice@example.com>", and drops the "@" of a mention. */
+function withoutDecoration(typed: string): string {
+  return (/<([^<>]+)>$/.exec(typed)?.[1] ?? typed).replace(/^(@|mailto:)/, '');
+}
+
+/**
+ * The people whom a user may mean. A full name is tried first, so that everyone can be named beyond doubt. The
+ * part of an address before its "@" counts as much as a label does, so "alice" does not pick one of two Alices.
+ */
+export function matchName<Named extends { name: string }>(typed: string, people: readonly Named[]): Named[] {
+  const short = withoutDecoration(fold(typed));
+  const tests: ((name: string) => boolean)[] = [
+    (name) => name === typed,
+    (name) => foldName(name) === foldName(typed),
+    (name) => {
+      const own = fold(shortNameOf(name));
+      return own === fold(typed) || own === short || own.startsWith(`${short}@`);
+    },
+  ];
+  for (const test of tests) {
+    const found = people.filter(({ name }) => test(name));
+    if (found.length > 0) return found;
+  }
+  return [];
+}

@@ -1,0 +1,43 @@
+<script setup lang="ts">
+import type { PersonSummary } from '@agent-center/contracts';
+import { api } from '../api/client.ts';
+import { pluralize } from '../format/numbers.ts';
+import { ownName } from '../session/session.ts';
+import FormDialog from '../ui/FormDialog.vue';
+import { toast } from '../ui/toasts.ts';
+import { nameOf } from './wording.ts';
+
+const { person } = defineProps<{ person: PersonSummary }>();
+defineEmits<{ close: [] }>();
+
+const CONSEQUENCES = {
+  admin:
+    'Every session that was opened with the password ends, and its devices get no more pings. The password still works until you change ADMIN_PASSWORD.',
+  viewer:
+    'Their token is revoked, their sessions end, their devices get no more pings, and their asks are released.',
+  sign_on:
+    'Their sessions end, their devices get no more pings, and their asks are released. To keep them out, also remove them at your identity provider.',
+};
+
+async function signOut(): Promise<void> {
+  const { sessions, devices, released } = await api.signOutPerson(person.name);
+  toast({
+    message: `Signed out ${nameOf(person)}`,
+    detail: `Ended ${pluralize(sessions, 'session')}, removed ${pluralize(devices, 'device')} and released ${pluralize(released, 'ask')}.`,
+  });
+}
+</script>
+
+<template>
+  <FormDialog
+    :title="`Sign out ${nameOf(person)}?`"
+    :description="CONSEQUENCES[person.kind]"
+    verb="Sign out"
+    stale="people"
+    danger
+    :save="signOut"
+    @close="$emit('close')"
+  >
+    <p v-if="person.name === ownName">This is you, so this browser is signed out too.</p>
+  </FormDialog>
+</template>
