@@ -24,6 +24,7 @@ export const ROUTES: RouteRecordRaw[] = [
     component: () => import('./pings/DestinationsView.vue'),
     meta: { title: 'Forwarding' },
   },
+  { path: '/people', component: () => import('./people/PeopleView.vue'), meta: { title: 'People' } },
   { path: '/audit', component: () => import('./audit/AuditView.vue'), meta: { title: 'Audit log' } },
   {
     path: '/connect',

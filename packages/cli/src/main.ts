@@ -11,6 +11,7 @@ import { harnessCommands } from './harness/commands.ts';
 import { importCommands } from './import/commands.ts';
 import { agentCommand } from './manage/agent.ts';
 import { escalationCommand } from './manage/escalation.ts';
+import { peopleCommand } from './manage/people.ts';
 import { queueCommand } from './manage/queue.ts';
 import { viewerCommand } from './manage/viewer.ts';
 import { mcpCommand } from './mcp/command.ts';
@@ -20,6 +21,7 @@ import { profileCommand } from './profiles/command.ts';
 import { blockersCommand } from './reading/blockers.ts';
 import { feedCommand, watchCommand } from './reading/commands.ts';
 import { noteCommand, timelineCommand } from './reading/timeline.ts';
+import { newCommand } from './reading/new.ts';
 import { demoCommand } from './server/demo.ts';
 import { migrateCommand, pruneCommand } from './server/maintenance.ts';
 import { serveCommand } from './server/serve.ts';
@@ -55,6 +57,7 @@ for (const command of [
   resolveCommand,
   wrapCommand,
   feedCommand,
+  newCommand,
   watchCommand,
   blockersCommand,
   noteCommand,
@@ -66,6 +69,7 @@ for (const command of [
   agentCommand,
   viewerCommand,
   escalationCommand,
+  peopleCommand,
   mcpCommand,
   ...harnessCommands,
   ...importCommands,

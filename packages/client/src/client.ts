@@ -1,5 +1,6 @@
 import type {
   Agent,
+  Assignee,
   BatchResult,
   Blocker,
   BulkResult,
@@ -10,8 +11,10 @@ import type {
   Facets,
   OwnCard,
   Page,
+  PersonSummary,
   Receipt,
   TimelineEntry,
+  SignedOut,
   TriageAction,
 } from '@agent-center/contracts';
 import { agentPage, type AgentQuery, allAgents } from './agents.ts';
@@ -31,6 +34,7 @@ import {
   resolve,
   type Resolved,
 } from './posting.ts';
+import { markSeen, type NewQuery } from './seen.ts';
 import { type FeedEvent, follow, type FollowOptions } from './stream.ts';
 import { Transport } from './transport.ts';
 
@@ -163,6 +167,38 @@ export class Client extends Transport {
   /** Every card that matches, fetched a page of `limit` at a time. */
   cards(query: Omit<FeedQuery, 'cursor'> = {}, options: RequestOptions = {}): AsyncGenerator<Card, void> {
     return itemsOf((cursor) => this.page({ ...query, cursor }, options));
+  }
+
+  /** The open cards that have fired since you last saw them, whoever has read them. Listing marks nothing. */
+  newCards(query: NewQuery = {}, { signal }: RequestOptions = {}): AsyncGenerator<Card, void> {
+    return itemsOf(
+      async (cursor) =>
+        (await this.callWithRetries('GET /api/v1/new', { query: { ...query, cursor }, signal })).body,
+    );
+  }
+
+  /** Marks these cards as you saw them, or every card, as seen by you alone. A later fire is new again. */
+  markSeen(
+    cards: Iterable<Pick<Card, 'id' | 'occurrences'>> | 'all',
+    options: RequestOptions = {},
+  ): Promise<void> {
+    return markSeen(this, cards, options);
+  }
+
+  /** Who can be given an ask in this fleet or, without one, in any in which you are a responder. */
+  async assignees(fleet?: string, { signal }: RequestOptions = {}): Promise<Assignee[]> {
+    return (await this.callWithRetries('GET /api/v1/assignees', { query: { fleet }, signal })).body.items;
+  }
+
+  /** The admin, the viewers and everyone who has signed on. It needs an admin's session. */
+  async people({ signal }: RequestOptions = {}): Promise<PersonSummary[]> {
+    return (await this.callWithRetries('GET /api/v1/people', { signal })).body.items;
+  }
+
+  /** Ends a person's sessions, streams and devices, revokes a viewer's token, and releases their asks. */
+  async signOutPerson(name: string, { signal }: RequestOptions = {}): Promise<SignedOut> {
+    const input = { params: { name }, signal: withoutTimeLimit(signal) };
+    return (await this.call('POST /api/v1/people/:name/sign-out', input)).body;
   }
 
   /** One card, with its metadata and history. */

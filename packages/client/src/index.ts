@@ -1,6 +1,7 @@
 // This is `agent-center/client`: whatever it exports must keep working in every later release.
 export type {
   Agent,
+  Assignee,
   BatchResult,
   Blocker,
   BulkResult,
@@ -16,6 +17,7 @@ export type {
   NextStep,
   OwnCard,
   Page,
+  PersonSummary,
   Priority,
   ProblemDocument,
   Receipt,
@@ -24,6 +26,7 @@ export type {
   SentEvent,
   Severity,
   Signal,
+  SignedOut,
   Surface,
   Task,
   TimelineEntry,
@@ -39,4 +42,5 @@ export * from './errors.ts';
 export type { Input, Operation, Output } from './operations.ts';
 export type { ClientOptions, Token } from './options.ts';
 export type { NewPost, Posted, PostOptions, RequestOptions, Resolved } from './posting.ts';
+export type { NewQuery } from './seen.ts';
 export type { FeedEvent, FollowOptions } from './stream.ts';

@@ -1,5 +1,6 @@
 export * from './access/audit.ts';
 export * from './access/credentials.ts';
+export * from './access/match-name.ts';
 export * from './access/people.ts';
 export * from './access/roles.ts';
 export * from './awareness/index.ts';

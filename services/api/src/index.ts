@@ -23,6 +23,8 @@ import { queueEndpoints } from './operations/queue-endpoints.ts';
 import { ownerEndpoints } from './owners/endpoints.ts';
 import { pages } from './pages.ts';
 import { peopleEndpoints } from './people/endpoints.ts';
+import { watchLostAsks } from './people/lost-asks.ts';
+import { seenEndpoints } from './people/seen.ts';
 import { deviceEndpoints } from './pings/devices.ts';
 import { destinationEndpoints } from './pings/destinations.ts';
 import { plotEndpoints } from './plots/endpoints.ts';
@@ -55,6 +57,7 @@ export function startApi(options: ApiOptions): Service {
     on: implementer(createGuards(db, settings, pods)),
   };
   const streams = new StreamManager(context);
+  const lostAsks = watchLostAsks(context);
   const closing = new AbortController();
   const queues = {
     posts: transport.messageQueue('posts'),
@@ -82,6 +85,7 @@ export function startApi(options: ApiOptions): Service {
       ...awarenessEndpoints(context, closing.signal),
       ...viewerEndpoints(context),
       ...peopleEndpoints(context),
+      ...seenEndpoints(context, queues.posts),
       ...fleetEndpoints(context),
       ...plotEndpoints(context),
       ...sessionEndpoints(context),
@@ -97,6 +101,6 @@ export function startApi(options: ApiOptions): Service {
       streams.endAll();
       closing.abort();
     },
-    stop: () => streams.stop(),
+    stop: async () => void (await Promise.all([streams.stop(), lostAsks.stop()])),
   };
 }

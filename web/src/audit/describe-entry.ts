@@ -36,6 +36,8 @@ type Detail = Grants &
     grants?: Grants;
     expect_again_in?: number | null;
     names: string[];
+    sessions: number;
+    devices: number;
   };
 
 type Describe = (detail: Detail) => { verb: string; target?: string; details?: (string | undefined)[] };
@@ -108,6 +110,10 @@ const ACTIONS: Partial<Record<string, Describe>> = {
   'viewer.rotate': plain('rotated the token of the viewer'),
   'viewer.revoke': plain('revoked the viewer'),
   'viewer.import': imported('viewer'),
+  'person.sign_out': ({ sessions, devices }) => ({
+    verb: 'signed out',
+    details: [pluralize(sessions, 'session'), pluralize(devices, 'device')],
+  }),
   'rule.add': ofRule('added the rule'),
   'rule.lock': ofRule('locked the rule'),
   'rule.unlock': ofRule('unlocked the rule'),

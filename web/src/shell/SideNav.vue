@@ -1,5 +1,15 @@
 <script setup lang="ts">
-import { BellOff, BellRing, Bot, ChartColumn, Forward, Plug, RadioTower, ScrollText } from '@lucide/vue';
+import {
+  BellOff,
+  BellRing,
+  Bot,
+  ChartColumn,
+  Forward,
+  Plug,
+  RadioTower,
+  ScrollText,
+  Users,
+} from '@lucide/vue';
 import { VIEWS } from '../inbox/views.ts';
 import { streamStatus } from '../live/feed.ts';
 import { isAdmin, readsAllFleets } from '../session/session.ts';
@@ -25,6 +35,7 @@ const STATUSES = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting',
     <NavLink v-if="isAdmin" to="/connect" :icon="Plug" title="Connect an agent" />
 
     <p class="section muted">Team</p>
+    <NavLink v-if="isAdmin" to="/people" :icon="Users" title="People" />
     <NavLink to="/rules" :icon="BellOff" title="Rules" />
     <NavLink to="/push" :icon="BellRing" title="Push" />
     <NavLink v-if="isAdmin" to="/forwarding" :icon="Forward" title="Forwarding" />

@@ -15,6 +15,7 @@ import { operationRoutes } from './operations.ts';
 import { peopleRoutes } from './people.ts';
 import { ownerRoutes } from './owners.ts';
 import { ruleRoutes } from './rules.ts';
+import { seenRoutes } from './seen.ts';
 import { auditRoutes, sessionRoutes } from './sessions.ts';
 import { emitRoutes } from './signals.ts';
 import { taskRoutes } from './tasks.ts';
@@ -27,6 +28,7 @@ export const routeGroups = {
   Posting: ingestRoutes,
   Webhooks: webhookRoutes,
   Reading: feedRoutes,
+  'New to you': seenRoutes,
   Triage: triageRoutes,
   Owners: ownerRoutes,
   Blockers: blockerRoutes,
@@ -59,6 +61,7 @@ export const routes = {
   ...ingestRoutes,
   ...webhookRoutes,
   ...feedRoutes,
+  ...seenRoutes,
   ...triageRoutes,
   ...ownerRoutes,
   ...blockerRoutes,

@@ -5,6 +5,7 @@ import type { Database } from '../database.ts';
 import { pruneEscalations } from '../escalations/sent-steps.ts';
 import { changeCardsWhere } from '../feed/change-cards.ts';
 import { bucketNumber, BUCKETS } from '../feed/buckets.ts';
+import { prunePeople, pruneSeenCards } from '../people/prune-people.ts';
 import { prunePings } from '../pings/prune-pings.ts';
 import { sql } from '../sql.ts';
 import { pruneTimelines } from '../timeline/prune-timelines.ts';
@@ -73,7 +74,7 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
     const sentBefore = daysAgo(Math.min(RECEIPT_DAYS, days || Infinity));
     await inChunks(ROW_CHUNK, (from) => deleteReceipts(db, table, sentBefore, from), signal);
   }
-  await db.session.deleteMany({ where: { expires_at: { lt: now } } });
+  await prunePeople(db, now);
   await db.signInFailure.deleteMany({ where: { expires_at: { lt: now } } });
   await db.$executeRaw`DELETE FROM uptime_spans WHERE until < ${daysAgo(UPTIME_DAYS).toISOString()}::timestamp`;
   await pruneBlockers(db, now, signal);
@@ -92,5 +93,6 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
     deleted += await inChunks(CARD_CHUNK, (from) => deleteCards(db, bucket, before, from), signal);
   }
   await pruneTimelines(db, before, signal);
+  await pruneSeenCards(db, before, signal);
   return deleted;
 }
