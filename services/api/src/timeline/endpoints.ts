@@ -1,4 +1,4 @@
-import { fleetsWith, MAX_NOTES, type Page, routes, type TimelineEntry } from '@agent-center/contracts';
+import { MAX_NOTES, type Page, routes, type TimelineEntry } from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
 import {
   addBlockerNote,
@@ -12,8 +12,8 @@ import {
   type TimelinePage,
 } from '@agent-center/store';
 import { z } from 'zod';
-import { lacksRole, requireRoleOver } from '../access/require-role.ts';
-import { requireBlocker } from '../blockers/require-blocker.ts';
+import { requireRoleOver } from '../access/require-role.ts';
+import { requireBlocker, requireBlockerToChange } from '../blockers/require-blocker.ts';
 import type { ApiContext } from '../context.ts';
 import { noSuchCard } from '../feed/card-page.ts';
 import { CursorTime, readCursor, writeCursor } from '../paging.ts';
@@ -67,13 +67,9 @@ export function timelineEndpoints({ on, db }: ApiContext): Endpoint[] {
     }),
 
     on(routes.addBlockerNote, async ({ caller, params, body: { text, fleet } }) => {
-      const blocker = await requireBlocker(
-        db,
-        narrowed(fleetsWith(caller.roles, 'reader'), fleet),
-        params.id,
-      );
-      const fleets = await fleetsWaitingOn(db, narrowed(caller.grant, fleet), blocker.cause);
-      if (fleets.length === 0) throw lacksRole('responder', blocker.fleet);
+      const { blocker, grant, fleet: first } = await requireBlockerToChange(db, caller, params.id, fleet);
+      // The first fleet's asks may have been resolved this very moment, and the note must reach some fleet.
+      const fleets = [...new Set([first, ...(await fleetsWaitingOn(db, grant, blocker.cause))])];
       return replyTo(await addBlockerNote(db, blocker.cause, fleets, { text, by: caller.name }));
     }),
   ];
