@@ -18,6 +18,8 @@ function frame<Event extends keyof StreamEvents>(
 
 export const CHANNELS_CHANGED = frame('channels', {});
 
+export const timelinesChanged = (noted: string[]): string => frame('timelines', { noted });
+
 /**
  * The `notification` events that one grant allows, oldest first. They are serialised once, and each stream is
  * sent the part that comes after its cursor.
