@@ -17,13 +17,19 @@ export async function resumeIncidentScan(tx: Transaction): Promise<void> {
   await tx.$executeRaw`UPDATE incident_scan SET version = ${FEED_VERSION} WHERE NOT EXISTS (SELECT FROM incident_asks)`;
 }
 
+export interface IncidentScan {
+  /** There were more changes than one scan reads. */
+  has_more: boolean;
+  /** Some incident may need an event. */
+  has_news: boolean;
+}
+
 /**
  * Brings the incidents' asks up to date with the next changes of the feed. An ask that joins a blocker which a
  * step has sent joins its incident too, so that the incident lasts as long as the blocker. A repeat writes nothing.
- * Returns true if there are more changes, or an incident may need an event.
  */
-export async function scanIncidentAsks(tx: Transaction): Promise<boolean> {
-  const [{ has_more }] = await tx.$queryRaw<[{ has_more: boolean }]>(sql`${raw(PLAN_ONCE)}
+export async function scanIncidentAsks(tx: Transaction): Promise<IncidentScan> {
+  const [scan] = await tx.$queryRaw<[IncidentScan]>(sql`${raw(PLAN_ONCE)}
     WITH changed AS MATERIALIZED (
       SELECT id, version, cause, fleet, agent_id, ${IS_OPEN_ASK} AS is_open, ${IS_UNATTENDED} AS is_unattended
       FROM cards c WHERE version > (SELECT version FROM incident_scan) ORDER BY version LIMIT ${raw(String(CHANGES_PER_SCAN))}
@@ -47,8 +53,8 @@ export async function scanIncidentAsks(tx: Transaction): Promise<boolean> {
     )
     UPDATE incident_scan SET version = (
       SELECT CASE WHEN count(*) < ${raw(String(CHANGES_PER_SCAN))} THEN ${FEED_VERSION} ELSE max(version) END FROM changed
-    ) RETURNING version < ${FEED_VERSION} OR EXISTS (SELECT FROM known) AS has_more`);
-  return has_more;
+    ) RETURNING version < ${FEED_VERSION} AS has_more, EXISTS (SELECT FROM known) AS has_news`);
+  return scan;
 }
 
 /** A pruned card leaves no version for the scan to find. */

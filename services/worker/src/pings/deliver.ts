@@ -117,7 +117,11 @@ async function deliverMail(deliverer: Deliverer, ping: PendingPing): Promise<Del
  * Returns undefined if the ping's turn has not come. Only a failure of the database is thrown. Any other uses up
  * an attempt, so that no ping stays pending for ever.
  */
-export function deliver(deliverer: Deliverer, ping: PendingPing): Promise<Delivery | undefined> {
-  const { kind } = ping.destination;
-  return kind === 'email' ? deliverMail(deliverer, ping) : deliverRequest(deliverer, ping, kind);
+export async function deliver(deliverer: Deliverer, ping: PendingPing): Promise<Delivery | undefined> {
+  const { kind, owner } = ping.destination;
+  if (kind !== 'email') return deliverRequest(deliverer, ping, kind);
+  const delivery = await deliverMail(deliverer, ping);
+  // No page shows the log of a person's mail, so the worker's own says why it fails.
+  if (owner && delivery && delivery.result !== 'delivered') deliverer.onError(new Error(delivery.detail));
+  return delivery;
 }

@@ -37,25 +37,30 @@ export class AddressedDispatcher {
 
     const addressed = work.addressed.filter((backlog) => isAwake(backlog) && isAddressedDue(backlog, now));
     for (const { id } of addressed.slice(0, DESTINATIONS_PER_ROUND))
-      await this.#write(id, () => (id ? writeAddressedPings(db, id) : routeToPeople(db, this.hasMail)));
+      await this.#takeTurn(id, async () =>
+        id ? this.queue(await writeAddressedPings(db, id)) : routeToPeople(db, this.hasMail),
+      );
 
     if (work.incidentScan && now >= this.#looksForPrunedAt) {
       this.#looksForPrunedAt = now + LOOK_FOR_PRUNED_MS;
       await withPingsLock(db, dropPrunedIncidentAsks);
     }
-    const scanHasMore = work.incidentScan?.is_behind && (await withPingsLock(db, scanIncidentAsks));
+    const scan = work.incidentScan?.is_behind ? await withPingsLock(db, scanIncidentAsks) : undefined;
 
-    const incidents = work.incidents.filter(
-      (backlog) => isAwake(backlog) && backlog.pending < MAX_PENDING_EVENTS,
-    );
-    for (const { id } of incidents) await this.#write(id, () => writeIncidentEvents(db, id));
-    return addressed.length > 0 || Boolean(scanHasMore);
+    let goesOn = addressed.length > 0 || Boolean(scan?.has_more) || Boolean(scan?.has_news);
+    for (const { id } of work.incidents.filter((each) => isAwake(each) && each.pending < MAX_PENDING_EVENTS))
+      await this.#takeTurn(id, async () => {
+        const { pings, hasChanged } = await writeIncidentEvents(db, id, Boolean(scan?.has_more));
+        goesOn ||= hasChanged;
+        await this.queue(pings);
+      });
+    return goesOn;
   }
 
   /** A destination whose pings cannot be written rests, so that it holds up no other. */
-  async #write(id: string | null, write: () => Promise<NewPing[] | void>): Promise<void> {
+  async #takeTurn(id: string | null, write: () => Promise<void>): Promise<void> {
     try {
-      await this.queue((await write()) ?? []);
+      await write();
     } catch (error) {
       if (isOutage(error)) throw error;
       this.#restsUntil.set(id, Date.now() + REST_AFTER_FAILURE_MS);

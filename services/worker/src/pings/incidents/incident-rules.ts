@@ -66,6 +66,6 @@ export function nextEventOf({ has_asks, has_unattended_asks, ...incident }: Read
   if (!is_requested && (sent === 'trigger' || !is_matched)) return { after: settled };
   // PagerDuty pages nobody for an acknowledged incident, and no event takes an acknowledgement back.
   if (sent === 'acknowledge')
-    return { action: 'resolve', after: { ...incident, sent: null, round: incident.round + 1 } };
+    return { action: 'resolve', after: { ...incident, sent: null, round: incident.round + 1, is_due: true } };
   return { action: 'trigger', after: { ...settled, sent: 'trigger' } };
 }

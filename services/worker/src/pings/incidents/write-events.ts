@@ -40,8 +40,15 @@ function followUpOf({ title }: Incident, action: Exclude<IncidentAction, 'trigge
   return { ...fields, kind: 'card', title: `${LABELS[action]}: ${title}`, cards: [] };
 }
 
-/** Writes the next event of some of a destination's incidents, each as a ping. */
-export function writeIncidentEvents(db: Database, destination_id: string): Promise<NewPing[]> {
+/**
+ * Writes the next event of some of a destination's incidents, each as a ping. While the scan is behind, none
+ * ends, because an ask may have joined its blocker among the changes that are not scanned yet.
+ */
+export function writeIncidentEvents(
+  db: Database,
+  destination_id: string,
+  isScanBehind: boolean,
+): Promise<{ pings: NewPing[]; hasChanged: boolean }> {
   return withPingsLock(db, async (tx) => {
     const room = MAX_PENDING_EVENTS - (await countPendingPings(tx, destination_id));
     const pings: NewPing[] = [];
@@ -49,6 +56,7 @@ export function writeIncidentEvents(db: Database, destination_id: string): Promi
     const over: string[] = [];
     for (const incident of await listReadyIncidents(tx, destination_id, INCIDENTS_PER_TURN)) {
       const { action, after } = nextEventOf(incident);
+      if (!after && isScanBehind) continue;
       let sent = {};
       if (action) {
         if (pings.length >= room) continue;
@@ -65,6 +73,6 @@ export function writeIncidentEvents(db: Database, destination_id: string): Promi
     await addPings(tx, pings);
     if (changed.length > 0) await tx.$executeRaw(saveIncidents(changed));
     if (over.length > 0) await tx.$executeRaw(deleteIncidents(over));
-    return pings;
+    return { pings, hasChanged: changed.length + over.length > 0 };
   });
 }
