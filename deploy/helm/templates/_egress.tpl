@@ -50,6 +50,14 @@ imply. One that this release does not use has no ports.
   {{- $signOn = list (include "agent-center.httpPortOf" $settings.OIDC_ISSUER) -}}
 {{- end -}}
 
+{{- $smtp := list -}}
+{{- if ($values.smtp).urlFrom -}}
+  {{- $smtp = list 587 465 -}}
+{{- else if ($values.smtp).url -}}
+  {{- $default := ternary 465 587 (hasPrefix "smtps:" ($values.smtp.url | trim | lower)) -}}
+  {{- $smtp = list (include "agent-center.portOf" (list $values.smtp.url $default)) -}}
+{{- end -}}
+
 {{- /* A policy sees the API server's own port and not its Service's, and that is 443 or 6443 on most clusters. */ -}}
 {{- dict
   "postgres" (dict "clients" (list "ingest" "worker" "api" "prune") "ports" $postgres)
@@ -57,6 +65,7 @@ imply. One that this release does not use has no ports.
   "kubernetes" (dict "clients" $kubernetesClients "ports" (ternary list (list 443 6443) (empty $kubernetesClients)))
   "proxy" (dict "clients" (list "worker" "api") "ports" $proxy)
   "signOn" (dict "clients" (list "api") "ports" $signOn)
+  "smtp" (dict "clients" (list "worker") "ports" $smtp)
   "pings" (dict "clients" (list "worker" "api") "ports" (ternary list (list 443) (empty (($values.networkPolicy.egressTo).pings).to)))
   | toJson -}}
 {{- end }}

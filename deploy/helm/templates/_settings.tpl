@@ -17,12 +17,17 @@ Maps the name of each secret setting that is given to { value, ref }.
   "REDIS_URL" "redis.url"
   "REDIS_PASSWORD" "redis.password"
   "REDIS_CA_FILE" "redis.ca"
-  "REDIS_SENTINEL_PASSWORD" "redis.sentinelPassword" -}}
+  "REDIS_SENTINEL_PASSWORD" "redis.sentinelPassword"
+  "SMTP_URL" "smtp.url"
+  "SMTP_PASSWORD" "smtp.password"
+  "SMTP_CA_FILE" "smtp.ca" -}}
 {{- $secrets := dict -}}
 {{- range $setting, $place := $places -}}
   {{- $path := split "." $place -}}
-  {{- $value := index $.Values $path._0 $path._1 | default "" | trim -}}
-  {{- $ref := index $.Values $path._0 (print $path._1 "From") -}}
+  {{- /* An upgrade with --reuse-values lacks the sections that are newer than its release. */ -}}
+  {{- $section := get $.Values $path._0 | default dict -}}
+  {{- $value := get $section $path._1 | default "" | trim -}}
+  {{- $ref := get $section (print $path._1 "From") -}}
   {{- if and $value $ref -}}
     {{- fail (printf "Set %s or %sFrom, not both." $place $place) -}}
   {{- else if $value -}}
@@ -39,7 +44,7 @@ Maps the name of each secret setting that is given to { value, ref }.
 {{- define "agent-center.secretsOf" -}}
 {{- $needs := dict
   "ingest" "^(DATABASE|REDIS)_"
-  "worker" "^(DATABASE|REDIS)_"
+  "worker" "^(DATABASE|REDIS|SMTP)_"
   "api" "^(DATABASE|REDIS|ADMIN|OIDC)_"
   "mcp-gateway" "^$"
   "prune" "^DATABASE_"
@@ -84,7 +89,12 @@ POD_IDENTITY_NAMESPACES: {{ join "," .podIdentity.namespaces | quote }}
 POD_IDENTITY_AUDIENCE: {{ .podIdentity.audience | quote }}
 {{- end }}
 
+{{- if has $component (list "worker" "api") }}
+SMTP_FROM: {{ (.smtp).from | default "" | trim | quote }}
+{{- end }}
+
 {{- if eq $component "worker" }}
+SMTP_STARTTLS: {{ (.smtp).startTls | default "" | quote }}
 {{- /* Turn off the worker's pruning, because the CronJob does it. */}}
 PRUNE_EVERY_HOURS: 0
 {{- if .jobWatch.namespaces }}

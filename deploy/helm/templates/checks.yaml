@@ -18,6 +18,10 @@
   {{- end -}}
 {{- end -}}
 
+{{- if ne (empty $secrets.SMTP_URL) (empty (.smtp).from) -}}
+  {{- $faults = append $faults "Set both smtp.url and smtp.from, or neither." -}}
+{{- end -}}
+
 {{- if and .redis.sentinels (include "agent-center.isBundled" .redis) -}}
   {{- $faults = append $faults "redis.sentinels needs redis.url, with the master's name as its host: redis://mymaster." -}}
 {{- end -}}
@@ -65,6 +69,7 @@
   "^OIDC_CLIENT_SECRET$" "auth.oidcClientSecret"
   "^DATABASE_(URL|PASSWORD|CA_FILE)$" "the values under postgres"
   "^REDIS_(URL|PASSWORD|CA_FILE|SENTINELS|SENTINEL_PASSWORD)$" "the values under redis"
+  "^SMTP_(URL|PASSWORD|FROM|STARTTLS|CA_FILE)$" "the values under smtp"
   "^PUBLIC_URL$" "publicUrl"
   "^(RETENTION_DAYS|PRUNE_EVERY_HOURS)$" "the values under retention"
   "^POD_IDENTITY_(NAMESPACES|AUDIENCE)$" "the values under podIdentity"
