@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { Destination, DestinationKind, Priority } from '@agent-center/contracts';
-import { ref, shallowRef } from 'vue';
+import { ref, shallowRef, watch } from 'vue';
 import { api } from '../api/client.ts';
 import { MATCH_FIELDS, matchOf, MIN_PRIORITY_NAMES, toMatchForm } from '../rules/match.ts';
 import MatchFields from '../rules/MatchFields.vue';
@@ -8,36 +8,38 @@ import BaseInput from '../ui/BaseInput.vue';
 import BaseSelect from '../ui/BaseSelect.vue';
 import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import FormDialog from '../ui/FormDialog.vue';
-import { KIND_NAMES } from './kinds.ts';
+import { ADDRESS_FIELDS, type AddressField, KIND_NAMES } from './kinds.ts';
 
 const { destination = undefined } = defineProps<{ destination?: Destination }>();
 const emit = defineEmits<{ close: []; secret: [secret: string] }>();
 
-const URL_FIELDS: Record<DestinationKind, { label: string; placeholder: string }> = {
-  slack: { label: 'Incoming webhook', placeholder: 'https://hooks.slack.com/services/…' },
-  ntfy: { label: "The topic's address", placeholder: 'https://ntfy.sh/my-team' },
-  webhook: { label: 'Endpoint', placeholder: 'https://…' },
-};
-
-const kind = shallowRef<DestinationKind>('slack');
-const [name, url, token] = [shallowRef(destination?.name ?? ''), shallowRef(''), shallowRef('')];
+const kind = shallowRef<DestinationKind>(destination?.kind ?? 'slack');
+const name = shallowRef(destination?.name ?? '');
+const address = ref<Partial<Record<AddressField['name'], string>>>({ to: destination?.to?.join(', ') });
 const form = ref(toMatchForm(destination?.match ?? { category: 'attention' }));
 const minPriority = shallowRef<Priority>(destination?.min_priority ?? 'min');
+const escalationsOnly = shallowRef(destination?.escalations_only ?? false);
+
+// An address that was typed for one kind is wrong for the next, and may be a secret.
+watch(kind, () => (address.value = {}));
+
+/** Recipients are the one part of an address that can be changed, since the others are never shown again. */
+const shownFields = (): AddressField[] =>
+  ADDRESS_FIELDS[kind.value].filter((field) => !destination || field.name === 'to');
 
 async function save(): Promise<void> {
-  const preferences = { name: name.value, match: matchOf(form.value), min_priority: minPriority.value };
+  const fields = {
+    ...address.value,
+    name: name.value,
+    match: matchOf(form.value),
+    min_priority: minPriority.value,
+    escalations_only: escalationsOnly.value,
+  };
   if (destination) {
-    await api.call('PATCH /api/v1/destinations/:id', { params: { id: destination.id }, body: preferences });
+    await api.call('PATCH /api/v1/destinations/:id', { params: { id: destination.id }, body: fields });
     return;
   }
-  const { body } = await api.call('POST /api/v1/destinations', {
-    body: {
-      ...preferences,
-      kind: kind.value,
-      url: url.value,
-      token: kind.value === 'ntfy' ? token.value : undefined,
-    },
-  });
+  const { body } = await api.call('POST /api/v1/destinations', { body: { ...fields, kind: kind.value } });
   if (body.secret) emit('secret', body.secret);
 }
 </script>
@@ -49,28 +51,24 @@ async function save(): Promise<void> {
     :title="destination ? `Edit ${destination.name}` : 'Add a destination'"
     :verb="destination ? 'Save' : 'Add destination'"
     stale="destinations"
-    :fields="[...MATCH_FIELDS, 'name', 'url', 'token']"
+    :fields="[
+      ...(escalationsOnly ? ['fleet'] : MATCH_FIELDS),
+      'name',
+      ...shownFields().map((field) => field.name),
+    ]"
     :save
     @close="emit('close')"
   >
-    <template v-if="!destination">
-      <ChoiceGroup v-model="kind" label="Kind" :choices="KIND_NAMES" />
-      <BaseInput
-        v-model="url"
-        v-bind="URL_FIELDS[kind]"
-        required
-        autocomplete="off"
-        :error="errorIn('url')"
-      />
-      <BaseInput
-        v-if="kind === 'ntfy'"
-        v-model="token"
-        label="Access token"
-        placeholder="None"
-        autocomplete="off"
-        :error="errorIn('token')"
-      />
-    </template>
+    <ChoiceGroup v-if="!destination" v-model="kind" chips label="Kind" :choices="KIND_NAMES" />
+    <BaseInput
+      v-for="{ name: field, ...attributes } in shownFields()"
+      :key="kind + field"
+      :model-value="address[field] ?? ''"
+      v-bind="attributes"
+      autocomplete="off"
+      :error="errorIn(field)"
+      @update:model-value="address[field] = $event"
+    />
     <BaseInput
       v-model="name"
       label="Name"
@@ -78,7 +76,20 @@ async function save(): Promise<void> {
       autocomplete="off"
       :error="errorIn('name')"
     />
-    <MatchFields v-model="form" :error-in>
+    <label class="check"
+      ><input v-model="escalationsOnly" type="checkbox" /> Escalations only: send it nothing but their
+      steps</label
+    >
+    <BaseInput
+      v-if="escalationsOnly"
+      v-model="form.fleet"
+      label="Fleet"
+      placeholder="Any"
+      hint="That fleet's admins can manage it and use it in their escalations."
+      autocomplete="off"
+      :error="errorIn('fleet')"
+    />
+    <MatchFields v-else v-model="form" :error-in>
       <BaseSelect v-model="minPriority" label="Priority" :choices="MIN_PRIORITY_NAMES" />
     </MatchFields>
   </FormDialog>

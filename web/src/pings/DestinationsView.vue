@@ -27,7 +27,13 @@ import { showTestResult } from './test-result.ts';
 const pages = usePages(['destinations'], () => api.call('GET /api/v1/destinations'), REFRESH_MS);
 const editing = shallowRef<{ destination?: Destination }>();
 const [logOf, deleting] = [shallowRef<Destination>(), shallowRef<Destination>()];
+const confirmingTest = shallowRef<Destination>();
 const [testingId, secret] = [shallowRef<string>(), shallowRef<string>()];
+
+function describeCards({ match, min_priority, escalations_only }: Destination): string {
+  if (escalations_only) return match.fleet ? `Escalations of ${match.fleet} only` : 'Escalations only';
+  return `${describeMatch(match)} · ${MIN_PRIORITY_NAMES[min_priority]}`;
+}
 
 async function test({ id }: Destination): Promise<void> {
   testingId.value = id;
@@ -55,11 +61,14 @@ const remove = (): Promise<unknown> =>
       <FailingBadge v-else :ping="item.last_ping" />
     </template>
     <template #detail="{ item }">
-      {{ describeMatch(item.match) }} · {{ MIN_PRIORITY_NAMES[item.min_priority] }} · {{ item.host }}
+      {{ describeCards(item) }} · {{ item.to?.join(', ') ?? item.host }}
       <LastPing :ping="item.last_ping" />
     </template>
     <template #end="{ item }">
-      <BaseButton :label="`Test ${item.name}`" :busy="testingId === item.id" @click="test(item)"
+      <BaseButton
+        :label="`Test ${item.name}`"
+        :busy="testingId === item.id"
+        @click="item.kind === 'pagerduty' ? (confirmingTest = item) : test(item)"
         >Test</BaseButton
       >
       <BaseMenu>
@@ -73,8 +82,8 @@ const remove = (): Promise<unknown> =>
     </template>
     <template #empty>
       <EmptyState :icon="Forward" title="Nothing is forwarded">
-        Send the cards that matter to Slack, ntfy or a webhook. A repeat does not ping again, and a storm goes
-        as one summary.
+        Send the cards that matter to Slack, ntfy, PagerDuty, e-mail or a webhook. A repeat does not ping
+        again, and a storm goes as one summary.
       </EmptyState>
     </template>
   </RecordList>
@@ -90,10 +99,19 @@ const remove = (): Promise<unknown> =>
   </SecretDialog>
   <PingLog v-if="logOf" :destination="logOf" @close="logOf = undefined" />
   <FormDialog
+    v-if="confirmingTest"
+    :title="`Test ${confirmingTest.name}?`"
+    description="This opens an incident and resolves it at once, which may page whoever is on call."
+    verb="Send the test"
+    stale="destinations"
+    :save="async () => confirmingTest && test(confirmingTest)"
+    @close="confirmingTest = undefined"
+  />
+  <FormDialog
     v-if="deleting"
     danger
     :title="`Delete ${deleting.name}?`"
-    description="Its address and its log are forgotten."
+    :description="`Its address and its log are forgotten.${deleting.kind === 'pagerduty' ? ' Incidents that are open stay open in PagerDuty.' : ''}`"
     verb="Delete"
     stale="destinations"
     :save="remove"
