@@ -2,6 +2,7 @@ import { oneLine, printJson } from '../common/output.ts';
 import { checkHooks } from '../harness/check/check.ts';
 import { chooseTarget, type Target, type TargetOptions } from '../profiles/index.ts';
 import { checkAddress, checkAgentToken, checkMcp, checkSettings, checkViewerToken } from './access.ts';
+import { checkDestinations } from './destinations.ts';
 import { failed, type NamedResult, skipped, type CheckResult } from './result.ts';
 import { checkPipeline } from './pipeline.ts';
 
@@ -41,6 +42,7 @@ async function* checkServer(options: TargetOptions): AsyncGenerator<NamedResult,
   const { queue, worker } = await checkPipeline(target, options, canPost);
   yield { check: 'queue', ...queue };
   yield { check: 'worker', ...worker };
+  for (const result of await checkDestinations(target, options)) yield { check: 'destinations', ...result };
   yield await run('mcp', () => (canPost ? checkMcp(options) : skipped('This takes an agent token.')));
 }
 

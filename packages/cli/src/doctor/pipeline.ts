@@ -12,14 +12,20 @@ const BEHIND_SECONDS = 30;
 const START_A_WORKER =
   'In a cluster, start `agent-center serve --service worker`. If one runs, its log says what holds it up.';
 
+/** ADMIN_PASSWORD may belong to another server, so it goes to a profile's server only if the profile was named. */
+export async function withWidestAccess<Result>(
+  target: Target,
+  options: TargetOptions,
+  use: (client: Client) => Promise<Result>,
+): Promise<Result> {
+  const mayUsePassword = !target.profile || namedProfile(options) !== undefined;
+  return mayUsePassword ? asOperator(options, use) : use(clientFor(target, 'viewer'));
+}
+
 /** Reads the queue's status, or returns undefined if no credential at hand may see it. */
 async function readStatus(target: Target, options: TargetOptions): Promise<Status | undefined> {
-  const ask = async (client: Client): Promise<Status> => (await client.call('GET /api/v1/queue')).body;
   try {
-    // ADMIN_PASSWORD may belong to another server, so it goes to a profile's server only if the profile was
-    // named.
-    const mayUsePassword = !target.profile || namedProfile(options) !== undefined;
-    return await (mayUsePassword ? asOperator(options, ask) : ask(clientFor(target, 'viewer')));
+    return (await withWidestAccess(target, options, (client) => client.call('GET /api/v1/queue'))).body;
   } catch (error) {
     if (error instanceof ProblemError && error.status === 503) throw error;
     return undefined;
