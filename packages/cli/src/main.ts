@@ -10,6 +10,7 @@ import { doctorCommand } from './doctor/command.ts';
 import { harnessCommands } from './harness/commands.ts';
 import { importCommands } from './import/commands.ts';
 import { agentCommand } from './manage/agent.ts';
+import { destinationCommand } from './manage/destination.ts';
 import { escalationCommand } from './manage/escalation.ts';
 import { peopleCommand } from './manage/people.ts';
 import { queueCommand } from './manage/queue.ts';
@@ -68,6 +69,7 @@ for (const command of [
   doctorCommand,
   agentCommand,
   viewerCommand,
+  destinationCommand,
   escalationCommand,
   peopleCommand,
   mcpCommand,
