@@ -73,6 +73,21 @@ redis:
       requests: { cpu: 50m, memory: 64Mi }
       limits: { memory: 768Mi }
 
+# The mail server for e-mail destinations, and for pings to people who sign on. Only the workers get its secrets.
+smtp:
+  # For example, smtp://user@host:587, or smtps:// for TLS from the start.
+  url: ''
+  urlFrom: {}
+  password: ''
+  passwordFrom: {}
+  # For example, Agent Center <agents@example.com>.
+  from: ''
+  # required, optional or 'off', in quotes. Empty is required with a login, and optional without.
+  startTls: ''
+  # A PEM CA certificate, for a server whose certificate is not signed by a public CA.
+  ca: ''
+  caFrom: {}
+
 retention:
   # 0 keeps every card. The CronJob still clears out old receipts and sessions.
   days: 90
@@ -222,6 +237,7 @@ networkPolicy:
     proxy: { enabled: true, to: [], ports: [] }
     # OIDC_ISSUER.
     signOn: { enabled: true, to: [], ports: [] }
+    smtp: { enabled: true, to: [], ports: [] }
     # Destinations and push services. They stay closed until you give `to` or `ports`.
     pings: { enabled: true, to: [], ports: [] }
   # More NetworkPolicy rules, for every pod.
