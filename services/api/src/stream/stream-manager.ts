@@ -9,6 +9,7 @@ import type { ApiContext } from '../context.ts';
 import { Broadcaster } from './broadcaster.ts';
 import type { Cursor } from './steps.ts';
 import { Stream } from './stream.ts';
+import { TimelinePoller } from './timeline-poller.ts';
 
 const MAX_STREAMS = 10_000;
 const POLL_MS = 500;
@@ -22,6 +23,7 @@ export class StreamManager {
   readonly #broadcaster: Broadcaster;
   readonly #revocationPoller: Poller;
   readonly #signalPoller: Poller;
+  readonly #timelinePoller: TimelinePoller;
   #closed = false;
 
   constructor({ db, wakeups, log, metrics }: ApiContext) {
@@ -34,6 +36,7 @@ export class StreamManager {
       minPauseMs: SIGNALS_PAUSE_MS,
       onError,
     });
+    this.#timelinePoller = new TimelinePoller(db, onError);
     wakeups.subscribe('signals', this.#signalPoller.wake);
     wakeups.subscribe('feed', this.#broadcaster.wake);
     wakeups.subscribe('credentials', this.#revocationPoller.wake);
@@ -47,7 +50,13 @@ export class StreamManager {
   }
 
   /** Starts a stream on this response. Its first events are sent with the next read of the feed. */
-  open(res: ServerResponse, reader: Reader, cursor: Cursor | undefined, wantsChannels: boolean): void {
+  open(
+    res: ServerResponse,
+    reader: Reader,
+    cursor: Cursor | undefined,
+    wantsChannels: boolean,
+    wantsTimelines = false,
+  ): void {
     if (this.#closed || this.#streams.size >= MAX_STREAMS)
       throw unavailable('This replica takes no more streams. Connect again.');
     // The client may have left while its credential was being checked.
@@ -55,9 +64,11 @@ export class StreamManager {
     const stream = new Stream(res, reader, cursor, wantsChannels);
     this.#streams.add(stream);
     this.#broadcaster.add(stream);
+    if (wantsTimelines) this.#timelinePoller.add(stream);
     res.on('close', () => {
       this.#streams.delete(stream);
       this.#broadcaster.remove(stream);
+      this.#timelinePoller.remove(stream);
     });
   }
 
@@ -67,7 +78,12 @@ export class StreamManager {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.#broadcaster.stop(), this.#revocationPoller.stop(), this.#signalPoller.stop()]);
+    await Promise.all([
+      this.#broadcaster.stop(),
+      this.#revocationPoller.stop(),
+      this.#signalPoller.stop(),
+      this.#timelinePoller.stop(),
+    ]);
   }
 
   async #notifySignalChanges(): Promise<undefined> {

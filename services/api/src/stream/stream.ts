@@ -63,9 +63,14 @@ export class Stream {
 
   /** Sends `channels` when the tag changes. A new stream gets one too, as signals may have changed while it was away. */
   notifyIfSignalsChanged(tag: string): void {
-    if (!this.#started || !this.isReady || tag === this.#signalsTag) return;
-    this.#signalsTag = tag;
-    this.#write(CHANNELS_CHANGED);
+    if (tag !== this.#signalsTag && this.notify(CHANNELS_CHANGED)) this.#signalsTag = tag;
+  }
+
+  /** Sends an event that has no id. It returns false if the stream cannot take one now. */
+  notify(frame: string): boolean {
+    if (!this.#started || !this.isReady) return false;
+    this.#write(frame);
+    return true;
   }
 
   /** The client reconnects with its new roles. It gets a reset first, since it may hold the wrong fleets' cards. */
