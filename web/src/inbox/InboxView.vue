@@ -1,16 +1,19 @@
 <script setup lang="ts">
-import { ListChecks } from '@lucide/vue';
+import { Eye, ListChecks } from '@lucide/vue';
 import { computed, nextTick, shallowRef, useTemplateRef, watch } from 'vue';
 import { useRoute } from 'vue-router';
+import { runAction } from '../api/actions.ts';
 import { exact } from '../format/numbers.ts';
 import { counts, stateCounts } from '../live/feed.ts';
 import RuleDialog from '../rules/RuleDialog.vue';
+import { may } from '../session/session.ts';
+import { dismissNew, markAllSeen } from '../session/use-new-mark.ts';
 import { type Keys, useKeys } from '../shell/keys.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
 import PageHeader from '../ui/PageHeader.vue';
-import { isFiltered, queryOf } from './address.ts';
+import { chosenIn, isFiltered, queryOf } from './address.ts';
 import { useFoldedList } from './blockers/use-folded-list.ts';
 import { useOpenBlocker } from './blockers/use-open-blocker.ts';
 import { useRegrouping } from './blockers/use-regrouping.ts';
@@ -21,10 +24,15 @@ import FilterBar from './filters/FilterBar.vue';
 import FilterChips from './filters/FilterChips.vue';
 import { linkOut } from './links.ts';
 import { foldsBlockers } from './list/query.ts';
-import { countCards, isBlockerRow, type Row } from './list/rows.ts';
+import { cardsOf, countCards, isBlockerRow, type Row } from './list/rows.ts';
+import AssignDialog from './owners/AssignDialog.vue';
+import TakeOverDialog from './owners/TakeOverDialog.vue';
+import { useMineCount } from './owners/use-mine-count.ts';
+import { useOwners } from './owners/use-owners.ts';
 import CardPane from './pane/CardPane.vue';
 import IdlePane from './pane/IdlePane.vue';
 import { useOpenCard } from './pane/use-open-card.ts';
+import { mayActOn, respondsWhereverReads } from './permissions.ts';
 import CardRows from './rows/CardRows.vue';
 import HeldBack from './rows/HeldBack.vue';
 import { hasLeft } from './rows/status.ts';
@@ -45,6 +53,7 @@ const grid = useTemplateRef('grid');
 const folded = useFoldedList(() => queryOf(view, route.query));
 const { list, summaries, rows } = folded;
 const filter = computed(() => list.value.query.filter);
+const chosen = computed(() => chosenIn(view, filter.value));
 const cursor = useCursor(rows);
 const selection = useSelection(list, rows);
 const regrouping = useRegrouping(folded, cursor, selection);
@@ -69,7 +78,7 @@ const current = computed((): Row | undefined =>
 );
 const { muting, muteLikeThis } = useMute(current, () => filter.value.fleet);
 const total = computed(() => totalIn(view, counts.value, stateCounts.value));
-const { offers, snoozing, confirming, start, proceed, markRead, keys } = useTriage({
+const triage = useTriage({
   ...folded,
   current,
   total,
@@ -77,19 +86,26 @@ const { offers, snoozing, confirming, start, proceed, markRead, keys } = useTria
   cursor,
   selection,
 });
+const { offers, snoozing, confirming, start, proceed, markRead } = triage;
+const owners = useOwners(triage);
+const { asking } = owners;
 const { keys: moveKeys, isSeekingEnd } = useMoves(folded, cursor, selection, () => grid.value?.focus());
 
-/** How many cards the query has, less those held back, where that is known. */
+/** How many of the query's cards the person may change, less those held back, where that is known. */
 const matchCount = computed(() => {
-  if (showsAll(list.value)) return countCards(rows.value);
-  return isFiltered(filter.value) || list.value.waiting.value ? undefined : total.value;
+  if (showsAll(list.value)) return countCards(rows.value.filter(mayActOn));
+  const isTotal = !isFiltered(filter.value) && !list.value.waiting.value && respondsWhereverReads();
+  return isTotal ? total.value : undefined;
 });
 /** The loaded rows that `matchCount` takes in. The server's total leaves out a card as soon as it has left. */
 const countedRows = computed(() =>
-  showsAll(list.value) ? rows.value : rows.value.filter((row) => isBlockerRow(row) || !hasLeft(row, view)),
+  rows.value.filter(
+    (row) => mayActOn(row) && (showsAll(list.value) || isBlockerRow(row) || !hasLeft(row, view)),
+  ),
 );
+const mine = useMineCount();
 const headerCount = computed(() => {
-  if (!isFiltered(filter.value)) return rowsIn(view, counts.value, stateCounts.value);
+  if (!isFiltered(chosen.value)) return rowsIn(view, counts.value, stateCounts.value, mine.value);
   return list.value.isComplete.value ? rows.value.length : undefined;
 });
 const isEmpty = computed(() => rows.value.length === 0 && list.value.isComplete.value);
@@ -99,7 +115,13 @@ const isCovered = computed(() => !isSplit.value && Boolean(cursor.openId.value))
 function open(row: Row | undefined): void {
   if (!row) return;
   cursor.open(row.id);
+  dismissNew(cardsOf([row]));
   markRead(row);
+}
+
+function seeAll(): void {
+  grid.value?.focus();
+  void runAction('mark everything as seen', 'seen', markAllSeen);
 }
 
 /** The filter bar is in use, and has the place of the selection's bar meanwhile. */
@@ -131,7 +153,8 @@ const unlessSeeking = (rowKeys: Keys): Keys =>
 useKeys(moveKeys);
 useKeys({
   ...unlessSeeking({
-    ...keys,
+    ...triage.keys,
+    ...owners.keys,
     Enter: () => open(current.value),
     m: muteLikeThis,
     o: followLink,
@@ -157,7 +180,14 @@ useKeys({
           <HeldBack :list @show="grid?.catchUp()" />
         </template>
         <BaseButton
-          v-if="rows.length > 0"
+          class="see-all"
+          variant="ghost"
+          :icon="Eye"
+          label="Clear all my New marks"
+          @click="seeAll"
+        />
+        <BaseButton
+          v-if="rows.length > 0 && may('responder', filter.fleet)"
           variant="ghost"
           :icon="ListChecks"
           label="Select all that match"
@@ -180,11 +210,13 @@ useKeys({
         :total="matchCount"
         :counted="countedRows"
         :offers
+        :owner-offers="owners.offers.value"
         :can-merge="regrouping.canMerge.value"
         @merge="regrouping.merge"
         @act="start"
+        @change-owner="owners.start"
       />
-      <FilterChips :filter :agent-name="list.rows.value[0]?.agent_name" />
+      <FilterChips :filter="chosen" :agent-name="list.rows.value[0]?.agent_name" />
       <CardRows
         ref="grid"
         :list
@@ -203,7 +235,7 @@ useKeys({
           :error="list.error.value"
           @retry="list.retry()"
         />
-        <EmptyList v-else-if="isEmpty" :view :filter />
+        <EmptyList v-else-if="isEmpty" :view :filter="chosen" />
         <LoadingState v-else />
       </template>
     </div>
@@ -219,6 +251,7 @@ useKeys({
       :has-previous="cursor.index.value > 0"
       :has-next="cursor.index.value < rows.length - 1"
       @act="start"
+      @change-owner="owners.start"
       @mute="muteLikeThis"
       @move="cursor.moveBy"
       @close="close"
@@ -230,6 +263,18 @@ useKeys({
       v-if="snoozing"
       @pick="proceed({ ...snoozing, until: $event })"
       @close="snoozing = undefined"
+    />
+    <AssignDialog
+      v-if="asking?.action === 'assign'"
+      :request="asking"
+      @pick="owners.answer"
+      @close="asking = undefined"
+    />
+    <TakeOverDialog
+      v-else-if="asking"
+      :request="asking"
+      @confirm="owners.answer()"
+      @close="asking = undefined"
     />
     <ConfirmDialog
       v-if="confirming"
@@ -261,6 +306,10 @@ useKeys({
 
 .list[inert] {
   visibility: hidden;
+}
+
+.list:not(:has(.new)) .see-all {
+  display: none;
 }
 
 .split {

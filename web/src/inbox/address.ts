@@ -1,5 +1,5 @@
 import type { Filter, Order } from '@agent-center/contracts';
-import { ordersFor } from '@agent-center/contracts/feed-query';
+import { ME, NO_OWNER, ordersFor } from '@agent-center/contracts/feed-query';
 import type { LocationQuery, RouteLocationRaw } from 'vue-router';
 import { router } from '../router.ts';
 import type { Query } from './list/query.ts';
@@ -15,6 +15,7 @@ export const FILTER_NAMES = [
   'type',
   'source_app',
   'tag',
+  'owner',
   'unread',
 ] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
@@ -47,12 +48,17 @@ export function queryOf(view: View, url: LocationQuery): Query {
       type: folded('type'),
       source_app: parameter(url, 'source_app'),
       tag: parameter(url, 'tag'),
+      owner: view.owner ?? [ME, NO_OWNER].find((word) => word === folded('owner')) ?? parameter(url, 'owner'),
       unread: /^(true|1|yes|on)$/.test(folded('unread') ?? '') || undefined,
     },
   };
 }
 
 export const isFiltered = (filter: Filter): boolean => FILTER_NAMES.some((name) => filter[name]);
+
+/** The filter without what the view itself sets. */
+export const chosenIn = (view: View, filter: Filter): Filter =>
+  view.owner ? { ...filter, owner: undefined } : filter;
 
 /** This view with some parameters changed. Undefined removes one. */
 export function hereWith(changes: Parameters): RouteLocationRaw {

@@ -1,7 +1,9 @@
 import { computed, type Ref, shallowRef, watch } from 'vue';
+import { may } from '../session/session.ts';
 import type { CardList } from './list/card-list.ts';
 import { isNarrowed } from './list/query.ts';
 import type { Row } from './list/rows.ts';
+import { mayActOn } from './permissions.ts';
 import { isAmong, type Matching, standsFor } from './triage/matching.ts';
 
 export interface Selection {
@@ -22,19 +24,21 @@ export interface Selection {
 export const showsAll = ({ isComplete, skipped, query }: CardList): boolean =>
   isComplete.value && (skipped.value.size === 0 || !isNarrowed(query));
 
+/** A row on which the person may not act is never selected. */
 export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<Row[]>>): Selection {
   const cards = shallowRef(new Map<string, Row>());
   const matching = shallowRef<Matching>();
   let anchor: string | undefined;
 
   const has = (row: Row): boolean =>
-    matching.value ? isAmong(matching.value, row) : cards.value.has(row.id);
+    matching.value ? mayActOn(row) && isAmong(matching.value, row) : cards.value.has(row.id);
 
   function changeExceptions(change: (except: readonly Row[]) => Row[]): void {
     if (matching.value) matching.value = { ...matching.value, except: change(matching.value.except) };
   }
 
-  function add(more: readonly Row[]): void {
+  function add(rows: readonly Row[]): void {
+    const more = rows.filter(mayActOn);
     cards.value = new Map([...more.map((card) => [card.id, card] as const), ...cards.value]);
     changeExceptions((except) => except.filter((unticked) => !more.some((row) => standsFor(unticked, row))));
   }
@@ -55,7 +59,8 @@ export function useSelection(list: Readonly<Ref<CardList>>, shown: Readonly<Ref<
   }
 
   function addAll(): void {
-    const { version } = list.value;
+    const { version, query } = list.value;
+    if (!may('responder', query.filter.fleet)) return;
     add(shown.value);
     if (!showsAll(list.value) && version > 0 && shown.value.length > 0)
       matching.value = { list: list.value, version, except: [] };

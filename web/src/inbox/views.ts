@@ -1,13 +1,16 @@
 import type { Category, Counts, Order, State, StateCounts } from '@agent-center/contracts';
-import { Activity, AlarmClock, Archive, Inbox, Layers } from '@lucide/vue';
+import { Activity, AlarmClock, Archive, Inbox, Layers, UserCheck } from '@lucide/vue';
 import type { Component } from 'vue';
 
 export interface View {
   path: string;
   title: string;
+  /** The key that goes to it. */
+  key: string;
   icon: Component;
   state: State;
   category?: Category;
+  owner?: 'me';
   /** Unless the person chooses another. */
   order: Order;
 }
@@ -15,14 +18,24 @@ export interface View {
 export const NEEDS_YOU: View = {
   path: '/',
   title: 'Needs you',
+  key: '1',
   icon: Inbox,
   state: 'open',
   category: 'attention',
   order: 'priority',
 };
+export const MINE: View = {
+  ...NEEDS_YOU,
+  path: '/mine',
+  title: 'Mine',
+  key: '6',
+  icon: UserCheck,
+  owner: 'me',
+};
 export const ACTIVITY: View = {
   path: '/activity',
   title: 'Activity',
+  key: '2',
   icon: Activity,
   state: 'open',
   category: 'activity',
@@ -31,13 +44,14 @@ export const ACTIVITY: View = {
 
 export const VIEWS: View[] = [
   NEEDS_YOU,
+  MINE,
   ACTIVITY,
-  { path: '/all', title: 'All', icon: Layers, state: 'open', order: 'recent' },
-  { path: '/snoozed', title: 'Snoozed', icon: AlarmClock, state: 'snoozed', order: 'waking' },
-  { path: '/archived', title: 'Archived', icon: Archive, state: 'archived', order: 'archived' },
+  { path: '/all', title: 'All', key: '3', icon: Layers, state: 'open', order: 'recent' },
+  { path: '/snoozed', title: 'Snoozed', key: '4', icon: AlarmClock, state: 'snoozed', order: 'waking' },
+  { path: '/archived', title: 'Archived', key: '5', icon: Archive, state: 'archived', order: 'archived' },
 ];
 
-/** How many cards the view has. */
+/** How many cards the view has. Mine is counted as Needs you, of which it is a filter. */
 export function totalIn(
   { state, category }: View,
   counts?: Counts,
@@ -47,6 +61,7 @@ export function totalIn(
 }
 
 /** How many rows the view has, where a blocker is one. */
-export function rowsIn(view: View, counts?: Counts, states?: StateCounts): number | undefined {
+export function rowsIn(view: View, counts?: Counts, states?: StateCounts, mine?: number): number | undefined {
+  if (view === MINE) return mine;
   return view === NEEDS_YOU ? counts?.attention_rows : totalIn(view, counts, states);
 }

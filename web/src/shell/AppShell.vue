@@ -41,7 +41,7 @@ usePush(asks);
 
 useKeys({
   '?': () => (isHelpOpen.value = true),
-  ...Object.fromEntries(VIEWS.map(({ path }, index) => [index + 1, () => router.push(path)])),
+  ...Object.fromEntries(VIEWS.map(({ path, key }) => [key, () => router.push(path)])),
 });
 
 // Clear cached data on sign-out, so that the next person at this browser cannot see it.

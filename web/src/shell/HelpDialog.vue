@@ -1,38 +1,51 @@
 <script setup lang="ts">
+import { computed } from 'vue';
 import { TRIAGE_KEYS } from '../inbox/triage/actions.ts';
+import { may } from '../session/session.ts';
 import BaseDialog from '../ui/BaseDialog.vue';
 import KeyHint from '../ui/KeyHint.vue';
 import { isHelpOpen } from './layout.ts';
 
-const SHORTCUTS: Record<string, Record<string, string[]>> = {
-  Move: {
-    'Next card': ['J', '↓'],
-    'Previous card': ['K', '↑'],
-    'Open, and mark read': ['Enter'],
-    'Close, or clear the selection': ['Esc'],
-    'Show new cards': ['.'],
-    'Switch view': ['1–5'],
-  },
+type Groups = Record<string, Record<string, string[]>>;
+
+const FOR_RESPONDERS: Groups = {
   Triage: {
     ...Object.fromEntries(Object.entries(TRIAGE_KEYS).map(([key, effect]) => [effect, [key]])),
     'Mute like this': ['M'],
-    'Open the link': ['O'],
     Undo: ['Z'],
   },
+  Team: { 'Take, or take over': ['T'], Release: ['R'], Assign: ['⇧ A'], 'Write a note': ['C'] },
   Select: {
     'Select a card': ['X'],
     'Extend the selection': ['⇧ J', '⇧ K'],
     'Select all that match': ['A'],
     'Merge into one blocker': ['G'],
   },
-  Find: { Search: ['/'], Filter: ['F'], 'These shortcuts': ['?'] },
 };
+
+const groups = computed((): Groups => {
+  const responds = may('responder');
+  return {
+    Move: {
+      'Next card': ['J', '↓'],
+      'Previous card': ['K', '↑'],
+      [responds ? 'Open, and mark read' : 'Open']: ['Enter'],
+      'Open the link': ['O'],
+      [responds ? 'Close, or clear the selection' : 'Close']: ['Esc'],
+      'Show new cards': ['.'],
+      'Switch view': ['1–5'],
+      ...(responds && { 'Go to Mine': ['6'] }),
+    },
+    ...(responds && FOR_RESPONDERS),
+    Find: { Search: ['/'], Filter: ['F'], 'These shortcuts': ['?'] },
+  };
+});
 </script>
 
 <template>
   <BaseDialog v-model:open="isHelpOpen" title="Keyboard shortcuts" wide>
     <div class="groups">
-      <section v-for="(shortcuts, group) in SHORTCUTS" :key="group">
+      <section v-for="(shortcuts, group) in groups" :key="group">
         <h3 class="muted">{{ group }}</h3>
         <dl>
           <div v-for="(keys, effect) in shortcuts" :key="effect">

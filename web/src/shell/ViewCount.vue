@@ -1,12 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { compact } from '../format/numbers.ts';
+import { useMineCount } from '../inbox/owners/use-mine-count.ts';
 import { ACTIVITY, NEEDS_YOU, rowsIn, type View } from '../inbox/views.ts';
 import { counts, stateCounts } from '../live/feed.ts';
 
 const { view } = defineProps<{ view: View }>();
 
-const total = computed(() => rowsIn(view, counts.value, stateCounts.value));
+const mine = useMineCount();
+const total = computed(() => rowsIn(view, counts.value, stateCounts.value, mine.value));
 const unread = computed(() => view === ACTIVITY && counts.value?.activity_unread);
 </script>
 

@@ -7,8 +7,10 @@ import BaseBadge from '../../ui/BaseBadge.vue';
 import BaseButton from '../../ui/BaseButton.vue';
 import { blockerPage } from '../address.ts';
 import type { BlockerRow } from '../list/rows.ts';
+import { mayActOn } from '../permissions.ts';
 import PriorityBadge from '../rows/PriorityBadge.vue';
 import { waitOf } from '../rows/status.ts';
+import TimelineSection from '../timeline/TimelineSection.vue';
 import MemberList from './MemberList.vue';
 import { fleetsOf, REASONS } from './wording.ts';
 
@@ -31,13 +33,14 @@ defineEmits<{ split: []; detach: [card: Card] }>();
   <p class="reason muted">
     {{ REASONS[row.reason].long }}
     <BaseButton
-      v-if="row.reason === 'merged' && row.cards > 0 && !row.outOf"
+      v-if="row.reason === 'merged' && row.cards > 0 && !row.outOf && mayActOn(row)"
       :icon="Split"
       title="Undo the merge that made this blocker"
       @click="$emit('split')"
       >Split</BaseButton
     >
   </p>
+  <slot />
   <p v-if="row.resolved && row.cards > 0" class="resolved">
     <Check />
     {{
@@ -46,6 +49,7 @@ defineEmits<{ split: []; detach: [card: Card] }>();
         : `${exact(row.resolved)} agents have resolved their asks`
     }}, so the cause may be mended.
   </p>
+  <TimelineSection :row :fleet />
   <section v-if="row.cards > 0">
     <h3>{{ pluralize(row.cards, 'card') }}, triaged as one</h3>
     <p v-if="row.outOf" class="muted">

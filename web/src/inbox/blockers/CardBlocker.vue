@@ -6,6 +6,7 @@ import { computed } from 'vue';
 import { pluralize } from '../../format/numbers.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import { blockerPage } from '../address.ts';
+import { mayChange } from '../permissions.ts';
 import { isWaiting } from '../rows/status.ts';
 
 const { card } = defineProps<{ card: Card; blocker: Blocker | undefined }>();
@@ -25,7 +26,11 @@ const isDetached = computed(() => Boolean(card.cause && kindOf(card.cause) === '
         >
       </p>
       <p v-else>A person detached this ask, so it joins no blocker.</p>
-      <BaseButton :icon="isDetached ? Link : Unlink" @click="isDetached ? $emit('attach') : $emit('detach')">
+      <BaseButton
+        v-if="mayChange(card)"
+        :icon="isDetached ? Link : Unlink"
+        @click="isDetached ? $emit('attach') : $emit('detach')"
+      >
         {{ isDetached ? 'Put back' : 'Detach' }}
       </BaseButton>
     </div>

@@ -6,10 +6,12 @@ import { now } from '../../format/time.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import { hereWith } from '../address.ts';
 import { linkOut } from '../links.ts';
+import OwnerMark from '../owners/OwnerMark.vue';
+import { mayChange } from '../permissions.ts';
 import CardMarks from '../rows/CardMarks.vue';
 import { timeOf } from '../rows/status.ts';
 
-const { card } = defineProps<{ card: Card; showsFleet: boolean }>();
+const { card } = defineProps<{ card: Card; showsFleet: boolean; showsOwner: boolean }>();
 defineEmits<{ detach: [event: Event] }>();
 
 const link = computed(() => linkOut(card));
@@ -28,10 +30,12 @@ const link = computed(() => linkOut(card));
         >
         <span class="wait numeric">{{ timeOf(card, now).text }}</span>
         <CardMarks :card />
+        <OwnerMark v-if="showsOwner && card.owner" :owner="card.owner" />
       </span>
     </RouterLink>
     <BaseButton v-if="link" variant="ghost" :icon="ArrowUpRight" :href="link.url" :label="link.label" />
     <BaseButton
+      v-if="mayChange(card)"
       variant="ghost"
       :icon="Unlink"
       :label="`Detach the ask of ${card.agent_name}`"

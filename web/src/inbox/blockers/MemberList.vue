@@ -29,6 +29,7 @@ function detach(card: Card, { target }: Event): void {
       :key="card.id"
       :card
       :shows-fleet="row.fleets > 1"
+      :shows-owner="card.owner !== row.owner || row.unowned > 0"
       @detach="detach(card, $event)"
     />
   </ul>

@@ -2,6 +2,7 @@ import type { Blocker, Card } from '@agent-center/contracts';
 import { countAgents, isBlocker, kindOf } from '@agent-center/contracts/blockers';
 import { PRIORITIES } from '@agent-center/contracts/card-state';
 import { blockerIdOf, type BlockerRow, type Row } from '../list/rows.ts';
+import { ownerFiguresOf } from '../owners/ownership.ts';
 import { isWaiting } from '../rows/status.ts';
 
 /** What the server last said of a cause. */
@@ -30,6 +31,13 @@ function provisionalTitle(cause: string, { title, blocked_on }: Card): string {
   return (kindOf(cause) === 'named' && blocked_on) || 'Asks with one cause';
 }
 
+function nextStepOf(cards: readonly Card[]): Card['escalation'] {
+  return cards.reduce<Card['escalation']>(
+    (first, { escalation }) => (escalation && (!first || escalation.at < first.at) ? escalation : first),
+    null,
+  );
+}
+
 /** A row with the server's figures, which count cards that are not loaded. */
 export function summarisedRow(summary: Blocker, members: Card[] = []): BlockerRow {
   return { ...summary, id: blockerIdOf(summary.cause), members, hasUnloaded: true };
@@ -55,6 +63,9 @@ function countedRow(cause: string, members: Cards, summary: Blocker | undefined)
     cards: waiting.length,
     unread: waiting.filter(({ read_at }) => !read_at).length,
     resolved: summary?.resolved ?? 0,
+    ...ownerFiguresOf(counted),
+    notes: summary?.notes ?? 0,
+    escalation: nextStepOf(waiting),
     priority: PRIORITIES[highest(({ priority }) => PRIORITIES.indexOf(priority))] ?? 'normal',
     waiting_since: sinceOf(oldest),
     last_seen_at: highest(({ last_seen_at }) => last_seen_at),

@@ -1,4 +1,5 @@
 import type { Blocker, TriageAction } from '@agent-center/contracts';
+import { isOwnerAction, type OwnerAction } from '@agent-center/contracts/lifecycle';
 import { shallowRef } from 'vue';
 import type { Answer } from './fold.ts';
 
@@ -7,12 +8,18 @@ export const CAUSES_PER_REQUEST = 100;
 
 interface ActionUnderWay {
   causes: readonly string[];
-  action: TriageAction;
+  action: TriageAction | OwnerAction;
+  /** Who is to have them, if the action changes that. */
+  owner?: string | null;
 }
 
-function answerAfter(answer: Answer, action: TriageAction): Answer {
+function answerAfter(answer: Answer, { action, owner = null }: ActionUnderWay): Answer {
   const { summary } = answer;
   if (!summary) return answer;
+  if (isOwnerAction(action)) {
+    const figures = owner ? { unowned: 0, escalation: null } : { unowned: summary.cards };
+    return { ...answer, summary: { ...summary, owner, ...figures } };
+  }
   if (action === 'archive' || action === 'snooze') return { summary, isBlocker: false };
   return { ...answer, summary: { ...summary, unread: action === 'read' ? 0 : summary.cards } };
 }
@@ -37,7 +44,7 @@ export class Summaries {
     const answer = this.#answers.value.get(cause);
     if (!answer?.isBlocker) return answer;
     return this.#underWay.value.reduce(
-      (shown, { causes, action }) => (causes.includes(cause) ? answerAfter(shown, action) : shown),
+      (shown, underWay) => (underWay.causes.includes(cause) ? answerAfter(shown, underWay) : shown),
       answer,
     );
   }

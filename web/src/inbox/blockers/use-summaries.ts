@@ -52,9 +52,11 @@ export function useLiveSummaries(summaries: Readonly<Ref<Summaries>>, wanted: ()
   watch([summaries, causes], () => refreshSoon(), { immediate: true });
   useIntervalFn(() => summaries.value.error.value && refreshSoon(), RETRY_MS);
   onChange(({ cards }) => noteChanges(cards));
-  onFeedUpdate(({ cards, reset }) => {
-    if (!reset) return noteChanges(cards);
-    summaries.value.outdate();
+  onFeedUpdate(({ cards, reset, timelines }) => {
+    noteChanges(cards);
+    // A note on a blocker changes none of its cards.
+    if (!reset && !timelines?.noted.length) return;
+    summaries.value.outdate(reset ? undefined : timelines?.noted);
     void refreshSoon();
   });
 }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { Filter } from '@agent-center/contracts';
-import { CheckCheck, Plug, SearchX } from '@lucide/vue';
+import { CheckCheck, Plug, SearchX, UserCheck } from '@lucide/vue';
 import { computed } from 'vue';
 import { useRoute } from 'vue-router';
 import { counts, stateCounts } from '../../live/feed.ts';
@@ -8,7 +8,7 @@ import { isAdmin } from '../../session/session.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import EmptyState from '../../ui/EmptyState.vue';
 import { isFiltered, unfiltered } from '../address.ts';
-import { NEEDS_YOU, type View } from '../views.ts';
+import { MINE, NEEDS_YOU, type View } from '../views.ts';
 import NewActivity from './NewActivity.vue';
 
 defineProps<{ view: View; filter: Filter }>();
@@ -49,6 +49,14 @@ const isFeedEmpty = computed(
     <template v-if="isAdmin" #actions
       ><BaseButton variant="primary" to="/connect">Connect an agent</BaseButton></template
     >
+  </EmptyState>
+  <EmptyState v-else-if="view === MINE" :icon="UserCheck" title="You have no asks">
+    An ask that you take, or that somebody assigns to you, shows up here.
+    <template v-if="counts?.attention" #actions>
+      <BaseButton :to="{ path: NEEDS_YOU.path, query: { owner: 'none' } }"
+        >See the asks that nobody has</BaseButton
+      >
+    </template>
   </EmptyState>
   <EmptyState v-else-if="view === NEEDS_YOU" :icon="CheckCheck" title="Nothing needs you" tone="success">
     When an agent stops for an answer, its ask shows up here.

@@ -106,7 +106,7 @@ useKeys({
           :collision-padding="8"
           @close-auto-focus.prevent="emit('done')"
         >
-          <FilterOptions class="menu" :filter="query.filter" @pick="pick" />
+          <FilterOptions class="menu" :filter="query.filter" :view @pick="pick" />
         </PopoverContent>
       </PopoverPortal>
     </PopoverRoot>

@@ -3,16 +3,21 @@ import type { Filter } from '@agent-center/contracts';
 import { X } from '@lucide/vue';
 import { computed } from 'vue';
 import { filteredBy } from '../address.ts';
-import { DIMENSIONS } from './facets.ts';
+import { DIMENSIONS, ownerLabel } from './facets.ts';
 
 const { filter, agentName = undefined } = defineProps<{ filter: Filter; agentName?: string }>();
+
+function labelOf(name: string, value: string): string {
+  if (name === 'owner') return ownerLabel(value);
+  return (name === 'agent' && agentName) || value;
+}
 
 const chips = computed(() =>
   [
     ...DIMENSIONS.map(({ name, label }) => ({
       name,
       label,
-      value: filter[name] && ((name === 'agent' && agentName) || filter[name]),
+      value: filter[name] && labelOf(name, filter[name]),
     })),
     { name: 'unread', label: 'Only', value: filter.unread && 'unread' },
   ].filter(({ value }) => value),

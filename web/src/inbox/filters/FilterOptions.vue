@@ -1,17 +1,20 @@
 <script setup lang="ts">
 import type { Filter } from '@agent-center/contracts';
 import { searchKey } from '@agent-center/contracts/card-state';
+import { ME, NO_OWNER } from '@agent-center/contracts/feed-query';
 import { ChevronRight, Mail } from '@lucide/vue';
 import { ListboxContent, ListboxFilter, ListboxItem, ListboxRoot } from 'reka-ui';
 import { type Component, computed, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { errorMessage } from '../../api/client.ts';
 import { compact } from '../../format/numbers.ts';
+import { may, ownName } from '../../session/session.ts';
 import type { FilterName } from '../address.ts';
-import { type Dimension, DIMENSIONS, useFacets } from './facets.ts';
+import type { View } from '../views.ts';
+import { type Dimension, DIMENSIONS, ownerLabel, useFacets } from './facets.ts';
 
 const MAX_OPTIONS = 100;
 
-const { filter } = defineProps<{ filter: Filter }>();
+const { filter, view } = defineProps<{ filter: Filter; view: View }>();
 const emit = defineEmits<{ pick: [name: FilterName, value: string] }>();
 
 interface Option {
@@ -31,8 +34,24 @@ const dimension = shallowRef<Dimension>();
 
 const isWanted = (label: string): boolean => searchKey(label).includes(searchKey(text.value.trim()));
 
+const dimensions = DIMENSIONS.filter(
+  ({ name }) => name !== 'owner' || !(view.owner || view.category === 'activity'),
+);
+
+/** The server counts only open asks by owner, so other views show no counts. */
+function ownerValues(): { value: string; label: string; count?: number }[] {
+  const counts = new Map(
+    facets.value?.owners?.map(({ value, count }) => [value === ownName.value ? ME : value, count]),
+  );
+  return [...new Set([NO_OWNER, ...(may('responder') ? [ME] : []), ...counts.keys()])].map((value) => ({
+    value,
+    label: ownerLabel(value),
+    count: view.state === 'open' ? counts.get(value) : undefined,
+  }));
+}
+
 function valuesOf({ name, facet, icon, label: note }: Dimension): Option[] {
-  return (facets.value?.[facet] ?? [])
+  return (facet === 'owners' ? ownerValues() : (facets.value?.[facet] ?? []))
     .filter(({ label, value }) => isWanted(label) || isWanted(value))
     .map(({ value, label, count }) => ({
       key: `${name}:${value}`,
@@ -60,7 +79,7 @@ function choose(next?: Dimension): void {
 const options = computed((): Option[] => {
   if (dimension.value) return [...valuesOf(dimension.value), ...typedValue(dimension.value)];
   const kinds: Option[] = [
-    ...DIMENSIONS.map((each) => ({
+    ...dimensions.map((each) => ({
       key: each.name,
       label: each.label,
       icon: each.icon,
@@ -69,7 +88,7 @@ const options = computed((): Option[] => {
     })),
     { key: 'unread', label: 'Unread', icon: Mail, pick: () => emit('pick', 'unread', 'true') },
   ];
-  const values = text.value.trim() ? DIMENSIONS.flatMap(valuesOf) : [];
+  const values = text.value.trim() ? dimensions.flatMap(valuesOf) : [];
   return [...kinds.filter(({ label }) => isWanted(label)), ...values].slice(0, MAX_OPTIONS);
 });
 

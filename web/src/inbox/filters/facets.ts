@@ -1,5 +1,7 @@
 import type { Facets, Filter } from '@agent-center/contracts';
-import { AppWindow, Bot, Boxes, Shapes, SignalHigh, Tag } from '@lucide/vue';
+import { ME, NO_OWNER } from '@agent-center/contracts/feed-query';
+import { shortNameOf } from '@agent-center/contracts/match-name';
+import { AppWindow, Bot, Boxes, Shapes, SignalHigh, Tag, UserRound } from '@lucide/vue';
 import { useQuery, type UseQueryReturnType } from '@tanstack/vue-query';
 import { computed } from 'vue';
 import { api } from '../../api/client.ts';
@@ -7,12 +9,20 @@ import { api } from '../../api/client.ts';
 export const DIMENSIONS = [
   { name: 'agent', facet: 'agents', label: 'Agent', icon: Bot },
   { name: 'fleet', facet: 'fleets', label: 'Fleet', icon: Boxes },
+  { name: 'owner', facet: 'owners', label: 'Owner', icon: UserRound },
   { name: 'priority', facet: 'priorities', label: 'Priority', icon: SignalHigh },
   { name: 'type', facet: 'types', label: 'Type', icon: Shapes },
   { name: 'source_app', facet: 'source_apps', label: 'Source', icon: AppWindow },
   { name: 'tag', facet: 'tags', label: 'Tag', icon: Tag },
 ] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
+
+const OWNER_WORDS = new Map([
+  [ME, 'Me'],
+  [NO_OWNER, 'Nobody'],
+]);
+
+export const ownerLabel = (owner: string): string => OWNER_WORDS.get(owner) ?? shortNameOf(owner);
 
 export function useFacets(filter: () => Filter): UseQueryReturnType<Facets, Error> {
   const query = computed(() => ({ archived: filter().archived, snoozed: filter().snoozed }));

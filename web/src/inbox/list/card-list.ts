@@ -1,6 +1,5 @@
-import type { Card, Page } from '@agent-center/contracts';
-import { stateOf } from '@agent-center/contracts/card-state';
-import { compareCards, filterMatcherOf, stateIn } from '@agent-center/contracts/feed-query';
+import type { Card, Filter, Page } from '@agent-center/contracts';
+import { compareCards, filterMatcherOf, NO_OWNER } from '@agent-center/contracts/feed-query';
 import { shallowRef } from 'vue';
 import type { Query } from './query.ts';
 
@@ -12,6 +11,8 @@ export interface Source {
   page(query: Query, cursor?: string, exceptCauses?: string[]): Promise<Page<Card> & { version: number }>;
   /** More causes whose cards later pages should leave out, given the cards so far. */
   causesToSkip?(query: Query, cards: readonly Card[], skipped: ReadonlyMap<string, Card>): string[];
+  /** In place of `filterMatcherOf`, for a filter that depends on who is asking. */
+  matcherOf?(filter: Filter): (card: Card) => boolean;
   /** A card as it will be once the actions under way are done. */
   expected(card: Card): Card;
 }
@@ -42,6 +43,8 @@ export class CardList {
   version = 0;
 
   readonly #matches: (card: Card) => boolean;
+  /** Whether a row stays once the person has acted on it. One that they read or take does, as they are working on it. */
+  readonly #stays: (card: Card) => boolean;
   /** The newest copy of each card. Those that left stay a while, so that a late copy cannot bring them back. */
   #cards = new Map<string, Card>();
   /** Each row's card as it was when the row took its place. */
@@ -61,7 +64,10 @@ export class CardList {
     private readonly source: Source,
     known: readonly Card[] = [],
   ) {
-    this.#matches = filterMatcherOf(query.filter);
+    const { matcherOf = filterMatcherOf } = source;
+    const { archived, snoozed, owner } = query.filter;
+    this.#matches = matcherOf(query.filter);
+    this.#stays = matcherOf({ archived, snoozed, owner: owner === NO_OWNER ? undefined : owner });
     this.receive(known);
   }
 
@@ -87,7 +93,7 @@ export class CardList {
     for (const id of ids) {
       const known = this.#cards.get(id);
       const card = known && this.source.expected(known);
-      if (!card || stateOf(card) !== stateIn(this.query.filter)) this.#places.delete(id);
+      if (!card || !this.#stays(card)) this.#places.delete(id);
       else if (this.#belongs(card) && !this.#places.has(id)) this.#places.set(id, card);
     }
     this.#layOut();

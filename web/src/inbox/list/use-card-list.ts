@@ -1,6 +1,11 @@
+import type { Card, Filter } from '@agent-center/contracts';
+import { filterMatcherOf, ME, NO_OWNER } from '@agent-center/contracts/feed-query';
+import { matchName } from '@agent-center/contracts/match-name';
+import { useMemoize } from '@vueuse/core';
 import { type ShallowRef, shallowRef, watch } from 'vue';
 import { api } from '../../api/client.ts';
 import { feedVersion, onFeedUpdate, streamStarted, streamStatus } from '../../live/feed.ts';
+import { ownName } from '../../session/session.ts';
 import { CardList, MAX_ARRIVALS, type Source } from './card-list.ts';
 import { expected, onChange } from './changes.ts';
 import type { Query } from './query.ts';
@@ -10,8 +15,18 @@ const LATER_PAGES = 200;
 /** Lists that were just left stay live, so that going back to one shows it at once. */
 const KEPT_LISTS = 6;
 
+/** The address may name an owner as people type it, such as "Alice" for "viewer:alice". */
+function matcherOf(filter: Filter): (card: Card) => boolean {
+  const { owner: typed, ...rest } = filter;
+  if (!typed || typed === ME || typed === NO_OWNER) return filterMatcherOf(filter, ownName.value);
+  const matches = filterMatcherOf(rest);
+  const isMeant = useMemoize((name: string) => matchName(typed, [{ name }]).length > 0);
+  return (card) => matches(card) && Boolean(card.owner && isMeant(card.owner));
+}
+
 export const feedSource: Source = {
   expected,
+  matcherOf,
   async page({ filter, order }, cursor, exceptCauses) {
     await streamStarted();
     const version = feedVersion.value;

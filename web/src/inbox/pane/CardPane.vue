@@ -14,7 +14,11 @@ import type { BlockerPage } from '../blockers/use-open-blocker.ts';
 import type { Regrouping } from '../blockers/use-regrouping.ts';
 import { isSplit } from '../cursor.ts';
 import type { Row } from '../list/rows.ts';
-import { type Command, offersFor, traitsOf } from '../triage/actions.ts';
+import OwnerPanel from '../owners/OwnerPanel.vue';
+import type { OwnerOffer } from '../owners/ownership.ts';
+import { mayActOn } from '../permissions.ts';
+import TimelineSection from '../timeline/TimelineSection.vue';
+import { type Command, offersFor, onlyDone, traitsOf } from '../triage/actions.ts';
 import TriageButtons from '../triage/TriageButtons.vue';
 import type { View } from '../views.ts';
 import CardFacts from './CardFacts.vue';
@@ -22,7 +26,11 @@ import CardHistory from './CardHistory.vue';
 import CardSummary from './CardSummary.vue';
 import type { OpenCard } from './use-open-card.ts';
 
-const { open, blocker = undefined } = defineProps<{
+const {
+  open,
+  view,
+  blocker = undefined,
+} = defineProps<{
   open: OpenCard;
   view: View;
   /** Set if the address names a blocker. */
@@ -32,10 +40,21 @@ const { open, blocker = undefined } = defineProps<{
   hasPrevious: boolean;
   hasNext: boolean;
 }>();
-defineEmits<{ act: [command: Command, row: Row]; mute: []; move: [rows: number]; close: [] }>();
+defineEmits<{
+  act: [command: Command, row: Row];
+  changeOwner: [offer: OwnerOffer, row: Row];
+  mute: [];
+  move: [rows: number];
+  close: [];
+}>();
 
 const { card, detail, error, retry } = open;
 const row = computed(() => (blocker?.shows === 'blocker' ? blocker.row : card.value));
+const offers = computed(() => {
+  if (!row.value) return [];
+  const suitable = offersFor(traitsOf([row.value]), view);
+  return mayActOn(row.value) ? suitable : onlyDone(suitable);
+});
 const hasRoomForLabels = useMediaQuery('(min-width: 1200px), (560px <= width < 1040px)');
 const pane = useTemplateRef('pane');
 // On a narrow screen the pane covers the list, so focus moves to it.
@@ -47,12 +66,9 @@ onMounted(() => isSplit.value || pane.value?.focus());
     <div class="toolbar">
       <BaseButton v-if="!isSplit" variant="ghost" :icon="ArrowLeft" label="Back" @click="$emit('close')" />
       <template v-if="row">
-        <TriageButtons
-          :offers="offersFor(traitsOf([row]), view)"
-          :labelled="hasRoomForLabels"
-          @act="$emit('act', $event, row)"
-        />
+        <TriageButtons :offers :labelled="hasRoomForLabels" @act="$emit('act', $event, row)" />
         <BaseButton
+          v-if="mayActOn(row)"
           variant="ghost"
           :icon="BellOff"
           label="Mute like this"
@@ -84,7 +100,9 @@ onMounted(() => isSplit.value || pane.value?.focus());
         :fleet="summaries.fleet"
         @split="regrouping.split(blocker.row)"
         @detach="regrouping.detach"
-      />
+      >
+        <OwnerPanel :row="blocker.row" @act="$emit('changeOwner', $event, blocker.row)" />
+      </BlockerPane>
     </article>
     <EmptyState
       v-else-if="blocker?.shows === 'ended'"
@@ -104,7 +122,9 @@ onMounted(() => isSplit.value || pane.value?.focus());
       <p v-if="blocker && !summaries.get(card.cause)" class="last muted">
         This ask is all that is left of the blocker.
       </p>
-      <CardSummary :card />
+      <CardSummary :card>
+        <OwnerPanel :row="card" @act="$emit('changeOwner', $event, card)" />
+      </CardSummary>
       <CardBlocker
         :card
         :blocker="summaries.get(card.cause)"
@@ -116,6 +136,7 @@ onMounted(() => isSplit.value || pane.value?.focus());
         <BaseButton @click="retry">Try again</BaseButton>
       </p>
       <template v-if="detail || error">
+        <TimelineSection :row="card" />
         <CardHistory v-if="detail && detail.occurrences > 1" :detail />
         <CardFacts :card :metadata="detail?.metadata" />
       </template>

@@ -47,6 +47,7 @@ const status = computed(() => {
       <BaseBadge :tone="isWaiting(card) ? 'accent' : undefined">{{ status }}</BaseBadge>
       <CardMarks :card />
     </p>
+    <slot />
     <MarkdownText v-if="card.body" class="body" :text="card.body" />
     <p v-if="links.length > 0" class="links">
       <BaseButton

@@ -1,14 +1,23 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { may } from '../../session/session.ts';
 import EmptyState from '../../ui/EmptyState.vue';
 import KeyHint from '../../ui/KeyHint.vue';
 import type { View } from '../views.ts';
 
 const { view } = defineProps<{ view: View }>();
 
+const actions = computed(() => {
+  if (view.state === 'archived') return { Restore: ['E'] };
+  return {
+    ...(view.category === 'attention' && !view.owner && { Take: ['T'] }),
+    Archive: ['E'],
+    Snooze: ['S'],
+  };
+});
 const hints = computed(() => ({
   Move: ['J', 'K'],
-  ...(view.state === 'archived' ? { Restore: ['E'] } : { Archive: ['E'], Snooze: ['S'] }),
+  ...(may('responder') && actions.value),
   'Open the link': ['O'],
   'All shortcuts': ['?'],
 }));

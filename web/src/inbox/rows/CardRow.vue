@@ -1,19 +1,22 @@
 <script setup lang="ts">
 import type { Order } from '@agent-center/contracts';
 import { ArrowUpRight, Users } from '@lucide/vue';
-import { computed } from 'vue';
+import { computed, useTemplateRef } from 'vue';
 import { useRouter } from 'vue-router';
 import { compact, pluralize } from '../../format/numbers.ts';
 import { now } from '../../format/time.ts';
+import { useNewMark } from '../../session/use-new-mark.ts';
 import BaseBadge from '../../ui/BaseBadge.vue';
 import { hereWith } from '../address.ts';
 import BlockerFigures from '../blockers/BlockerFigures.vue';
 import { linkOut } from '../links.ts';
-import { isBlockerRow, isRead, type Row } from '../list/rows.ts';
+import { cardsOf, isBlockerRow, isRead, type Row } from '../list/rows.ts';
+import { mayActOn } from '../permissions.ts';
 import type { View } from '../views.ts';
 import AgentAvatar from './AgentAvatar.vue';
 import CardMarks from './CardMarks.vue';
 import { hasLeft, isWaiting, statusOf, timeOf, waitOf } from './status.ts';
+import TeamMarks from './TeamMarks.vue';
 
 const { card, view, order } = defineProps<{
   card: Row;
@@ -27,31 +30,40 @@ const { card, view, order } = defineProps<{
 const emit = defineEmits<{ open: [card: Row]; toggle: [card: Row, asRange: boolean] }>();
 const router = useRouter();
 
+// What is archived or snoozed asks for nobody's attention, so it is never marked.
+const isNew = useNewMark(useTemplateRef('row'), () => (view.state === 'open' ? cardsOf([card]) : []));
 const link = computed(() => (isBlockerRow(card) ? undefined : linkOut(card)));
 const time = computed(() =>
   isBlockerRow(card) ? waitOf(card.waiting_since, now.value) : timeOf(card, now.value, order),
 );
+const isSelectable = computed(() => mayActOn(card));
 const isGone = computed(() => (isBlockerRow(card) ? card.cards === 0 : hasLeft(card, view)));
 
 function open(event: MouseEvent): void {
   if (event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  if (event.shiftKey) emit('toggle', card, true);
+  if (event.shiftKey && isSelectable.value) emit('toggle', card, true);
   else emit('open', card);
 }
 </script>
 
 <template>
   <div
+    ref="row"
     role="row"
     class="row"
-    :class="{ unread: !isRead(card), current: isCurrent, selecting: isSelecting, left: isGone }"
-    :aria-selected="isSelected"
+    :class="{
+      unread: !isRead(card),
+      current: isCurrent,
+      selecting: isSelecting && isSelectable,
+      left: isGone,
+    }"
+    :aria-selected="isSelectable ? isSelected : undefined"
   >
     <div role="gridcell" class="pick">
       <AgentAvatar v-if="isBlockerRow(card)" :name="card.cause" :icon="Users" />
       <AgentAvatar v-else :name="card.agent_name" />
-      <label>
+      <label v-if="isSelectable">
         <input
           type="checkbox"
           tabindex="-1"
@@ -73,20 +85,26 @@ function open(event: MouseEvent): void {
         >
           {{ card.title }}
         </a>
+        <span v-if="isNew" class="new" title="It has fired since you last looked, whoever else has read it"
+          >New<span class="visually-hidden"> to you</span></span
+        >
         <time class="time numeric" :datetime="time.time" :title="time.hint"
           ><span v-if="time.prefix" class="prefix">{{ `${time.prefix} ` }}</span
           >{{ time.text }}</time
         >
       </div>
-      <div v-if="isBlockerRow(card)" class="line details"><BlockerFigures :row="card" /></div>
-      <div v-else class="line details">
-        <bdi class="truncate">{{ card.agent_name }}</bdi>
-        <BaseBadge v-if="isGone">{{ statusOf(card) }}</BaseBadge>
-        <BaseBadge v-else-if="!view.category && isWaiting(card)" tone="accent">Ask</BaseBadge>
-        <CardMarks :card />
+      <div class="line details">
+        <span v-if="isBlockerRow(card)" class="line start"><BlockerFigures :row="card" /></span>
+        <span v-else class="line start">
+          <bdi class="agent truncate">{{ card.agent_name }}</bdi>
+          <BaseBadge v-if="isGone">{{ statusOf(card) }}</BaseBadge>
+          <BaseBadge v-else-if="!view.category && isWaiting(card)" tone="accent">Ask</BaseBadge>
+          <CardMarks :card />
+        </span>
         <span class="end">
+          <TeamMarks :row="card" />
           <span
-            v-if="card.occurrences > 1"
+            v-if="!isBlockerRow(card) && card.occurrences > 1"
             class="count numeric"
             :title="`Fired ${pluralize(card.occurrences, 'time')}`"
           >
@@ -170,7 +188,7 @@ function open(event: MouseEvent): void {
     opacity: 1;
   }
 
-  .pick:hover .avatar {
+  .pick:hover:has(label) .avatar {
     visibility: hidden;
   }
 }
@@ -185,6 +203,7 @@ function open(event: MouseEvent): void {
 }
 
 .summary {
+  container-type: inline-size;
   display: grid;
   flex: 1;
   grid-template-columns: minmax(0, 1fr);
@@ -223,6 +242,16 @@ function open(event: MouseEvent): void {
   text-decoration: line-through;
 }
 
+.new {
+  padding: 0 5px;
+  border-radius: var(--radius-sm);
+  background: var(--accent);
+  color: var(--on-accent);
+  font-size: var(--text-xs);
+  font-weight: 600;
+  line-height: 16px;
+}
+
 .time,
 .details {
   font-size: var(--text-sm);
@@ -239,11 +268,25 @@ function open(event: MouseEvent): void {
   }
 }
 
+/* A badge that does not fit wraps out of sight, rather than being cut in two or pushing the owner out. */
+.start {
+  flex: 1;
+  flex-wrap: wrap;
+  gap: 1.25rem 6px;
+  min-width: 0;
+  overflow: hidden;
+}
+
+.agent {
+  flex: 1 1 2rem;
+  max-width: max-content;
+  line-height: 1.25rem;
+}
+
 .end {
   display: flex;
   align-items: center;
-  gap: 4px;
-  margin-left: auto;
+  gap: 6px;
 }
 
 .count {

@@ -4,7 +4,7 @@ import { exact } from '../../format/numbers.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import BaseDialog from '../../ui/BaseDialog.vue';
 import { countCards } from '../list/rows.ts';
-import { ACTIONS } from './actions.ts';
+import { LOOKS } from './actions.ts';
 import type { Request } from './requests.ts';
 
 defineProps<{ request: Request }>();
@@ -24,7 +24,7 @@ defineEmits<{ confirm: []; close: [] }>();
   >
     <template #footer>
       <BaseButton @click="$emit('close')">Cancel</BaseButton>
-      <BaseButton variant="primary" @click="$emit('confirm')">{{ ACTIONS[request.action].verb }}</BaseButton>
+      <BaseButton variant="primary" @click="$emit('confirm')">{{ LOOKS[request.action].verb }}</BaseButton>
     </template>
   </BaseDialog>
 </template>

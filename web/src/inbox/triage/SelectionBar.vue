@@ -4,6 +4,8 @@ import { computed } from 'vue';
 import { exact } from '../../format/numbers.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import { countCards, isBlockerRow, type Row } from '../list/rows.ts';
+import OwnerMenu from '../owners/OwnerMenu.vue';
+import type { OwnerOffer } from '../owners/ownership.ts';
 import type { Selection } from '../selection.ts';
 import type { Command, Offer } from './actions.ts';
 import TriageButtons from './TriageButtons.vue';
@@ -19,9 +21,10 @@ const {
   /** The loaded rows whose cards are among those. */
   counted: readonly Row[];
   offers: readonly Offer[];
+  ownerOffers: readonly OwnerOffer[];
   canMerge: boolean;
 }>();
-defineEmits<{ act: [command: Command]; merge: [] }>();
+defineEmits<{ act: [command: Command]; changeOwner: [offer: OwnerOffer]; merge: [] }>();
 
 const unticked = computed(() => countCards(counted.filter((row) => !selection.has(row))));
 const count = computed(() => {
@@ -56,6 +59,7 @@ const scope = computed(() => {
         aria-keyshortcuts="G"
         @click="$emit('merge')"
       />
+      <OwnerMenu :offers="ownerOffers" @act="$emit('changeOwner', $event)" />
       <TriageButtons :offers @act="$emit('act', $event)" />
     </div>
   </div>

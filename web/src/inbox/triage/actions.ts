@@ -1,7 +1,9 @@
 import type { TriageAction } from '@agent-center/contracts';
+import type { OwnerAction } from '@agent-center/contracts/lifecycle';
 import { AlarmClock, AlarmClockOff, Archive, ArchiveRestore, Check, Mail, MailOpen } from '@lucide/vue';
 import type { Component } from 'vue';
 import { isBlockerRow, isRead, type Row } from '../list/rows.ts';
+import { OWNER_LOOKS } from '../owners/actions.ts';
 import type { View } from '../views.ts';
 
 /** What each key does, as the list of shortcuts says it. An action and its opposite share a key. */
@@ -87,6 +89,11 @@ export const ACTIONS: Record<TriageAction, ActionLook> = {
   },
 };
 
+export const LOOKS: Record<TriageAction | OwnerAction, Pick<ActionLook, 'verb' | 'done' | 'whySkipped'>> = {
+  ...ACTIONS,
+  ...OWNER_LOOKS,
+};
+
 /** `done` changes no card. It puts away a row that someone else has already taken out of the view. */
 export type Command = TriageAction | 'done';
 
@@ -96,6 +103,9 @@ export interface Offer extends Pick<ActionLook, 'verb' | 'icon'> {
 }
 
 const DONE: Offer = { command: 'done', verb: 'Done', icon: Check, key: 'E' };
+
+/** Someone who may not change a card can still put its row away once it has left the view. */
+export const onlyDone = (offers: readonly Offer[]): Offer[] => offers.filter((offer) => offer === DONE);
 
 /**
  * The buttons for such cards. The first, which has the key E, always takes them out of the view. If it turned

@@ -1,13 +1,24 @@
+import { ProblemError } from '@agent-center/client';
 import type { BulkResult, BulkTriage, Card, TriageAction, Undo } from '@agent-center/contracts';
 import { MAX_BULK_IDS, MAX_BULK_UNDO } from '@agent-center/contracts/bulk-limits';
-import { triaged, undone } from '@agent-center/contracts/lifecycle';
+import {
+  canEscalate,
+  isOwnerAction,
+  type OwnerAction,
+  ownerChanged,
+  triaged,
+  undone,
+} from '@agent-center/contracts/lifecycle';
 import { api, hasStatus } from '../../api/client.ts';
+import { ownName } from '../../session/session.ts';
 import { seenVersion } from '../blockers/seen-version.ts';
 import type { Summaries } from '../blockers/summaries.ts';
 import { fetchSummaries } from '../blockers/use-summaries.ts';
 import type { CardList } from '../list/card-list.ts';
 import { assuming, type Prediction, publish } from '../list/changes.ts';
 import { type BlockerRow, cardsOf, isBlockerRow, type Row } from '../list/rows.ts';
+import { canHaveOwner } from '../owners/ownership.ts';
+import { mayChange } from '../permissions.ts';
 import { isWaiting } from '../rows/status.ts';
 import { inOrder } from './in-order.ts';
 import { filterOf, isAmong, type Matching } from './matching.ts';
@@ -17,8 +28,12 @@ const MAX_SEEN = 2000;
 const LARGE_ACTION_TIMEOUT_MS = 10 * 60_000;
 
 export interface Request {
-  action: TriageAction;
+  action: TriageAction | OwnerAction;
   until?: string;
+  /** Who is assigned. */
+  to?: string;
+  /** It also changes the owner of asks that somebody else has. */
+  takesOver?: boolean;
   /** As the person saw them. */
   rows: readonly Row[];
   /** Where the rows are from. */
@@ -28,14 +43,25 @@ export interface Request {
 }
 
 /** With `error`, the counts are of what was done before it. */
-export type Outcome = BulkResult & { error?: unknown };
+export interface Outcome extends Omit<BulkResult, 'items'> {
+  /** The cards that were sent by id, as they are now. */
+  items: Card[];
+  /** Who has a blocker that was refused for that reason. */
+  owners: string[];
+  error?: unknown;
+}
 
-const nothingDone = (): Outcome => ({ changed: 0, skipped: 0, undo: [] });
+const nothingDone = (): Outcome => ({ changed: 0, skipped: 0, undo: [], items: [], owners: [] });
 
-function addTo(total: Outcome, { changed, skipped, undo }: BulkResult): void {
+function addTo(
+  total: Outcome,
+  { changed, skipped, undo, items = [], owners = [] }: BulkResult & Partial<Outcome>,
+): void {
   total.changed += changed;
   total.skipped += skipped;
   total.undo = undo && total.undo?.concat(undo);
+  total.items.push(...items);
+  total.owners.push(...owners);
 }
 
 async function sendAll(bodies: BulkTriage[], signal?: AbortSignal): Promise<Outcome> {
@@ -61,21 +87,40 @@ function inChunks<Item>(items: readonly Item[], size: number): Item[][] {
 const seenOf = (cards: readonly Card[]): Record<string, number> =>
   Object.fromEntries(cards.map(({ id, occurrences }) => [id, occurrences]));
 
-/** The same rule that the server runs, except that only the server knows what it calls this person. */
-function predictionFor({ action, until }: Request): Prediction {
-  const at = new Date().toISOString();
-  return (card) => triaged(card, { action, until, at, by: card.triaged_by });
+/** Who is to have the asks after a take, a release or an assignment. */
+export const ownerAfter = ({ action, to }: Request): Card['owner'] =>
+  action === 'release' ? null : (to ?? ownName.value ?? null);
+
+/** The same rules that the server runs. */
+function predictionFor(request: Request): Prediction {
+  const { action, until, takesOver } = request;
+  const common = { at: new Date().toISOString(), by: ownName.value ?? null };
+  const change: Prediction = isOwnerAction(action)
+    ? (card) => ownerChanged(card, { ...common, owner: ownerAfter(request), take_over: takesOver })
+    : (card) => triaged(card, { ...common, action, until });
+  return (card) => {
+    const next = mayChange(card) ? change(card) : card;
+    return typeof next === 'object' && next.escalation && !canEscalate(next)
+      ? { ...next, escalation: null }
+      : next;
+  };
 }
 
-function sendByIds({ action, until }: Request, cards: readonly Card[]): Promise<Outcome> {
+/** What every body of a request has, whichever cards it names. */
+function fieldsOf({ action, until, to, takesOver }: Request): BulkTriage {
+  return { action, until, to, take_over: takesOver || undefined, undoable: true };
+}
+
+function sendByIds(request: Request, cards: readonly Card[]): Promise<Outcome> {
+  const suited = cards.filter(
+    (card) => mayChange(card) && (!isOwnerAction(request.action) || canHaveOwner(card)),
+  );
   const bodyOf = (chunk: Card[]): BulkTriage => ({
-    action,
-    until,
-    undoable: true,
+    ...fieldsOf(request),
     ids: chunk.map(({ id }) => id),
     seen: seenOf(chunk),
   });
-  return sendAll(inChunks(cards, MAX_BULK_IDS).map(bodyOf));
+  return sendAll(inChunks(suited, MAX_BULK_IDS).map(bodyOf));
 }
 
 /** The rows that stand for cards which are not loaded, and so cannot be sent as ids. */
@@ -83,19 +128,28 @@ export const partlyLoaded = ({ rows }: Request): BlockerRow[] =>
   rows.filter(isBlockerRow).filter(({ hasUnloaded }) => hasUnloaded);
 
 /** Undefined if it is no longer a blocker. */
-async function sendToRoute(
-  { action, until, summaries }: Request,
-  row: BlockerRow,
-): Promise<BulkResult | undefined> {
-  const { fleet } = summaries;
-  const [latest] = await fetchSummaries([row.cause], fleet);
-  if (!latest || action === 'unarchive' || action === 'wake') return undefined;
+async function sendToRoute(request: Request, row: BlockerRow): Promise<Outcome | undefined> {
+  const { action } = request;
+  if (action === 'unarchive' || action === 'wake') return undefined;
+  const body = { ...fieldsOf(request), action };
+  // A blocker has one owner, so it changes hands as a whole, with its other fleets and its latest asks.
+  if (!isOwnerAction(action)) {
+    const { fleet } = request.summaries;
+    const [latest] = await fetchSummaries([row.cause], fleet);
+    if (!latest) return undefined;
+    Object.assign(body, { fleet, version: seenVersion(row, latest) });
+  }
   try {
-    const body = { action, until, fleet, version: seenVersion(row, latest), undoable: true };
     const signal = AbortSignal.timeout(LARGE_ACTION_TIMEOUT_MS);
-    return (await api.call('POST /api/v1/blockers/:id/triage', { params: { id: row.cause }, body, signal }))
-      .body;
+    const reply = await api.call('POST /api/v1/blockers/:id/triage', {
+      params: { id: row.cause },
+      body,
+      signal,
+    });
+    return { items: [], owners: [], ...reply.body };
   } catch (error) {
+    const owner = error instanceof ProblemError && error.problem.owner;
+    if (owner) return { ...nothingDone(), skipped: row.cards, owners: [owner] };
     if (hasStatus(error, 404)) return undefined;
     throw error;
   }
@@ -113,7 +167,7 @@ async function sendToBlocker(request: Request, row: BlockerRow): Promise<Outcome
   if (!skipped && (request.action === 'archive' || request.action === 'snooze'))
     request.list.stopSkipping(row.cause);
   const undo = loaded.undo && whole.undo?.concat(loaded.undo);
-  return { ...loaded, changed: whole.changed + loaded.changed, skipped, undo };
+  return { ...loaded, changed: whole.changed + loaded.changed, skipped, undo, owners: whole.owners };
 }
 
 async function sendRows(request: Request): Promise<Outcome> {
@@ -134,7 +188,7 @@ async function sendRows(request: Request): Promise<Outcome> {
 
 /** Shows the action at once, and takes it back if the server does not do it. */
 export function sendTriage(request: Request): Promise<Outcome> {
-  const { action, until, summaries, matching } = request;
+  const { action, summaries, matching } = request;
   const cards = cardsOf(request.rows);
   const prediction = predictionFor(request);
   const predicted = (shown: readonly Card[]): Map<string, Prediction> =>
@@ -147,7 +201,9 @@ export function sendTriage(request: Request): Promise<Outcome> {
       isWaiting(card) && card.fleet === (summaries.fleet ?? card.fleet);
     for (const cause of causes) predictions.set(cause, (card) => (isInRow(card) ? prediction(card) : card));
     const send = (): Promise<Outcome> => assuming(predictions, () => inOrder(() => sendRows(request)));
-    return causes.length > 0 ? summaries.assuming({ causes, action }, send) : send();
+    return causes.length > 0
+      ? summaries.assuming({ causes, action, owner: ownerAfter(request) }, send)
+      : send();
   }
 
   const { list, version } = matching;
@@ -156,9 +212,7 @@ export function sendTriage(request: Request): Promise<Outcome> {
     .filter((card) => (list.get(card.id) ?? card).version > version)
     .slice(0, MAX_SEEN);
   const body = {
-    action,
-    until,
-    undoable: true,
+    ...fieldsOf(request),
     filter: filterOf(matching),
     version,
     seen: seenOf(changedOnScreen),
@@ -174,7 +228,7 @@ export function sendTriage(request: Request): Promise<Outcome> {
 export function sendUndo(undo: readonly Undo[]): Promise<Outcome> {
   const bodies = inChunks(undo, MAX_BULK_UNDO).map((chunk) => ({ action: 'undo' as const, undo: chunk }));
   const predictions = new Map<string, Prediction>(
-    undo.map((marks) => [marks.id, (card) => undone(card, marks, card.triaged_by)]),
+    undo.map((marks) => [marks.id, (card) => undone(card, marks, ownName.value ?? null)]),
   );
   return assuming(predictions, () => inOrder(() => sendAll(bodies)));
 }

@@ -5,6 +5,7 @@ import { toast } from '../../ui/toasts.ts';
 import { matchLike } from '../blockers/mute-match.ts';
 import { fetchMembers } from '../blockers/use-members.ts';
 import { isBlockerRow, type Row } from '../list/rows.ts';
+import { mayActOn } from '../permissions.ts';
 
 async function matchFor(row: Row, fleet: string | undefined): Promise<Match> {
   if (!isBlockerRow(row)) return { fleet: row.fleet, type: row.type, agent: row.agent_slug };
@@ -18,8 +19,9 @@ export function useMute(
 ): { muting: Ref<Match | undefined>; muteLikeThis(): Promise<void> } {
   const muting = shallowRef<Match>();
   async function muteLikeThis(): Promise<void> {
+    if (!current.value || !mayActOn(current.value)) return;
     try {
-      muting.value = current.value && (await matchFor(current.value, fleet()));
+      muting.value = await matchFor(current.value, fleet());
     } catch (error) {
       toast({ tone: 'danger', message: 'Could not mute', detail: errorMessage(error) });
     }

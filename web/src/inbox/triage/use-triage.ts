@@ -5,15 +5,18 @@ import { ignoreSecondPress } from '../../shell/second-press.ts';
 import type { FoldedList } from '../blockers/use-folded-list.ts';
 import { type Cursor, isSplit } from '../cursor.ts';
 import { countCards, holds, isBlockerRow, isRead, type Row } from '../list/rows.ts';
+import { mayActOn } from '../permissions.ts';
 import type { Selection } from '../selection.ts';
 import type { View } from '../views.ts';
-import { type Command, type Offer, offersFor, TRIAGE_KEYS } from './actions.ts';
+import { type Command, type Offer, offersFor, onlyDone, TRIAGE_KEYS } from './actions.ts';
 import { partlyLoaded, type Request } from './requests.ts';
 import { markOpened, triage } from './triage.ts';
 import { useTraits } from './use-traits.ts';
 
 export interface TriageControl {
-  /** What can be done to the targets, which are the selection, or else the row under the cursor. */
+  /** The targets, which are the selection or else the row under the cursor, as they are now. */
+  targetsNow: Readonly<Ref<Row[]>>;
+  /** What can be done to the targets. */
   offers: Readonly<Ref<Offer[]>>;
   /** A snooze that waits for the person to choose its end. */
   snoozing: Ref<Request | undefined>;
@@ -21,6 +24,7 @@ export interface TriageControl {
   confirming: Ref<Request | undefined>;
   /** Starts an action on the targets, or on the one row given. */
   start(command: Command | undefined, row?: Row): void;
+  requestFor(action: Request['action'], row?: Row): Request;
   proceed(request: Request, isConfirmed?: boolean): void;
   markRead(opened: Row): void;
   /** Each starts the action that has that key and suits the targets. */
@@ -60,9 +64,11 @@ export function useTriage({
     return targets.value.map((row) => shown.get(row.id) ?? row);
   });
   const traits = useTraits(targetsNow, selection.matching);
-  const offers = computed(() =>
-    selection.isEmpty.value && !current.value ? [] : offersFor(traits.value, view()),
-  );
+  const offers = computed(() => {
+    if (selection.isEmpty.value && !current.value) return [];
+    const suitable = offersFor(traits.value, view());
+    return selection.matching.value || targets.value.some(mayActOn) ? suitable : onlyDone(suitable);
+  });
   const source = (): Pick<Request, 'list' | 'summaries'> => ({
     list: list.value,
     summaries: summaries.value,
@@ -118,18 +124,20 @@ export function useTriage({
     else run(request);
   }
 
+  function requestFor(action: Request['action'], row?: Row): Request {
+    return row
+      ? { ...source(), action, rows: [row] }
+      : { ...source(), action, rows: targets.value, matching: selection.matching.value };
+  }
+
   function start(action: Command | undefined, row?: Row): void {
     if (!action) return;
     if (action === 'done') return finish(row ? [row] : targets.value);
-    proceed(
-      row
-        ? { ...source(), action, rows: [row] }
-        : { ...source(), action, rows: targets.value, matching: selection.matching.value },
-    );
+    proceed(requestFor(action, row));
   }
 
   function markRead(opened: Row): void {
-    if (!isRead(opened)) void markOpened({ ...source(), rows: [opened] });
+    if (!isRead(opened) && mayActOn(opened)) void markOpened({ ...source(), rows: [opened] });
   }
 
   const keys = Object.fromEntries(
@@ -138,5 +146,5 @@ export function useTriage({
       () => start(offers.value.find((offer) => offer.key === key)?.command),
     ]),
   );
-  return { offers, snoozing, confirming, start, proceed, markRead, keys };
+  return { targetsNow, offers, snoozing, confirming, start, requestFor, proceed, markRead, keys };
 }
