@@ -10,13 +10,16 @@ import {
   ScrollText,
   Users,
 } from '@lucide/vue';
+import { computed } from 'vue';
 import { VIEWS } from '../inbox/views.ts';
 import { streamStatus } from '../live/feed.ts';
-import { isAdmin, readsAllFleets } from '../session/session.ts';
+import { isAdmin, may, readsAllFleets } from '../session/session.ts';
 import BrandMark from './BrandMark.vue';
 import NavLink from './NavLink.vue';
 import SettingsMenu from './SettingsMenu.vue';
 import ViewCount from './ViewCount.vue';
+
+const views = computed(() => VIEWS.filter(({ owner }) => !owner || may('responder')));
 
 const STATUSES = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting', 'signed-out': 'Signed out' };
 </script>
@@ -24,7 +27,7 @@ const STATUSES = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting',
 <template>
   <nav aria-label="Main">
     <p class="brand"><BrandMark /> Agent Center</p>
-    <NavLink v-for="view in VIEWS" :key="view.path" :to="view.path" :icon="view.icon" :title="view.title">
+    <NavLink v-for="view in views" :key="view.path" :to="view.path" :icon="view.icon" :title="view.title">
       <ViewCount :view />
     </NavLink>
 
