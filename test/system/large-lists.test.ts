@@ -35,6 +35,10 @@ const LISTS: [store.Grant, object][] = [
   ['all', { snoozed: true }],
   ['all', { snoozed: true, source_app: 'app-2' }],
   [['a', 'c'], { snoozed: true, q: 'late' }],
+  ['all', { owner: 'admin' }],
+  ['all', { owner: 'none' }],
+  [['a', 'c'], { owner: 'admin', archived: true }],
+  [['b'], { owner: 'none', type: 'type.1' }],
 ];
 
 describe.skipIf(lacks('postgres'))('a large feed', () => {
@@ -72,6 +76,7 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
       db,
       Array.from({ length: CARDS }, (_, index) => fire(index)),
     );
+    await query(postgres.url, "UPDATE cards SET owner = 'admin' WHERE category = 'attention' AND id % 5 < 2");
   });
 
   afterAll(async () => {
@@ -156,6 +161,19 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     for (const action of ['unarchive', 'wake'] as const)
       await triageCards(scope, reopened, { action, by: 'admin', at: new Date(NOW + 9000).toISOString() });
     await expectListsToBeRight();
+
+    // A worker that knows no owners has written the blocks.
+    await query(
+      postgres.url,
+      "UPDATE card_blocks SET has_owners = false; DELETE FROM card_bitmaps WHERE value LIKE 'own%'",
+    );
+    const owned = { owner: 'admin', type: 'type.1', states: ['open'], order: 'recent', limit: 200 } as const;
+    const ownedCards = (await everyCard()).filter(filterMatcherOf(owned));
+    expect(ownedCards).not.toEqual([]);
+    expect(await store.listCards(db, 'all', owned)).toEqual(ownedCards);
+    await updateBlocks();
+    expect(await query(postgres.url, 'SELECT FROM card_blocks WHERE NOT has_owners')).toEqual([]);
+    expect(await store.listCards(db, 'all', owned)).toEqual(ownedCards);
 
     // All of the above would also pass if no list read the blocks.
     const pair = { type: 'type.1', tag: 'all', states: ['open'], order: 'recent', limit: 200 } as const;

@@ -4,7 +4,7 @@ import type { Card } from '../cards/card.ts';
 import { CATEGORIES, PRIORITIES } from '../cards/state.ts';
 import { choice, Flag, line, text } from '../input/input.ts';
 import { MAX_CAUSES } from './blockers.ts';
-import { ME, NO_OWNER } from './query.ts';
+import { ME, NO_OWNER } from './owner-words.ts';
 
 const OwnerFilter = line(300).transform((owner) => {
   const word = owner.toLowerCase();

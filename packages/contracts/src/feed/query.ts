@@ -1,6 +1,9 @@
 import type { Card } from '../cards/card.ts';
 import { PRIORITIES, searchKey, type State, stateOf, tagKey } from '../cards/state.ts';
 import type { Filter, Order } from './feed.ts';
+import { ME, NO_OWNER } from './owner-words.ts';
+
+export { ME, NO_OWNER };
 
 // Which cards a filter selects, and in what order. The dashboard, the command, rules and pings all ask
 // here. The store asks Postgres the same question, and a test holds the two to the same answer.
@@ -53,10 +56,6 @@ function mentions(card: Card, words: string): boolean {
   searchTexts.set(card, text);
   return text.includes(words);
 }
-
-/** The two values of the filter `owner` that are not names. */
-export const ME = 'me';
-export const NO_OWNER = 'none';
 
 function hasOwner(card: Card, owner: string): boolean {
   return owner === NO_OWNER ? card.category === 'attention' && !card.owner : card.owner === owner;

@@ -1,7 +1,6 @@
 import type { Pipeline } from '../connections/pipeline.ts';
 import type { Writer } from '../database.ts';
 import { versionFloor } from '../epochs/with-versions.ts';
-import { HAS_OWNED_ASKS } from '../owners/owned-asks.ts';
 import { raw, type Rows, selectWhileLocked, setLocally, sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
 import { WHILE_LOCKED } from '../version-counters.ts';
@@ -20,7 +19,7 @@ export interface FeedScope {
 export interface Locked extends Reservation {
   /** Whether any blocker is merged. While none is, no ask needs looking up among the merges. */
   has_merges: boolean;
-  /** Whether any open ask has an owner or is getting one. While none has, no ask can inherit one. */
+  /** Whether any card has an owner or is getting one. While none has, no ask can inherit one. */
   has_owners: boolean;
 }
 
@@ -44,7 +43,7 @@ export async function lockAgents(db: Writer, tx: Pipeline, scope: FeedScope): Pr
       LATERAL (SELECT FROM agents WHERE id = wanted.id AND EXISTS (SELECT FROM counter) FOR NO KEY UPDATE) agent
     )
     SELECT reserve_versions(${count}::int, floor) AS after, EXISTS (SELECT FROM merges) AS has_merges,
-      ${HAS_OWNED_ASKS} OR EXISTS (SELECT FROM handovers) AS has_owners
+      (SELECT min(owner) FROM cards) IS NOT NULL OR EXISTS (SELECT FROM handovers) AS has_owners
     FROM counter, locked`;
   const [[row]] = await selectWhileLocked(tx, reserved);
   return { after: 0, has_merges: false, has_owners: false, ...row, count };

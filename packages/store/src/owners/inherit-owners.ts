@@ -1,54 +1,46 @@
 import { hasRole, kindOf, type StoredCard } from '@agent-center/contracts';
 import { ownerChanged, withOwner } from '@agent-center/contracts/lifecycle';
-import { CARD_OF_ASK } from '../blockers/blocker-queries.ts';
+import { CARD_OF_ASK, causesTable } from '../blockers/blocker-queries.ts';
 import { asWaiting, joinerOf, type WaitingAsk } from '../blockers/waiting-ask.ts';
 import type { Change } from '../feed/change.ts';
 import { allows } from '../grant.ts';
 import { findPeople } from '../people/known-people.ts';
 import { type Queryable, type Rows, selectWhileLocked, sql } from '../sql.ts';
-import { arrayText, table } from '../table.ts';
+import { arrayText } from '../table.ts';
 import { handoversOf, type StoredHandover } from './handovers.ts';
-import { IS_OWNED_ASK } from './owned-asks.ts';
 
 type Joiner = StoredCard & WaitingAsk;
-type PartKey = Pick<WaitingAsk, 'cause' | 'fleet'>;
 
-/** Who has a cause's asks, as an ask that joins it in one fleet needs to know. */
-interface PartOwners {
-  /** @neverNull It is one of those given. */
-  key: string;
-  /** The owner and the agent of the ask that has waited longest in this fleet. */
-  owner: string | null;
-  agent_id: string | null;
+/** The ask of one cause that has waited longest in one fleet. */
+interface OldestAsk extends Pick<StoredCard, 'fleet' | 'agent_id' | 'owner'> {
+  /** @neverNull It is one of the given causes. */
+  cause: string;
   is_blocker: boolean;
-  /** If no ask waits in this fleet: the owners in other fleets, whoever has most first. */
-  elsewhere: string[];
 }
 
-const keyOf = ({ cause, fleet }: PartKey): string => `${cause} ${fleet}`;
-
-/** Asks that leave in the same transaction do not count, so a blocker that ends and comes back has no owner. */
-function ownersOfParts(parts: readonly PartKey[], leavingIds: readonly string[]): Rows<PartOwners> {
-  const distinct = [...new Map(parts.map((part) => [keyOf(part), part])).values()];
-  const stays = sql`c.id <> ALL(${arrayText(leavingIds)}::bigint[])`;
+/**
+ * The longest waiting comes first. Asks that leave in the same transaction do not count, so a blocker that ends and
+ * comes back has no owner. A cause with no parts has one ask at most, and so one fleet.
+ */
+function oldestAsksOf(causes: readonly string[], leavingIds: readonly string[]): Rows<OldestAsk> {
   return sql`
-    SELECT wanted.key, oldest.owner, oldest.agent_id,
-      oldest.owner IS NOT NULL AND EXISTS (SELECT FROM blockers WHERE cause = wanted.cause OFFSET 0) AS is_blocker,
-      ARRAY(
-        SELECT c.owner FROM cards c WHERE oldest.agent_id IS NULL AND c.cause = wanted.cause AND ${IS_OWNED_ASK} AND ${stays}
-        GROUP BY c.owner ORDER BY count(*) DESC, c.owner
-      ) AS elsewhere
-    FROM ${table(distinct, { key: ['text', keyOf], cause: 'text', fleet: 'text' })} wanted LEFT JOIN LATERAL (
-      SELECT c.owner, c.agent_id FROM waiting_asks w, ${CARD_OF_ASK}
-      WHERE w.cause = wanted.cause AND w.fleet = wanted.fleet AND c.shelf BETWEEN 100 AND 199 AND ${stays}
+    SELECT wanted.cause, c.fleet, c.agent_id, c.owner,
+      EXISTS (SELECT FROM blockers WHERE cause = wanted.cause OFFSET 0) AS is_blocker
+    FROM ${causesTable(causes)}, LATERAL (
+      SELECT fleet FROM blocker_parts WHERE cause = wanted.cause AND cards > 0
+      UNION (SELECT fleet FROM waiting_asks WHERE cause = wanted.cause LIMIT 1)
+    ) part, LATERAL (
+      SELECT c.fleet, c.agent_id, c.owner, w.waiting_since FROM waiting_asks w, ${CARD_OF_ASK}
+      WHERE w.cause = wanted.cause AND w.fleet = part.fleet AND c.shelf BETWEEN 100 AND 199
+        AND c.id <> ALL(${arrayText(leavingIds)}::bigint[])
       ORDER BY w.waiting_since, w.card_id LIMIT 1
-    ) oldest ON true`;
+    ) c ORDER BY c.waiting_since`;
 }
 
 /** Who is to have an ask that joins, best first. One that comes with an owner keeps that, unless it is being replaced. */
 function candidatesFor(
   ask: Joiner,
-  part: PartOwners | undefined,
+  oldest: readonly OldestAsk[],
   handovers: readonly StoredHandover[],
 ): string[] {
   const underWay = handovers.find(
@@ -60,10 +52,12 @@ function candidatesFor(
     return owner ? [owner] : [];
   }
   if (ask.owner) return [ask.owner];
-  if (!part?.owner) return part?.elsewhere ?? [];
+  const ofCause = oldest.filter(({ cause }) => cause === ask.cause);
+  const inFleet = ofCause.find(({ fleet }) => fleet === ask.fleet);
+  if (!inFleet) return ofCause.flatMap(({ owner }) => owner ?? []);
   // One agent's asks with the same words are no blocker.
-  const isApart = kindOf(ask.cause) === 'words' && !part.is_blocker && part.agent_id === ask.agent_id;
-  return isApart ? [] : [part.owner];
+  const isApart = kindOf(ask.cause) === 'words' && !inFleet.is_blocker && inFleet.agent_id === ask.agent_id;
+  return inFleet.owner && !isApart ? [inFleet.owner] : [];
 }
 
 /** Gives each ask the first of its candidates who may respond in its fleet. With none, it is left to escalate. */
@@ -101,15 +95,11 @@ export async function inheritOwners(
 ): Promise<() => Promise<boolean>> {
   const joiners = changes.flatMap((change) => joinerOf(change) ?? []);
   const causes = joiners.map(({ cause }) => cause);
-  const [parts, handovers] =
+  const [oldest, handovers] =
     hasOwners && joiners.length > 0
-      ? await selectWhileLocked(tx, ownersOfParts(joiners, leavingIdsOf(changes)), handoversOf(causes))
+      ? await selectWhileLocked(tx, oldestAsksOf(causes, leavingIdsOf(changes)), handoversOf(causes))
       : [[], []];
-  const partsByKey = new Map(parts.map((part) => [part.key, part]));
-  await chooseOwners(
-    tx,
-    new Map(joiners.map((ask) => [ask, candidatesFor(ask, partsByKey.get(keyOf(ask)), handovers)])),
-  );
+  await chooseOwners(tx, new Map(joiners.map((ask) => [ask, candidatesFor(ask, oldest, handovers)])));
 
   return async () => {
     if (joiners.length === 0) return true;

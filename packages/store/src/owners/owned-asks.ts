@@ -9,10 +9,6 @@ import { raw, type Rows, sql, type Sql } from '../sql.ts';
 /** The condition of the index `cards_owned_asks`, for the card `c`. Buckets 100 to 199 hold the open asks. */
 export const IS_OWNED_ASK: Sql = raw('c.owner IS NOT NULL AND c.shelf BETWEEN 100 AND 199');
 
-/** The order forces that index, since any other would be read to its end when no ask has an owner. */
-export const HAS_OWNED_ASKS: Sql = sql`
-  (SELECT true FROM cards c WHERE ${IS_OWNED_ASK} ORDER BY c.cause, c.fleet LIMIT 1) IS NOT NULL`;
-
 export interface OwnerShare {
   /** @neverNull Only owned asks are counted. */
   owner: string;
