@@ -6,6 +6,9 @@ import { query } from '../test/support/postgres.ts';
 
 const RARE = 60;
 
+/** Nearly every archived ask has an owner, and so have the other asks among this many of the newest cards. */
+const TAKEN_LATELY = 5000;
+
 const AGENTS = `
   INSERT INTO agents (id, name, slug, fleet, version, created_at)
   SELECT md5('agent' || n)::uuid, 'agent-' || n, 'agent-' || n, CASE WHEN n = 0 THEN 'rare' ELSE 'fleet-' || n % 10 END, 0, now()
@@ -14,7 +17,7 @@ const AGENTS = `
 const cards = (count: number, daysOld: number): string => `
   INSERT INTO cards (id, version, occurrences, first_seen_at, last_seen_at, agent_id, shelf, fleet, group_id, group_key,
     fingerprint, category, type, priority, source_app, tags, tag_keys, waiting_since, read_at, snoozed_until, archived_at,
-    title, body, actions)
+    title, body, actions, owner)
   SELECT n, n, 1, seen, seen, md5('agent' || agent)::uuid, state * 1000 + ask * 100 + rank * 10 + unread,
     CASE WHEN rare THEN 'rare' ELSE 'fleet-' || agent % 10 END, 'k:thing-' || n, 'thing-' || n, left(md5(n::text), 22),
     (ARRAY['activity', 'attention'])[ask + 1], CASE WHEN rare THEN 'rare' ELSE 'type.' || n % 23 END,
@@ -22,7 +25,9 @@ const cards = (count: number, daysOld: number): string => `
     CASE WHEN ask = 1 THEN seen END, CASE WHEN unread = 0 THEN seen END,
     CASE WHEN state = 1 THEN timestamp '2999-01-01' END, CASE WHEN state = 2 THEN seen END,
     (ARRAY['Backup', 'Deploy', 'Invoice run', 'Crawl', 'Review'])[n % 5 + 1] || ' of ' || left(md5(n::text), 6) || ' finished',
-    CASE WHEN rare THEN 'The zeppelin is late. ' ELSE '' END || 'The job finished and wrote its report to bucket ' || n % 997 || '.', '[]'
+    CASE WHEN rare THEN 'The zeppelin is late. ' ELSE '' END || 'The job finished and wrote its report to bucket ' || n % 997 || '.', '[]',
+    CASE WHEN ask = 0 THEN NULL WHEN n <= ${RARE * 10} THEN 'viewer:rare'
+      WHEN (state = 2 AND n > ${RARE * 30}) OR n > ${count - TAKEN_LATELY} THEN (ARRAY['admin', 'viewer:left', 'viewer:right'])[noise / 100000 % 3 + 1] END
   FROM generate_series(1, ${count}) n,
   LATERAL (SELECT n <= ${RARE} AS rare, abs(hashint4(n)::bigint) AS noise) seed,
   LATERAL (SELECT

@@ -31,6 +31,7 @@ const skew = (count: number): string => `
     NEW.fleet := CASE WHEN lefts > 0 THEN 'fleet-1' ELSE 'fleet-2' END;
     NEW.type := CASE WHEN lefts > 1 THEN 'left' ELSE 'right' END;
     NEW.source_app := CASE WHEN lefts > 2 THEN 'left' ELSE 'right' END;
+    IF NEW.owner <> 'viewer:rare' THEN NEW.owner := CASE WHEN lefts > 3 THEN 'viewer:left' ELSE 'viewer:right' END; END IF;
     NEW.tags[1] := CASE WHEN lefts > 3 THEN 'left' ELSE 'right' END;
     -- This tag moves from the left side to the right after the first tenth of the history.
     IF (lefts > 0) = (NEW.id <= ${count / 10}) THEN NEW.tags[2] := 'moved'; END IF;
