@@ -52,6 +52,11 @@ export interface BlockerOptions extends RequestOptions {
   fleet?: string;
 }
 
+export interface OwnerOptions extends RequestOptions {
+  /** Acts even if somebody else has the ask. Without it that is a 409, whose `problem.owner` says who. */
+  takeOver?: boolean;
+}
+
 /** An id, or a blocker as you saw it. With a blocker, triage skips the cards that joined or changed since. */
 export type BlockerOrId = string | (Pick<Blocker, 'id' | 'version'> & { cause?: string });
 
@@ -227,6 +232,24 @@ export class Client extends Transport {
     const body = { until: typeof until === 'string' ? until : until.toISOString() };
     const input = { ...inputFor(card), body, signal };
     return (await this.callWithRetries('POST /api/v1/notifications/:id/snooze', input)).body;
+  }
+
+  /** Makes you the owner of the ask, and of its whole blocker if it is in one. */
+  async take(card: CardOrId, { takeOver, signal }: OwnerOptions = {}): Promise<Card> {
+    const input = { params: { id: idOf(card) }, body: { take_over: takeOver }, signal };
+    return (await this.callWithRetries('POST /api/v1/notifications/:id/take', input)).body;
+  }
+
+  /** Leaves the ask and its blocker with no owner, so that they escalate again. */
+  async release(card: CardOrId, { takeOver, signal }: OwnerOptions = {}): Promise<Card> {
+    const input = { params: { id: idOf(card) }, body: { take_over: takeOver }, signal };
+    return (await this.callWithRetries('POST /api/v1/notifications/:id/release', input)).body;
+  }
+
+  /** Gives the ask and its blocker to a person, who is pinged. `to` is a viewer's label or an email address. */
+  async assign(card: CardOrId, to: string, { takeOver, signal }: OwnerOptions = {}): Promise<Card> {
+    const input = { params: { id: idOf(card) }, body: { to, take_over: takeOver }, signal };
+    return (await this.callWithRetries('POST /api/v1/notifications/:id/assign', input)).body;
   }
 
   /**
