@@ -33,15 +33,17 @@ export function shortDuration(ms: number): string {
 
 export const ageOf = (time: string): string => shortDuration(Date.now() - Date.parse(time));
 
-type Columns<Row> = Record<string, (row: Row) => string>;
+type Columns<Row> = Record<string, (row: Row) => string | undefined>;
 
-export function printTable<Row>(rows: readonly Row[], columns: Columns<Row>, whenEmpty: string): void {
+/** A column that is undefined in every row is left out. */
+export function printTable<Row>(rows: readonly Row[], all: Columns<Row>, whenEmpty: string): void {
   if (rows.length === 0) return console.log(whenEmpty);
+  const columns = Object.entries(all).filter(([, cell]) => rows.some((row) => cell(row) !== undefined));
   const lines = [
-    Object.keys(columns),
-    ...rows.map((row) => Object.values(columns).map((cell) => oneLine(cell(row)))),
+    columns.map(([name]) => name),
+    ...rows.map((row) => columns.map(([, cell]) => oneLine(cell(row) ?? '-'))),
   ];
-  const widths = Object.keys(columns).map((_, column) =>
+  const widths = columns.map((_, column) =>
     lines.reduce((widest, line) => Math.max(widest, line[column]?.length ?? 0), 0),
   );
   console.log(

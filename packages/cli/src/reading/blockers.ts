@@ -5,12 +5,14 @@ import { lowerCased, wholeNumber } from '../common/arguments.ts';
 import { ageOf, counted, oneLine, printJson, printList, printTable } from '../common/output.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { CARD_COLUMNS, ID_COLUMN } from './columns.ts';
+import { ownerOption } from './filter.ts';
 
 /** The most that the server lists, since its list of blockers has no further pages. */
 const MAX_LISTED = 200;
 
 interface Options extends TargetOptions {
   fleet?: string;
+  owner?: string;
   json?: boolean;
 }
 
@@ -19,7 +21,7 @@ type ListOptions = Options & { limit: number };
 /** Version 1.0.0 of the server sends only some of a blocker's fields. */
 const orDash = (value: string | number | undefined): string => String(value ?? '-');
 
-const BLOCKER_COLUMNS: Record<string, (blocker: Blocker) => string> = {
+const BLOCKER_COLUMNS: Record<string, (blocker: Blocker) => string | undefined> = {
   ...ID_COLUMN,
   WAITED: ({ waiting_since }) => ageOf(waiting_since),
   PRIORITY: ({ priority }) => priority,
@@ -27,17 +29,20 @@ const BLOCKER_COLUMNS: Record<string, (blocker: Blocker) => string> = {
   FLEETS: ({ fleets }) => orDash(fleets),
   RESOLVED: ({ resolved }) => orDash(resolved),
   REASON: ({ reason }) => orDash(reason),
+  OWNER: CARD_COLUMNS.OWNER,
+  UNOWNED: ({ owner, unowned }) => (owner && unowned > 0 ? String(unowned) : undefined),
   TITLE: ({ title }) => title,
 };
 
-const { STATUS, PRIORITY, AGENT, TITLE } = CARD_COLUMNS;
-const MEMBER_COLUMNS: Record<string, (card: Card) => string> = {
+const { STATUS, PRIORITY, AGENT, OWNER, TITLE } = CARD_COLUMNS;
+const MEMBER_COLUMNS: Record<string, (card: Card) => string | undefined> = {
   ...ID_COLUMN,
   WAITED: ({ waiting_since, last_seen_at }) => ageOf(waiting_since ?? last_seen_at),
   STATUS,
   PRIORITY,
   FLEET: ({ fleet }) => fleet,
   AGENT,
+  OWNER,
   TITLE,
 };
 
@@ -51,7 +56,7 @@ function report({ json }: Options, reply: object, line: string): void {
 }
 
 async function list(options: ListOptions): Promise<void> {
-  const query = { fleet: options.fleet, limit: Math.min(options.limit, MAX_LISTED) };
+  const query = { fleet: options.fleet, owner: options.owner, limit: Math.min(options.limit, MAX_LISTED) };
   const { items, total } = await asViewer(options, (client) => client.blockers(query));
   if (options.json) printJson(items);
   else printTable(items, BLOCKER_COLUMNS, 'There are no blockers.');
@@ -113,9 +118,14 @@ export function blockersCommand(): Command {
   const blockerId = "the blocker's, or that of any of its cards";
   return new Command('blockers')
     .description('See the obstacles that several asks share, and correct which asks belong together')
-    .addCommand(withListOptions(subcommand('list', 'List blockers, largest first')).action(list), {
-      isDefault: true,
-    })
+    .addCommand(
+      withListOptions(subcommand('list', 'List blockers, largest first'))
+        .addOption(ownerOption())
+        .action(list),
+      {
+        isDefault: true,
+      },
+    )
     .addCommand(
       withListOptions(subcommand('show', "List a blocker's cards, the longest waiting first"))
         .argument('<id>', blockerId)

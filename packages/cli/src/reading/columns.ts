@@ -1,4 +1,5 @@
 import type { Card } from '@agent-center/client';
+import { shortNameOf } from '@agent-center/contracts/timeline-wording';
 import { ageOf } from '../common/output.ts';
 import { statusOf } from './filter.ts';
 
@@ -14,5 +15,6 @@ export const CARD_COLUMNS = {
   STATUS: statusOf,
   PRIORITY: ({ priority }) => priority,
   AGENT: ({ agent_slug }) => agent_slug,
+  OWNER: ({ owner }: Pick<Card, 'owner'>) => (owner ? shortNameOf(owner) : undefined),
   TITLE: titleOf,
-} satisfies Record<string, (card: Card) => string>;
+} satisfies Record<string, (card: Card) => string | undefined>;

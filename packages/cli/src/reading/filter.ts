@@ -23,6 +23,13 @@ export function withFilterOptions(command: Command): Command {
     .option('--tag <tag>', 'only those with this tag', lowerCased);
 }
 
+export function ownerOption(): Option {
+  return new Option(
+    '--owner <person>',
+    "only this person's; me for your own, and none for what nobody has taken",
+  );
+}
+
 export function filterOf({ category, priority, agent, fleet, type, tag, unread }: Filter): Filter {
   return { category, priority, agent, fleet, type, tag, unread };
 }
