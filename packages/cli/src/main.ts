@@ -21,6 +21,7 @@ import { notifyCommand, resolveCommand } from './posting/commands.ts';
 import { profileCommand } from './profiles/command.ts';
 import { blockersCommand } from './reading/blockers.ts';
 import { feedCommand, watchCommand } from './reading/commands.ts';
+import { assignCommand, releaseCommand, takeCommand } from './reading/owners.ts';
 import { noteCommand, timelineCommand } from './reading/timeline.ts';
 import { newCommand } from './reading/new.ts';
 import { demoCommand } from './server/demo.ts';
@@ -61,6 +62,9 @@ for (const command of [
   newCommand,
   watchCommand,
   blockersCommand,
+  takeCommand,
+  releaseCommand,
+  assignCommand,
   noteCommand,
   timelineCommand,
   menubarCommand,
