@@ -1,9 +1,10 @@
 import { type ClientOptions, UnreachableError } from '@agent-center/client';
 import { describeProxy, fetchWithProxy, ProxyError, proxyFor } from '@agent-center/runtime/proxy';
+import { directFetch } from './direct-fetch.ts';
 
-/** A client's `fetch` for a server that is behind a proxy. It throws at once if the proxy's address is not valid. */
+/** A client's `fetch` for this server. It throws at once if the server is behind a proxy whose address is not valid. */
 export function fetchFor(server: string): ClientOptions['fetch'] {
-  if (!proxyFor(server)) return undefined;
+  if (!proxyFor(server)) return directFetch;
   return (url, request) =>
     fetchWithProxy(url, request).catch((error: unknown) => {
       if (!(error instanceof ProxyError)) throw error;
