@@ -4,7 +4,7 @@ import { chmod, cp, lstat, mkdir, mkdtemp, readFile, rename, rm, symlink } from 
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
-import { UserError } from '@agent-center/runtime';
+import { UserError } from '@agent-center/runtime/user-error';
 
 const run = promisify(execFile);
 
