@@ -8,8 +8,13 @@ export const BIN = `${ROOT}dist/agent-center.js`;
 /** False in the benchmarks and the chaos run, which share these helpers and must run things as users do. */
 export const IN_VITEST = Boolean(process.env.VITEST);
 
-/** A test's server is too short-lived to gain from V8's optimising compilers, which take a fifth of its CPU time. */
-export const SERVER_FLAGS = IN_VITEST ? ['--no-opt', '--liftoff-only'] : [];
+/**
+ * A test's server is too short-lived to gain from V8's optimising compilers, which take a fifth of its CPU time.
+ * It also starts with a heap large enough for its code, which saves the collections on the way there.
+ */
+export const SERVER_FLAGS = IN_VITEST
+  ? ['--no-opt', '--liftoff-only', '--min-semi-space-size=16', '--initial-old-space-size=128']
+  : [];
 
 export type Env = Record<string, string | undefined>;
 

@@ -1,4 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+// `fetch` would spend about as much CPU time on a request as the server does.
+import { directFetch } from '../../../packages/cli/src/profiles/direct-fetch.ts';
+
+const PROBE_MS = 250;
 
 /** Sends each request to the next replica whose readiness probe last passed, as a Kubernetes Service does. */
 export class Balancer {
@@ -29,9 +33,9 @@ export class Balancer {
   ): Promise<{ status: number; body?: any }> {
     const url = `${this.next()}/api/v1${path}`;
     try {
-      const response = await fetch(url, {
+      const response = await directFetch(url, {
         method,
-        headers,
+        headers: Object.entries({ 'content-type': 'application/json', ...headers }),
         body: JSON.stringify(body),
         signal: AbortSignal.timeout(30_000),
       });
@@ -45,8 +49,8 @@ export class Balancer {
   }
 
   async #probe(url: string, signal: AbortSignal): Promise<void> {
-    for (; !signal.aborted; await sleep(100)) {
-      const ready = await fetch(`${url}/readyz`).then(
+    for (; !signal.aborted; await sleep(PROBE_MS)) {
+      const ready = await directFetch(`${url}/readyz`, { headers: [] }).then(
         async (reply) => Boolean(await reply.text()) && reply.ok,
         () => false,
       );
