@@ -1,7 +1,14 @@
-import { ROLES } from '@agent-center/contracts';
+import {
+  MAX_AGENTS_PER_FLEET,
+  MAX_DESTINATIONS,
+  MAX_VIEWERS_PER_FLEET,
+  ROLES,
+} from '@agent-center/contracts';
 import { beforeAll, expect, test } from 'vitest';
 import { TO_LOOPBACK } from '../../support/deployments.ts';
 import { ownServer } from '../../support/own-server.ts';
+import { query } from '../../support/postgres.ts';
+import { expectProblem } from '../../support/problem.ts';
 import { callRoute, declaredRoutes } from '../../support/route-calls.ts';
 import { type Call, type Row, TABLE } from './table.ts';
 import { FLEET, type Things, thingsOf } from './things.ts';
@@ -105,3 +112,28 @@ test.for(declaredRoutes.filter((each) => !isPublic(each)))(
     }
   },
 );
+
+test("a fleet that is full refuses its admin, and takes no other fleet's room", async () => {
+  const lead = await own.admin.addViewer({ roles: { full: 'fleet_admin', roomy: 'fleet_admin' } });
+  await query(
+    own.site.databaseUrl,
+    `INSERT INTO agents (id, name, slug, fleet, version, created_at)
+       SELECT gen_random_uuid(), n, n, 'full', 0, now() FROM generate_series(1, ${MAX_AGENTS_PER_FLEET}) n;
+     INSERT INTO viewers (id, label, all_fleets, fleets, created_at)
+       SELECT gen_random_uuid(), n, false, '{full}', now() FROM generate_series(1, ${MAX_VIEWERS_PER_FLEET}) n;
+     INSERT INTO destinations (id, kind, name, url, match, min_priority, fleets, created_at)
+       SELECT gen_random_uuid(), 'webhook', n, 'http://127.0.0.1', '{"fleet": "full"}', 'min', '[]', now()
+       FROM generate_series(1, ${MAX_DESTINATIONS}) n`,
+  );
+  const destination = await things.newDestination();
+  const addTo = (fleet) =>
+    Promise.all([
+      lead.post('/agents', { name: 'One more', fleet }),
+      lead.post('/viewers', { label: 'One more', fleets: [fleet] }),
+      lead.post('/destinations', { ...destination, match: { fleet } }),
+    ]);
+
+  for (const reply of await addTo('full'))
+    expect(expectProblem(reply, 409).detail).toMatch(/may (have|be) \d+/);
+  expect((await addTo('roomy')).map(({ status }) => status)).toEqual([201, 201, 201]);
+});

@@ -4,7 +4,7 @@ import { lacks } from '../../support/programs.ts';
 import { startRedis } from '../../support/redis.ts';
 import { type Env, ROOT } from '../../support/server.ts';
 import { unintended } from './corrections.ts';
-import { differences, type Exchange, repeat } from './exchanges.ts';
+import { differences, type Exchange, repeat, send } from './exchanges.ts';
 import { breakingChanges } from './interface/breaking-changes.ts';
 import { readInterface } from './interface/read.ts';
 import { migrationChecksums } from './migration-checksums.ts';
@@ -59,6 +59,18 @@ async function restore(release: string) {
   return { ...recording, databaseUrl, upgrade, expectSameAnswers, expectQueueToApply };
 }
 
+/** A recorded viewer that is made a fleet admin sees the entries that the release wrote about its fleet. */
+async function expectAuditLogByFleet(url: string, credentials): Promise<void> {
+  const request = 'PATCH /api/v1/viewers/payments-viewer';
+  await send(url, credentials, { as: 'admin', request, body: { role: 'fleet_admin' } });
+  const { answer } = await send(url, credentials, { as: 'payments-viewer', request: 'GET /api/v1/audit' });
+  const entries = answer.items.map(({ action, target }) => `${action} ${target}`);
+  expect(entries).toEqual(
+    expect.arrayContaining(['agent.rotate reviewer', 'viewer.add payments-viewer', 'rule.add Known noise']),
+  );
+  expect(entries.join()).not.toMatch(/monitor|wallboard|revoked-viewer|import|tagged later/);
+}
+
 describe.for(recordedReleases())('an upgrade from release %s', (release) => {
   const recorded = loadRecording(release, '');
 
@@ -78,6 +90,7 @@ describe.for(recordedReleases())('an upgrade from release %s', (release) => {
     const url = await upgrade(manifest.readAt);
 
     await expectSameAnswers(url, [...reads, ...writes]);
+    await expectAuditLogByFleet(url, manifest.credentials);
   });
 
   test('applies the jobs that it queued in Postgres, once and in order', async () => {

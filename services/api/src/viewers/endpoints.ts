@@ -18,10 +18,6 @@ import { administersAll, requireGrantable, requireLockedViewer, requireRoom } fr
 import { rolesAfterChange, rolesOfNewViewer } from './sent-roles.ts';
 
 export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
-  function afterAccessChanged(): void {
-    wakeups.publish('credentials', null);
-  }
-
   /** Rotates or revokes a viewer's token. Whoever held the old token also loses their streams and devices. */
   async function invalidateToken<Result>(
     caller: Reader,
@@ -38,7 +34,7 @@ export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       },
       ({ viewer }) => ({ by: caller.name, action, target: viewer.label, fleets: viewer.fleets }),
     );
-    afterAccessChanged();
+    wakeups.publish('credentials', null);
     return result;
   }
 
@@ -105,7 +101,7 @@ export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
                 fleets: fleetsOf(highestRoles(before.roles, roles)),
               },
       );
-      afterAccessChanged();
+      wakeups.publish('credentials', null);
       return { status: 200, body: after };
     }),
 
