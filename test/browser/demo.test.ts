@@ -7,7 +7,7 @@ import { removeFolder, scratchFolder } from '../support/scratch.ts';
 import { BIN, cleanEnv } from '../support/server.ts';
 
 describe.skipIf(lacks('chromium'))('the demo', () => {
-  test("it has a blocker, fills the plots, keeps moving, ignores the user's settings and leaves nothing behind", async ({
+  test("it has a blocker, owners, notes and an escalation, fills the plots, keeps moving, ignores the user's settings and leaves nothing behind", async ({
     browser,
   }) => {
     const folder = scratchFolder();
@@ -20,10 +20,17 @@ describe.skipIf(lacks('chromium'))('the demo', () => {
     const demo: Child = new Child(process.execPath, [BIN, 'demo'], { env }, async () => Boolean(address()));
     onTestFinished(() => demo.stop().then(() => removeFolder(folder)));
     await demo.start();
-    const version = async () =>
-      (await (await fetch(`${address()}/api/v1/notifications/facets`)).json()).version;
+    const read = async (path: string) => (await fetch(`${address()}/api/v1${path}`)).json();
+    const version = async () => (await read('/notifications/facets')).version;
     const first = await version();
-    expect((await (await fetch(`${address()}/api/v1/blockers`)).json()).items[0]).toMatchObject({
+    expect((await read('/notifications?owner=me')).items).toMatchObject([
+      { agent_name: 'Refund Desk', notes: 1 },
+    ]);
+    await expect
+      .poll(async () => (await read('/notifications?priority=urgent&category=attention')).items.at(-1))
+      .toMatchObject({ escalated_at: expect.any(String), escalation: { step: 2, to: 'On-call pager' } });
+    expect((await read('/blockers')).items[0]).toMatchObject({
+      owner: 'viewer:On-call engineer',
       title: 'registry.example.com credentials',
       agents: 4,
       fleets: 3,
@@ -41,6 +48,8 @@ describe.skipIf(lacks('chromium'))('the demo', () => {
     expect(await volume.inputValue()).toBe('28');
     await expect.poll(() => volume.getAttribute('aria-valuetext')).toMatch(/: Activity [1-9]\d*, Asks \d+$/);
     await page.getByRole('slider', { name: 'Waits over time' }).waitFor();
+    await page.getByRole('slider', { name: 'Times to take an ask' }).waitFor();
+    await page.getByRole('slider', { name: 'Escalated asks over time' }).waitFor();
     await page.getByRole('region', { name: 'Pipeline backlog' }).getByText('Workers').waitFor();
     expect(await axeFindings(page)).toEqual([]);
 

@@ -26,9 +26,11 @@ export class DemoClients {
     await operator.call('DELETE /api/v1/agents/:slug', {
       params: { slug: clients.agent(REVOKED_AGENT).slug },
     });
-    await operator.call('POST /api/v1/viewers', { body: { label: 'Office wall display' } });
-    await operator.call('POST /api/v1/viewers', { body: { label: 'Finance team', fleets: ['payments'] } });
     return clients;
+  }
+
+  withToken(token: string): Client {
+    return new Client({ url: this.url, token });
   }
 
   agent(name: AgentName): AgentWithToken {
@@ -49,7 +51,7 @@ export class DemoClients {
 
   async #call(name: AgentName, send: (client: Client) => Promise<unknown>): Promise<void> {
     try {
-      await send(new Client({ url: this.url, token: this.agent(name).token }));
+      await send(this.withToken(this.agent(name).token));
     } catch (error) {
       // The visitor may rotate or revoke a token, and that agent then falls silent.
       if (!(error instanceof ProblemError && error.status === 401)) throw error;

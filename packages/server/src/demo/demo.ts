@@ -4,15 +4,19 @@ import { join } from 'node:path';
 import { createApp, createLog, HttpServer, type Log, readSettings } from '@agent-center/runtime';
 import { localUrl } from '@agent-center/runtime/local-url';
 import { type MessageQueue, postgresTransport } from '@agent-center/runtime/queue';
+import { type Database, openDatabase } from '@agent-center/store';
 import { Registry } from 'prom-client';
 import { startEmbeddedPostgres } from '../embedded-postgres/embedded.ts';
 import { startServices } from '../serve/services.ts';
 import { Lifecycle } from '../serve/lifecycle.ts';
 import { BLOCKED_ASKS, continueBlocker } from './blocker.ts';
 import { DemoClients } from './clients.ts';
+import { addEscalation, RECEIVER_HOST } from './escalation.ts';
+import { addPastResponses } from './past-responses.ts';
 import { SeededRandom } from './random.ts';
 import { generateHistory, enqueueHistory } from './history.ts';
 import { generateOpenAsks, postContinuously, triageSampleCards } from './live.ts';
+import { shareOutAsks } from './team.ts';
 
 export interface DemoOptions {
   port: string;
@@ -23,8 +27,13 @@ async function startScratchServer(
   port: string,
   log: Log,
   lifecycle: Lifecycle,
-): Promise<{ url: string; queue: MessageQueue }> {
-  const listening = readSettings({ PORT: port, RATE_LIMIT_PER_MINUTE: '0', INGEST_WAIT_MS: '25000' });
+): Promise<{ url: string; queue: MessageQueue; db: Database }> {
+  const listening = readSettings({
+    PORT: port,
+    RATE_LIMIT_PER_MINUTE: '0',
+    INGEST_WAIT_MS: '25000',
+    ALLOW_PRIVATE_DESTINATIONS: RECEIVER_HOST,
+  });
   const httpServer = new HttpServer(listening);
   const url = localUrl(listening.HOST, await httpServer.listen());
 
@@ -44,7 +53,9 @@ async function startScratchServer(
 
   const transport = postgresTransport(postgres.url, log);
   lifecycle.defer(transport.close);
-  return { url, queue: transport.messageQueue('posts') };
+  const db = openDatabase(postgres.url, 2);
+  lifecycle.defer(() => db.$disconnect());
+  return { url, queue: transport.messageQueue('posts'), db };
 }
 
 export async function demo({ port }: DemoOptions): Promise<never> {
@@ -52,12 +63,15 @@ export async function demo({ port }: DemoOptions): Promise<never> {
   const lifecycle = new Lifecycle(log);
   try {
     console.log('Inventing a month in the life of Example Co…');
-    const { url, queue } = await startScratchServer(port, log, lifecycle);
+    const { url, queue, db } = await startScratchServer(port, log, lifecycle);
     const [clients, random] = [await DemoClients.create(url, lifecycle.signal), new SeededRandom(2031)];
     const openAsks = generateOpenAsks(random);
     await enqueueHistory(clients, queue, [...generateHistory(random), ...openAsks, ...BLOCKED_ASKS]);
     await triageSampleCards(clients, openAsks, random);
+    await addPastResponses(db, random);
+    await shareOutAsks(clients);
     await continueBlocker(clients);
+    await addEscalation(clients, lifecycle);
     console.log(`The demo is ready at ${url}`);
     console.log('Every agent and post in it is invented. Ctrl-C ends it and deletes its data.');
     await postContinuously(clients, random, lifecycle.signal);
