@@ -20,7 +20,8 @@ type ParamsOf<R extends Route> = R extends { params: infer Shape }
 type QueryOf<R extends Route> = R extends { query: infer Shape extends z.ZodRawShape }
   ? { query?: Partial<Sent<Shape>> }
   : unknown;
-type BodyOf<R extends Route> = R extends { body: infer Schema } ? { body: z.input<Schema> } : unknown;
+type BodyField<Body> = undefined extends Body ? { body?: Body } : { body: Body };
+type BodyOf<R extends Route> = R extends { body: infer Schema } ? BodyField<z.input<Schema>> : unknown;
 
 export interface CallOptions {
   headers?: Record<string, string | undefined>;
