@@ -64,6 +64,8 @@ export async function sweepAsks(
 export interface SweepInputs {
   /** Changes whenever an escalation does. Null if there is none, and no ask is under one. */
   escalations: string | null;
+  /** Changes whenever the name of a shared destination does. */
+  destinations: string | null;
   /** The feed's. */
   version: number;
 }
@@ -72,6 +74,8 @@ export async function readSweepInputs(db: Database): Promise<SweepInputs | undef
   const inputs: Rows<SweepInputs> = sql`
     SELECT version, coalesce(
       (SELECT md5(string_agg(e::text, '' ORDER BY id)) FROM ask_escalations e), (SELECT '' FROM escalating_asks LIMIT 1)
-    ) AS escalations FROM clocks WHERE name = 'feed'`;
+    ) AS escalations,
+      (SELECT md5(string_agg(id || name, '' ORDER BY id)) FROM destinations WHERE owner IS NULL) AS destinations
+    FROM clocks WHERE name = 'feed'`;
   return (await select(db, inputs))[0][0];
 }

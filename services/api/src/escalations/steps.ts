@@ -23,7 +23,9 @@ function chooseDestination(
   if (!found) {
     const names = usable.slice(0, 10).map(({ name }) => `"${name}"`);
     const advice = names.length > 0 ? `You can name ${names.join(', ')}.` : 'Add one under Forwarding first.';
-    throw refuse(`You administer no destination with that id or name. ${advice}`);
+    throw refuse(
+      `You administer no destination with that id or name. ${advice} For a person, send person, which is @NAME in the command.`,
+    );
   }
   if (others.length > 0) {
     const ids = [found, ...others].map(({ id }) => id);

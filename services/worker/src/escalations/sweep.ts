@@ -28,15 +28,22 @@ interface Sweep {
 /** Goes through the waiting asks whenever an escalation has changed, and now and then while the feed changes. */
 export function keepAsksSwept(db: Database, log: Log): Poller {
   let last: Sweep | undefined;
+  let followed: string | null | undefined;
 
   async function chooseSweep(): Promise<Sweep | undefined> {
-    const { escalations = null, version = 0 } = (await readSweepInputs(db)) ?? {};
+    const { escalations = null, destinations = null, version = 0 } = (await readSweepInputs(db)) ?? {};
     if (escalations === null) return (last = undefined);
-    if (escalations) await followRenamedDestinations(db);
-    if (escalations !== last?.escalations) return (last = { escalations, version, isRoutine: false });
-    if (last.endedAt === undefined) return last;
-    const isDue = version !== last.version && performance.now() - last.endedAt >= ROUTINE_EVERY_MS;
-    return isDue ? (last = { escalations, version, isRoutine: true }) : undefined;
+    if (destinations !== followed) await followRenamedDestinations(db);
+    followed = destinations;
+
+    if (last && last.endedAt === undefined) {
+      // It goes on to the end first, or one fleet's frequent changes could keep it from the other asks for good.
+      last.isRoutine &&= escalations === last.escalations;
+      return last;
+    }
+    const isRoutine = escalations === last?.escalations;
+    const isDue = version !== last?.version && performance.now() - (last?.endedAt ?? 0) >= ROUTINE_EVERY_MS;
+    return !isRoutine || isDue ? (last = { escalations, version, isRoutine }) : undefined;
   }
 
   let restsUntil = 0;

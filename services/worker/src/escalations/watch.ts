@@ -41,8 +41,9 @@ export function watchSteps({ settings, log, metrics }: Runtime, db: Database, tr
     const due = { fleet, until: new Date(until).toISOString(), limit, hasMail: Boolean(settings.SMTP_FROM) };
     const { hasMore, reached } = await sendDueSteps(db, due);
     for (const each of reached) steps.inc({ result: each ? 'sent' : 'reached_nobody' });
-    if (!hasMore) gate.reset(fleet);
-    return Math.min(MAX_REST_MS, (performance.now() - started) * restRatio);
+    if (hasMore) return Math.min(MAX_REST_MS, (performance.now() - started) * restRatio);
+    gate.reset(fleet);
+    return 0;
   }
 
   async function runRound(): Promise<number> {
