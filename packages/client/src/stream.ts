@@ -13,6 +13,8 @@ export interface FollowOptions {
   lastEventId?: string;
   /** For a reader of every fleet: adds a `channels` event when a signal changes. */
   channels?: boolean;
+  /** Adds a `timelines` event when a timeline gets an entry that changes no card, such as a ping. */
+  timelines?: boolean;
   /** Ends the loop, without an error. */
   signal?: AbortSignal;
 }
@@ -43,11 +45,15 @@ async function textOf(transport: Transport, response: Response): Promise<Readabl
 /** The events of one connection. It does not use EventSource, which hides the heartbeat and a 401 and cannot send a token. */
 async function* connection(
   transport: Transport,
-  { lastEventId, channels, signal }: FollowOptions,
+  { lastEventId, channels, timelines, signal }: FollowOptions,
 ): AsyncGenerator<FeedEvent, never> {
   const watchdog = new Watchdog(signal);
   try {
-    const input = { query: { channels }, headers: { 'last-event-id': lastEventId }, signal: watchdog.signal };
+    const input = {
+      query: { channels, timelines },
+      headers: { 'last-event-id': lastEventId },
+      signal: watchdog.signal,
+    };
     const text = await watchdog.within(SILENCE_MS, () =>
       transport.send('GET /api/v1/stream', input, (response) => textOf(transport, response)),
     );
@@ -71,11 +77,11 @@ async function* connection(
 
 export async function* follow(
   transport: Transport,
-  { lastEventId, channels, signal }: FollowOptions,
+  { lastEventId, channels, timelines, signal }: FollowOptions,
 ): AsyncGenerator<FeedEvent, void> {
   for (let failures = 0; !signal?.aborted; failures++) {
     try {
-      for await (const event of connection(transport, { lastEventId, channels, signal })) {
+      for await (const event of connection(transport, { lastEventId, channels, timelines, signal })) {
         if (signal?.aborted) return;
         failures = 0;
         lastEventId = event.id ?? lastEventId;

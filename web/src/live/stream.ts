@@ -14,6 +14,7 @@ export class FeedStream {
   readonly #cards = new Map<string, Card>();
   #reset = false;
   #signalsChanged = false;
+  #timelines: FeedUpdate['timelines'];
   #lastEventId: string | undefined;
   #following: AbortController | undefined;
   #batch: ReturnType<typeof setTimeout> | undefined;
@@ -42,6 +43,7 @@ export class FeedStream {
       for await (const event of this.#client.follow({
         lastEventId: this.#lastEventId,
         channels: true,
+        timelines: true,
         signal,
       })) {
         this.#handleEvent(event);
@@ -60,6 +62,8 @@ export class FeedStream {
     else if (event === 'states') this.state.states = data;
     else if (event === 'reset') this.#reset = true;
     else if (event === 'channels') this.#signalsChanged = true;
+    else if (event === 'timelines')
+      this.#timelines = { noted: [...(this.#timelines?.noted ?? []), ...data.noted] };
     if (event === 'reset' && data.unknown_id) this.state.restores += 1;
     this.#lastEventId = id ?? this.#lastEventId;
     this.state.version = version ?? this.state.version;
@@ -82,10 +86,11 @@ export class FeedStream {
           cards: [...this.#cards.values()],
           reset: this.#reset,
           signalsChanged: this.#signalsChanged,
+          timelines: this.#timelines,
         });
         this.#cards.clear();
         this.#reset = this.#signalsChanged = false;
-        this.#batch = undefined;
+        this.#timelines = this.#batch = undefined;
         this.#publishedAt = performance.now();
       },
       Math.max(0, this.#publishedAt + BATCH_MS - performance.now()),

@@ -78,7 +78,7 @@ async function note(id: string, words: string[], options: Options): Promise<void
     onBlocker ? client.addBlockerNote(id, text, { fleet: options.fleet }) : client.addNote(id, text);
   const entry = await actAs(chooseTarget(options), 'viewer', leave, { retryForMs: 0 });
   if (options.json) printJson(entry);
-  else console.log(oneLine(`Your note is on ${onBlocker ? 'the blocker' : 'card'} ${id}.`));
+  else console.log(oneLine(`Your note is on ${onBlocker ? 'blocker' : 'card'} ${id}.`));
 }
 
 function commandOn(name: string, description: string): Command {

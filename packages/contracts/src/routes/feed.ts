@@ -61,6 +61,9 @@ export const feedRoutes = {
       channels: Flag.default(false).describe(
         'For a reader of all fleets: adds a channels event when a signal changes',
       ),
+      timelines: Flag.default(false).describe(
+        'Adds a timelines event when a timeline gets an entry that changes no card, such as a ping',
+      ),
     },
     headers: { 'last-event-id': z.string().optional().describe('Resume after this event') },
     responses: { 200: { description: 'The stream', contentType: 'text/event-stream' } },

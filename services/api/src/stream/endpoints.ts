@@ -11,7 +11,13 @@ export function streamEndpoints({ on }: ApiContext, streams: StreamManager): End
       // The header wins: a browser reconnects with its newest id there, while its URL still has the first one.
       const lastId = headers['last-event-id'] ?? query.last_event_id;
       const wantsChannels = query.channels && caller.grant === 'all';
-      streams.open(res, caller, lastId === undefined ? undefined : parseEventId(lastId), wantsChannels);
+      streams.open(
+        res,
+        caller,
+        lastId === undefined ? undefined : parseEventId(lastId),
+        wantsChannels,
+        query.timelines,
+      );
       return RESPONDED;
     }),
   ];

@@ -22,7 +22,7 @@ const wording = computed(() => wordingOf(entry, { name, time: shortTime, count: 
       <strong v-if="wording.actor" :title="entry.by ?? undefined">{{ wording.actor }}</strong>
       {{ wording.text }}
       <span v-if="entry.kind === 'fired' && entry.count > 1" class="muted"
-        >· last <TimeAgo :time="entry.last_at"
+        >· latest <TimeAgo :time="entry.last_at"
       /></span>
     </p>
     <TimeAgo class="when muted" :time="entry.at" />
