@@ -3,6 +3,7 @@ import { age } from '../support/cards.ts';
 import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
 import { test } from '../support/scenario.ts';
+import { kindsOf, timelineOf } from '../support/timeline.ts';
 
 test('cards that have not fired for the retention go, and streams are told', async ({
   admin,
@@ -52,4 +53,62 @@ test('it needs a reader of all fleets, and a link cannot trigger it with the coo
 }) => {
   expectProblem(await inbox.post('/prune'), 403);
   expectProblem(await admin.get('/prune'), 401);
+});
+
+test('a live card loses its old entries but not its notes, and a pruned one leaves nothing', async ({
+  admin,
+  agent,
+  inbox,
+  site,
+  fleet,
+}) => {
+  const cards = [await agent.reports(), await agent.reports({ group_key: 'gone' })];
+  for (const card of cards) {
+    await inbox.triages(card, 'read');
+    await inbox.triages(card, 'notes', { text: 'Keep' });
+  }
+  await query(
+    site.databaseUrl,
+    `UPDATE timeline_entries SET at = at - interval '91 days' WHERE fleets = $1`,
+    [[fleet]],
+  );
+  await inbox.triages(cards[1], 'archive');
+  await age(site.databaseUrl, cards[0], 91);
+  await agent.reports();
+  await age(site.databaseUrl, cards[1], 91);
+
+  await admin.post('/prune').expect(200);
+
+  expect(kindsOf(await timelineOf(inbox, cards[0]))).toEqual(['fired', 'note', 'fired']);
+  expect(
+    await query(site.databaseUrl, 'SELECT FROM timeline_entries WHERE card_id = $1', [cards[1].id]),
+  ).toEqual([]);
+});
+
+test("a blocker's old note is kept while it lasts, and pruned once its end is as old", async ({
+  admin,
+  agent,
+  inbox,
+  site,
+  fleet,
+}) => {
+  const [lasting, ended] = [fleet, `${fleet}-ended`];
+  const asks = (blocked_on, group_key) => agent.reports({ category: 'attention', blocked_on, group_key });
+  const cards = [];
+  for (const obstacle of [lasting, ended]) {
+    cards.push(await asks(obstacle, `${obstacle}-a`));
+    await asks(obstacle, `${obstacle}-b`);
+    await inbox.post(`/blockers/${cards.at(-1).id}/notes`, { text: obstacle }).expect(201);
+  }
+  await inbox.post(`/blockers/${cards[1].id}/triage`, { action: 'archive' }).expect(200);
+  await Promise.all(['c', 'd'].map((name) => asks(ended, name)));
+  const causes = (await inbox.cards()).map(({ cause }) => cause);
+  const sql = (text) => query(site.databaseUrl, `${text} WHERE cause = ANY($1)`, [causes]);
+  for (const table of ['timeline_entries', 'blocker_ends'])
+    await sql(`UPDATE ${table} SET at = at - interval '91 days'`);
+
+  await admin.post('/prune').expect(200);
+
+  expect(await sql('SELECT detail FROM timeline_entries')).toEqual([{ detail: { text: lasting } }]);
+  expect(await sql('SELECT FROM blocker_ends')).toEqual([]);
 });
