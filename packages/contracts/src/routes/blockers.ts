@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Card } from '../cards/card.ts';
+import { NextStep } from '../cards/next-step.ts';
 import { MAX_CAUSES } from '../feed/blockers.ts';
 import { BulkResult, checkOwnerFields, ownerFields } from '../feed/bulk-triage.ts';
 import { Causes, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
@@ -36,6 +37,7 @@ export const Blocker = z
       .describe('Who has taken it. If its asks have several owners, the one with most'),
     unowned: z.int().describe('How many of its asks nobody has taken'),
     notes: z.int().describe('How many notes its timeline has'),
+    escalation: NextStep.nullable().describe('What comes next if nobody takes it'),
     priority: z.enum(PRIORITIES).describe('The highest among its cards'),
     waiting_since: Time,
     last_seen_at: Time,

@@ -1,5 +1,6 @@
 import { type Blocker, NO_OWNER } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
+import { nextStepsOf } from '../escalations/escalating-asks.ts';
 import { isCardId } from '../feed/card-columns.ts';
 import { blockerTotalsIn, talliesFor } from '../feed/tallies.ts';
 import { type Grant, granted } from '../grant.ts';
@@ -41,12 +42,13 @@ function oldestAsksOf(causes: readonly string[], grant: Grant): Rows<OldestAsk> 
 
 /** Those of the causes that are blockers to this reader, in the order given. */
 async function summariesOf(tx: Transaction, grant: Grant, causes: readonly string[]): Promise<Blocker[]> {
-  const [parts, oldest, shares, noted] = await select(
+  const [parts, oldest, shares, noted, steps] = await select(
     tx,
     partsOf(causes, granted(grant, 'p.fleet')),
     oldestAsksOf(causes, grant),
     ownersOfCauses(grant, causes),
     noteCountsOf(causes, grant),
+    nextStepsOf(grant, causes),
   );
   const partsByCause = new Map(causes.map((cause) => [cause, [] as Part[]]));
   for (const part of parts) partsByCause.get(part.cause)?.push(part);
@@ -55,7 +57,8 @@ async function summariesOf(tx: Transaction, grant: Grant, causes: readonly strin
     const ask = oldestByCause.get(cause);
     const owners = shares.filter((share) => share.cause === cause);
     const notes = noted.find((each) => each.cause === cause)?.notes ?? 0;
-    return (ask && summaryOf(own, ask, { owners, notes })) ?? [];
+    const escalation = steps.find((step) => step.cause === cause)?.escalation ?? null;
+    return (ask && summaryOf(own, ask, { owners, notes, escalation })) ?? [];
   });
 }
 

@@ -22,7 +22,7 @@ function reasonFor({ cause, blocked_on }: OldestAsk): Blocker['reason'] {
 export function summaryOf(
   parts: readonly Part[],
   oldest: OldestAsk,
-  { owners, notes }: { owners: readonly OwnerShare[]; notes: number },
+  { owners, notes, escalation }: Pick<Blocker, 'notes' | 'escalation'> & { owners: readonly OwnerShare[] },
 ): Blocker | undefined {
   if (!areBlocker(parts)) return undefined;
   const { cause, fleet, waiting_since, newest_title } = oldest;
@@ -45,6 +45,7 @@ export function summaryOf(
       owners.reduce((rest, { cards }) => rest - cards, sumOf(parts, 'cards')),
     ),
     notes,
+    escalation,
     priority: PRIORITIES.findLast(isHeld) ?? 'normal',
     waiting_since,
     last_seen_at: waiting.reduce((last, part) => (part.last_seen_at > last ? part.last_seen_at : last), ''),
