@@ -8,14 +8,13 @@ const { dependencies } = JSON.parse(readFileSync(inRoot('package.json'), 'utf8')
  * to run them. They stay among the dependencies, where `npm audit` and image scanners look for them.
  *
  * Do not add a package that reads files beside its own code, or a CommonJS package that is loaded with `import()`,
- * which would lose its named exports.
+ * which would lose its named exports. Commander stays out, because the upgrade test patches it to list the commands.
  */
 const BUNDLED = [
   '@modelcontextprotocol/server',
   '@prisma/adapter-pg',
   '@prisma/client',
   'bullmq',
-  'commander',
   'cookie',
   'express',
   'express-static-gzip',
