@@ -111,6 +111,7 @@ describe('signing a person out', () => {
     expect(await listed(name)).toMatchObject({
       status: 'active',
       email: 'leaver@example.test',
+      asks: 1,
       sessions: 2,
       devices: ['Phone'],
     });

@@ -19,10 +19,11 @@ import { KIND_NAMES, nameOf, STATUS_NAMES } from './wording.ts';
 const pages = usePages(['people'], () => api.call('GET /api/v1/people'));
 const leaving = shallowRef<PersonSummary>();
 
-function factsOf({ kind, is_admin, roles, sessions, devices }: PersonSummary): string {
+function factsOf({ kind, is_admin, roles, asks, sessions, devices }: PersonSummary): string {
   return [
     KIND_NAMES[kind],
     is_admin ? 'admin of everything' : describeRoles(roles),
+    asks > 0 && `owns ${pluralize(asks, 'ask')}`,
     pluralize(sessions, 'session'),
     devices.length > 0 ? `${pluralize(devices.length, 'device')} (${devices.join(', ')})` : 'no devices',
   ]

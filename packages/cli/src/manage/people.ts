@@ -17,7 +17,7 @@ function describeSignOut({ name, sessions, devices, released, token_revoked }: S
 }
 
 export function peopleCommand(): Command {
-  const list = manageCommand('list', 'List everyone, with their roles, sessions and devices').action(
+  const list = manageCommand('list', 'List everyone, with their roles, asks, sessions and devices').action(
     async (options: ManageOptions) => {
       const people = await asOperator(options, (client) => client.people());
       if (options.json) return printJson(people);
@@ -26,6 +26,7 @@ export function peopleCommand(): Command {
         {
           NAME: ({ name }) => name,
           STATUS: ({ status }) => status.replace('_', ' '),
+          ASKS: ({ asks }) => String(asks),
           SESSIONS: ({ sessions }) => String(sessions),
           DEVICES: ({ devices }) => String(devices.length),
           'SIGNED ON': ({ signed_on_at }) => (signed_on_at ? `${ageOf(signed_on_at)} ago` : '-'),

@@ -33,6 +33,7 @@ export const PersonSummary = z
       .describe('By fleet, where "*" stands for every fleet. Empty unless active'),
     email: z.string().nullable(),
     signed_on_at: Time.nullable().describe('The last single sign-on'),
+    asks: z.int().describe('How many open and snoozed asks they own'),
     sessions: z.int(),
     devices: z.array(z.string()).describe('Their names'),
   })

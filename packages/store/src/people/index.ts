@@ -7,7 +7,6 @@ export {
   type KnownPerson,
   listKnownPeople,
 } from './known-people.ts';
-export * from './owners.ts';
 export * from './seen.ts';
 export { recordSignOn } from './sign-ons.ts';
 export * from './summaries.ts';

@@ -1,5 +1,6 @@
 import { EVERY_FLEET, type PersonSummary, rolesIn } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
+import { bucketNumber, BUCKETS } from '../feed/buckets.ts';
 import type { Grant } from '../grant.ts';
 import { type Rows, select, sql } from '../sql.ts';
 import { SESSION_HOLDER } from './end-access.ts';
@@ -52,6 +53,7 @@ export async function listPeople(db: Database, now: Date): Promise<ListedPerson[
       roles,
       email,
       signed_on_at: null,
+      asks: 0,
       sessions: ids.reduce((total, each) => total + (sessionCounts.get(each) ?? 0), 0),
       devices: ids.flatMap((each) => devicesOf.get(each) ?? []).map((device) => device.name),
       ids,
@@ -84,13 +86,24 @@ export async function listPeople(db: Database, now: Date): Promise<ListedPerson[
   // Before people were recorded, a name lasted only as long as a session, while a device lasts for 30 days.
   const named = new Set(people.flatMap(({ ids }) => ids));
   const nameless = [...devicesOf].filter(([id]) => id.startsWith('subject:') && !named.has(id));
-  return people.concat(
+  return (await withAskCounts(db, people)).concat(
     nameless.map(([id, owned]) => {
       const fleets = owned.flatMap((device) => (device.fleets === 'all' ? [EVERY_FLEET] : device.fleets));
       const person = { id, name: id, roles: rolesIn(fleets, 'reader'), email: null };
       return summarise(person, { kind: 'sign_on', status: 'active' });
     }),
   );
+}
+
+async function withAskCounts(db: Database, people: ListedPerson[]): Promise<ListedPerson[]> {
+  const buckets = BUCKETS.filter(({ state, category }) => category === 'attention' && state !== 'archived');
+  const owned: Rows<{ owner: string | null; count: number }> = sql`
+    SELECT owner, count(*) FROM cards
+    WHERE owner = ANY(${people.map(({ name }) => name)}::text[]) AND shelf = ANY(${buckets.map(bucketNumber)}::smallint[])
+    GROUP BY owner`;
+  const [rows] = await select(db, owned);
+  const counts = new Map(rows.map(({ owner, count }) => [owner, count]));
+  return people.map((person) => ({ ...person, asks: counts.get(person.name) ?? 0 }));
 }
 
 function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {

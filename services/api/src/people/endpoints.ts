@@ -50,7 +50,9 @@ export function peopleEndpoints(context: ApiContext): Endpoint[] {
     })),
 
     on(routes.signOutPerson, async ({ caller, params }) => {
-      const { name, ids, roles } = await requirePerson(isMe(params.name) ? caller.name : params.name);
+      const { name, kind, ids, roles, asks } = await requirePerson(
+        isMe(params.name) ? caller.name : params.name,
+      );
       const ended = await audited(
         db,
         (tx) => endAccess(tx, ids, new Date()),
@@ -62,11 +64,11 @@ export function peopleEndpoints(context: ApiContext): Endpoint[] {
           fleets: fleetsOf(roles),
         }),
       );
+      const releasedHere = await releaseLostAsks(context, name, caller.name);
       wakeups.publish('credentials', null);
-      return {
-        status: 200,
-        body: { name, ...ended, released: await releaseLostAsks(context, name, caller.name) },
-      };
+      // The background sweep may have released some of them first.
+      const released = kind === 'admin' ? releasedHere : Math.max(releasedHere, asks);
+      return { status: 200, body: { name, ...ended, released } };
     }),
 
     on(routes.listAssignees, async ({ caller, query: { fleet } }) => {

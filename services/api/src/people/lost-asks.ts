@@ -1,6 +1,6 @@
 import { fleetsWith } from '@agent-center/contracts';
 import { occasionalWarning, poll, type Poller } from '@agent-center/runtime';
-import { ADMIN, findPerson, listOwnerNames, releaseAsksOf } from '@agent-center/store';
+import { ADMIN, findPerson, listOwners, releaseAsksOf } from '@agent-center/store';
 import type { ApiContext } from '../context.ts';
 import { hasAdmin } from './resolve-person.ts';
 
@@ -27,7 +27,7 @@ export async function releaseLostAsks(
  */
 export function watchLostAsks(context: ApiContext): Poller {
   async function sweep(): Promise<undefined> {
-    for (const name of await listOwnerNames(context.db)) await releaseLostAsks(context, name, null);
+    for (const name of await listOwners(context.db)) await releaseLostAsks(context, name, null);
   }
   const poller = poll(sweep, {
     everyMs: SWEEP_MS,
