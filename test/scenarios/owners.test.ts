@@ -1,7 +1,9 @@
 import { describe, expect } from 'vitest';
 import { ask, blockersOf, hire } from '../support/blockers.ts';
 import { inAnHour } from '../support/cards.ts';
+import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
+import { deviceOf } from '../support/receiver.ts';
 import { test as scenario } from '../support/scenario.ts';
 
 async function addPerson(admin, fields) {
@@ -143,6 +145,35 @@ describe('a blocker', () => {
     expect(new Set(await ownersOf(alice))).toEqual(new Set([owner]));
   });
 
+  test('goes to the person who was given it, though the replica that decided so died', async ({
+    admin,
+    alice,
+    bob,
+    fleet,
+    onVpn,
+    site,
+  }) => {
+    const [a, b, c] = await hire(admin, fleet, 3);
+    for (const agent of [a, b]) await agent.reports(onVpn);
+    const [card] = await alice.cards();
+    const change = { owner: bob.name, by: alice.name, fleets: [fleet], at: card.last_seen_at };
+    await query(
+      site.databaseUrl,
+      `INSERT INTO handovers VALUES ('${card.cause}', gen_random_uuid(), '${JSON.stringify(change)}', false, '2999-01-01')`,
+    );
+
+    await c.reports(onVpn);
+    expect(await ownersOf(alice)).toEqual([bob.name, null, null]);
+    const taking = Promise.resolve(alice.triages(card, 'take'));
+    await query(
+      site.databaseUrl,
+      `UPDATE handovers SET touched_at = '2000-01-01' WHERE cause = '${card.cause}'`,
+    );
+
+    expect((await taking).body).toMatchObject({ status: 409, owner: bob.name });
+    expect(await ownersOf(alice)).toEqual([bob.name, bob.name, bob.name]);
+  });
+
   test('has the owner of the lone ask that it grew from, until it ends', async ({
     admin,
     alice,
@@ -249,6 +280,21 @@ describe('in bulk', () => {
     expect(await idsOf(alice, { owner: 'me' })).toEqual([free.id]);
     expect(await idsOf(alice, { archived: true })).toEqual([his.id]);
     expectProblem(await alice.get('/notifications', { owner: 'nobody-at-all' }), 422);
+  });
+
+  test('an assignment pings once, and a take not at all', async ({ agent, alice, bob, fleet }) => {
+    const ids = [];
+    for (const word of ['One', 'More', 'Most'])
+      ids.push((await agent.reports(ask(`${word} of ${fleet}`))).id);
+    const device = await deviceOf(bob, { min_priority: 'urgent' });
+
+    await bulk(bob, { action: 'take', ids: ids.slice(2) });
+    await bulk(alice, { action: 'assign', to: bob.name, ids });
+
+    await expect.poll(device.pushes).toHaveLength(1);
+    expect(JSON.stringify(device.pushes())).toMatch(
+      new RegExp(`${alice.record.label}.*2 asks|2 asks.*${alice.record.label}`),
+    );
   });
 
   test('undoing a take covers repeats and the asks that joined since', async ({
