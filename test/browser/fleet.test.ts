@@ -73,6 +73,68 @@ describe.skipIf(lacks('chromium'))('the fleet', () => {
     expect(await page.getByRole('table').evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
   });
 
+  test('a fleet admin manages its own fleet, and loses those pages with its role', async ({
+    visit,
+    admin,
+  }) => {
+    await admin.addAgent({ name: 'Packer', fleet: 'depot' });
+    await admin.addAgent({ name: 'Courier', fleet: 'roads' });
+    await admin.addViewer({ label: 'Night shift', fleets: ['depot'] });
+    await admin
+      .post('/rules', { name: 'Quiet depot', match: { fleet: 'depot' }, action: 'mute' })
+      .expect(201);
+    await admin
+      .post('/rules', { name: 'Quiet roads', match: { fleet: 'roads' }, action: 'mute' })
+      .expect(201);
+    const lead = await admin.addViewer({ roles: { depot: 'fleet_admin', roads: 'reader' } });
+    const page = await visit('/agents', { signedIn: false, expectedErrors: /status of (401|403|422)/ });
+    await page.locator('input[type=password]').fill(lead.record.token);
+    await page.keyboard.press('Enter');
+    const { button } = inboxOf(page);
+    const goTo = (name: string) => page.getByRole('navigation').getByRole('link', { name }).click();
+
+    await page.getByRole('link', { name: 'Courier' }).waitFor();
+    expect(await page.getByLabel(/^Manage/).count()).toBe(1);
+    await page.getByRole('radio', { name: 'Viewers' }).click();
+    await button('Manage Night shift').click();
+    await page.getByRole('menuitem', { name: 'Role and fleets' }).click();
+    await page.getByLabel('Role', { exact: true }).selectOption('Fleet admin');
+    await button('Save').click();
+    await page.getByText('fleet_admin in depot').waitFor();
+
+    await goTo('Rules');
+    await button('Lock Quiet depot').click();
+    await button('Unlock Quiet depot').waitFor();
+    expect(await page.getByLabel(/Quiet roads$/).count()).toBe(0);
+
+    await goTo('Escalations');
+    await button('Add an escalation').click();
+    await page.getByLabel('Name').fill('Depot asks');
+    await page.getByLabel('Step 1 goes to').selectOption('Night shift (person)');
+    await button('Add a step').click();
+    await page.getByLabel('Step 2 after').fill('5 minutes');
+    await page.getByLabel('Step 2 goes to').selectOption('admin (person)');
+    await page.getByLabel('Go through the steps').selectOption('Twice');
+    await button('Add escalation').click();
+    await page.getByRole('list', { name: 'Steps' }).getByText('earlier than the step before').waitFor();
+    expect(await axeFindings(page)).toEqual([]);
+    await page.getByLabel('Step 2 after').fill('1 hour');
+    await button('Add escalation').click();
+    await button('Edit Depot asks').click();
+    await page.getByLabel('Step 1 after').fill('0');
+    await button('Save').click();
+    await page.getByText('Night shift at once').waitFor();
+    expect((await lead.get('/escalations')).body.items).toMatchObject([
+      { match: { fleet: 'depot' }, repeat: 1, steps: [{ after: 0 }, { after: 3600, person: 'admin' }] },
+    ]);
+
+    await admin.patch(`/viewers/${lead.record.label}`, { role: 'reader' }).expect(200);
+    await page.getByText('This page is for fleet admins').waitFor();
+    expect(
+      await page.getByRole('link', { name: /Escalations|Forwarding|Audit|People|Connect/ }).count(),
+    ).toBe(0);
+  });
+
   test("an agent's menu sets its deadline and makes its GitHub secret", async ({ visit, admin }) => {
     await admin.addAgent({ name: 'Nightly' });
     const page = await visit('/agents?q=nightly');
@@ -146,7 +208,7 @@ describe.skipIf(lacks('chromium'))('the fleet', () => {
     await page.getByRole('checkbox', { name: 'team-1001' }).check();
     await page.getByLabel('Find a fleet').fill('1250');
     await page.getByRole('checkbox', { name: 'team-1250' }).check();
-    await page.getByText('It will read team-1001, team-1250.').waitFor();
+    await page.getByText('Chosen: team-1001, team-1250.').waitFor();
 
     await page.goto(`${deployment.server.url}/connect`);
     await page.getByLabel('Fleet', { exact: true }).fill('team-125');

@@ -28,7 +28,7 @@ const pages = usePages(['audit'], async (cursor) => {
     <template #end="{ item }"><TimeAgo class="muted" :time="item.at" /></template>
     <template #empty>
       <EmptyState :icon="ScrollText" title="Nothing has been changed">
-        Changes to tokens, grants, deadlines, rules and destinations are recorded here.
+        Changes to tokens, roles, grants, deadlines, rules, destinations and escalations are recorded here.
       </EmptyState>
     </template>
   </RecordList>

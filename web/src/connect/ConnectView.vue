@@ -1,9 +1,6 @@
 <script setup lang="ts">
-import { Lock } from '@lucide/vue';
 import { onUnmounted, shallowRef, watch } from 'vue';
 import { api } from '../api/client.ts';
-import { isAdmin } from '../session/session.ts';
-import EmptyState from '../ui/EmptyState.vue';
 import PageHeader from '../ui/PageHeader.vue';
 import ClientSteps from './ClientSteps.vue';
 import { connecting as agent } from './connecting.ts';
@@ -19,7 +16,7 @@ onUnmounted(() => (agent.value = undefined));
 
 <template>
   <PageHeader title="Connect an agent" />
-  <div v-if="isAdmin" class="page">
+  <div class="page">
     <ol>
       <SetupStep :number="1" title="Name it" :state="agent ? 'done' : 'current'">
         <template v-if="agent">
@@ -44,9 +41,6 @@ onUnmounted(() => (agent.value = undefined));
       </SetupStep>
     </ol>
   </div>
-  <EmptyState v-else :icon="Lock" title="Only an admin can connect an agent"
-    >Ask whoever runs this server for an agent's token.</EmptyState
-  >
 </template>
 
 <style scoped>

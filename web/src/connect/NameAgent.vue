@@ -4,12 +4,14 @@ import { shallowRef, useId } from 'vue';
 import { api } from '../api/client.ts';
 import { fieldErrorOf } from '../ui/field-errors.ts';
 import { refreshFleet } from '../fleet/queries.ts';
-import { useFleets } from '../fleet/use-fleets.ts';
+import { administeredFleets, useFleets } from '../fleet/use-fleets.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseInput from '../ui/BaseInput.vue';
+import BaseSelect from '../ui/BaseSelect.vue';
 import { connecting } from './connecting.ts';
 
-const [name, fleet] = [shallowRef(''), shallowRef('')];
+const ownFleets = administeredFleets();
+const [name, fleet] = [shallowRef(''), shallowRef(ownFleets?.[0] ?? '')];
 const [list, fleets] = [useId(), useFleets(fleet)];
 
 const { mutate, error, isPending } = useMutation({
@@ -34,7 +36,14 @@ const { mutate, error, isPending } = useMutation({
         autocomplete="off"
         :error="fieldErrorOf(error, 'name', true)"
       />
+      <BaseSelect
+        v-if="ownFleets"
+        v-model="fleet"
+        label="Fleet"
+        :choices="Object.fromEntries(ownFleets.map((each) => [each, each]))"
+      />
       <BaseInput
+        v-else
         v-model="fleet"
         label="Fleet"
         placeholder="default"

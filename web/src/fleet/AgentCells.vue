@@ -4,7 +4,7 @@ import { Timer } from '@lucide/vue';
 import { computed } from 'vue';
 import { compact } from '../format/numbers.ts';
 import { period } from '../format/time.ts';
-import { isAdmin } from '../session/session.ts';
+import { may } from '../session/session.ts';
 import BaseBadge from '../ui/BaseBadge.vue';
 import TimeAgo from '../ui/TimeAgo.vue';
 import type { Change } from './token-change.ts';
@@ -60,7 +60,9 @@ const bars = computed(() => {
     </svg>
     {{ compact(posts) }}
   </div>
-  <div v-if="isAdmin" role="cell"><TokenMenu :holder="agent" @change="$emit('change', $event)" /></div>
+  <div v-if="may('fleet_admin')" role="cell">
+    <TokenMenu v-if="may('fleet_admin', agent.fleet)" :holder="agent" @change="$emit('change', $event)" />
+  </div>
 </template>
 
 <style scoped>

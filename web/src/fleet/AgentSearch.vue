@@ -4,7 +4,7 @@ import { keepPreviousData, useInfiniteQuery } from '@tanstack/vue-query';
 import { computed, useTemplateRef } from 'vue';
 import { api } from '../api/client.ts';
 import { pluralize } from '../format/numbers.ts';
-import { isAdmin } from '../session/session.ts';
+import { may } from '../session/session.ts';
 import { useKeys } from '../shell/keys.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseInput from '../ui/BaseInput.vue';
@@ -90,7 +90,7 @@ const canLoadMore = computed(
   </EmptyState>
   <EmptyState v-else-if="data" :icon="Bot" title="No agents yet" tone="accent">
     Each agent gets a token of its own, so that the feed can say who is speaking.
-    <template v-if="isAdmin" #actions
+    <template v-if="may('fleet_admin')" #actions
       ><BaseButton variant="primary" to="/connect">Connect an agent</BaseButton></template
     >
   </EmptyState>

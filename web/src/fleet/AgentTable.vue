@@ -3,7 +3,7 @@ import type { AgentSummary, Fleet } from '@agent-center/contracts';
 import { useVirtualizer } from '@tanstack/vue-virtual';
 import { computed, useTemplateRef, watchEffect } from 'vue';
 import { pluralize } from '../format/numbers.ts';
-import { isAdmin } from '../session/session.ts';
+import { may } from '../session/session.ts';
 import AgentCells from './AgentCells.vue';
 import type { Change } from './token-change.ts';
 
@@ -60,7 +60,7 @@ watchEffect(() => canLoadMore && (shown.value.at(-1)?.index ?? 0) > rows.value.l
       <span role="columnheader">Last seen</span>
       <span role="columnheader">Asks</span>
       <span role="columnheader">Posts<span class="range">, last 24 hours</span></span>
-      <span v-if="isAdmin" role="columnheader"><span class="visually-hidden">Token</span></span>
+      <span v-if="may('fleet_admin')" role="columnheader"><span class="visually-hidden">Token</span></span>
     </div>
     <div role="rowgroup" class="rows" :style="{ height: `${rows.length * ROW_HEIGHT}px` }">
       <div

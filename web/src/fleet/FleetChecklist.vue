@@ -1,14 +1,20 @@
 <script setup lang="ts">
 import { Search } from '@lucide/vue';
-import { shallowRef } from 'vue';
+import { computed, shallowRef } from 'vue';
 import { errorMessage } from '../api/client.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseInput from '../ui/BaseInput.vue';
-import { useFleets } from './use-fleets.ts';
+import { administeredFleets, useFleets } from './use-fleets.ts';
 
 const chosen = defineModel<string[]>({ required: true });
 const text = shallowRef('');
 const fleets = useFleets(text);
+// A fleet admin's own fleets may have no agent yet, and so be missing from the server's list.
+const offered = computed(
+  () =>
+    administeredFleets()?.filter((name) => name.includes(text.value.trim().toLowerCase())) ??
+    fleets.items?.map(({ name }) => name),
+);
 </script>
 
 <template>
@@ -24,19 +30,22 @@ const fleets = useFleets(text);
     @keydown.enter.prevent
   />
   <div class="fleets" role="group" aria-label="Fleets">
-    <label v-for="{ name } in fleets.items" :key="name" class="check">
+    <label v-for="name in offered" :key="name" class="check">
       <input v-model="chosen" type="checkbox" :value="name" />
       <bdi class="truncate">{{ name }}</bdi>
     </label>
-    <BaseButton v-if="fleets.hasMore" :busy="fleets.isLoadingMore" @click="fleets.loadMore"
+    <BaseButton
+      v-if="fleets.hasMore && !administeredFleets()"
+      :busy="fleets.isLoadingMore"
+      @click="fleets.loadMore"
       >Show more</BaseButton
     >
     <p v-if="fleets.error" class="muted" role="alert">{{ errorMessage(fleets.error) }}</p>
-    <p v-else-if="fleets.items?.length === 0" class="muted">No fleet matches.</p>
+    <p v-else-if="offered?.length === 0" class="muted">No fleet matches.</p>
   </div>
   <!-- A search can hide a ticked fleet, and the token must grant nothing that is out of sight. -->
   <p v-if="chosen.length > 0" class="chosen muted" role="status">
-    It will read <bdi>{{ chosen.join(', ') }}</bdi>.
+    Chosen: <bdi>{{ chosen.join(', ') }}</bdi>.
   </p>
 </template>
 

@@ -1,5 +1,7 @@
 <script setup lang="ts">
-import { Ban, Ellipsis, Glasses, KeyRound, RadioTower, Timer, Webhook } from '@lucide/vue';
+import { Ban, Ellipsis, Glasses, KeyRound, RadioTower, Timer, UserCog, Webhook } from '@lucide/vue';
+import { computed } from 'vue';
+import { isAdmin } from '../session/session.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseMenu from '../ui/BaseMenu.vue';
 import MenuItem from '../ui/MenuItem.vue';
@@ -14,6 +16,11 @@ const SETTINGS = [
   { setting: 'surface', label: 'Preview its surface', icon: Glasses },
   { setting: 'github', label: 'GitHub webhook', icon: Webhook },
 ] as const;
+
+/** Channels belong to no fleet, so a fleet admin has no say in them. */
+const settings = computed(() =>
+  SETTINGS.filter(({ setting }) => isAdmin.value || (setting !== 'grants' && setting !== 'surface')),
+);
 </script>
 
 <template>
@@ -23,7 +30,7 @@ const SETTINGS = [
     /></template>
     <template v-if="'slug' in holder && !holder.revoked_at">
       <MenuItem
-        v-for="{ setting, label, icon } in SETTINGS"
+        v-for="{ setting, label, icon } in settings"
         :key="setting"
         :icon
         @select="$emit('change', { setting, agent: holder })"
@@ -32,6 +39,12 @@ const SETTINGS = [
       </MenuItem>
       <div class="popup-separator" role="separator" />
     </template>
+    <MenuItem
+      v-if="'label' in holder && !holder.revoked_at"
+      :icon="UserCog"
+      @select="$emit('change', { viewer: holder })"
+      >Role and fleets</MenuItem
+    >
     <MenuItem :icon="KeyRound" @select="$emit('change', { action: 'rotate', holder })">
       {{ holder.revoked_at ? 'Issue a new token' : 'Rotate token' }}
     </MenuItem>

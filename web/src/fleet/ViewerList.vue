@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { describeRoles } from '@agent-center/contracts/roles';
 import { Eye } from '@lucide/vue';
 import { api } from '../api/client.ts';
 import { usePages } from '../api/pages.ts';
@@ -22,13 +23,13 @@ const pages = usePages(['fleet', 'viewers'], async () => ({
       <BaseBadge v-if="item.revoked_at" tone="danger">Revoked</BaseBadge>
     </template>
     <template #detail="{ item }">
-      Reads {{ item.fleets?.join(', ') ?? 'all fleets' }} · Added <TimeAgo :time="item.created_at" />
+      {{ describeRoles(item.roles) }} · Added <TimeAgo :time="item.created_at" />
     </template>
     <template #end="{ item }"><TokenMenu :holder="item" @change="$emit('change', $event)" /></template>
     <template #empty>
       <EmptyState :icon="Eye" title="No viewers yet">
-        A viewer's token lets an app or a script read and triage the fleets that you choose, without the
-        admin's password.
+        A viewer's token gives a person or an app a name, and a role in the fleets that you choose. It also
+        signs in to this dashboard.
       </EmptyState>
     </template>
   </RecordList>

@@ -11,8 +11,8 @@ export interface TokenChange {
 
 export type AgentSetting = 'deadline' | 'grants' | 'surface' | 'github';
 
-/** What was picked from the menu of an agent or a viewer. */
-export type Change = TokenChange | { setting: AgentSetting; agent: Agent };
+/** What was picked for an agent or a viewer. An undefined `viewer` is one to be added. */
+export type Change = TokenChange | { setting: AgentSetting; agent: Agent } | { viewer: Viewer | undefined };
 
 export const nameOf = (holder: TokenHolder): string => ('slug' in holder ? holder.name : holder.label);
 

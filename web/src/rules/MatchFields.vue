@@ -3,7 +3,7 @@ import BaseInput from '../ui/BaseInput.vue';
 import BaseSelect from '../ui/BaseSelect.vue';
 import type { MatchForm } from './match.ts';
 
-defineProps<{ errorIn: (field: string) => string | undefined }>();
+defineProps<{ errorIn: (field: string) => string | undefined; asksOnly?: boolean }>();
 const match = defineModel<MatchForm>({ required: true });
 
 const INPUTS = [
@@ -27,6 +27,7 @@ const INPUTS = [
       :error="errorIn(field)"
     />
     <BaseSelect
+      v-if="!asksOnly"
       v-model="match.category"
       label="List"
       :choices="{ '': 'Any', attention: 'Needs you', activity: 'Activity' }"

@@ -24,6 +24,7 @@ const { data, error } = useQuery({
     <template v-else-if="data">
       <p class="count">
         Matches {{ data.complete ? '' : 'at least' }} {{ pluralize(data.count, 'open card') }}
+        <span v-if="data.locked" class="muted">({{ data.locked }} under a locked rule)</span>
       </p>
       <p v-for="card in data.items" :key="card.id" class="truncate muted">
         <bdi>{{ card.agent_name }}</bdi>: <bdi>{{ card.title }}</bdi>

@@ -4,6 +4,7 @@ import { useConfirmDialog } from '@vueuse/core';
 import { computed, ref, shallowRef } from 'vue';
 import { api } from '../api/client.ts';
 import { DAY, HOUR, SLOW_CLOCK } from '../format/time.ts';
+import { may } from '../session/session.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import BaseDialog from '../ui/BaseDialog.vue';
 import BaseInput from '../ui/BaseInput.vue';
@@ -50,6 +51,8 @@ const snoozeFor = shallowRef('1h');
 const span = shallowRef<keyof typeof DURATIONS>(like ? 'day' : 'ever');
 const time = shallowRef('');
 const appliesToOpen = shallowRef(true);
+const isLocked = shallowRef(false);
+const mayLock = computed(() => may('fleet_admin', match.value.fleet?.trim().toLowerCase()));
 /** Shown if the server refuses the end, in place of its advice about UTC, which is for programs. */
 const untilError = shallowRef<string>();
 const warning = shallowRef<string>();
@@ -68,6 +71,7 @@ async function save(): Promise<boolean> {
     priority: action.value === 'set_priority' ? priority.value : undefined,
     snooze_for: action.value === 'snooze' ? snoozeFor.value : undefined,
     apply_to_open: appliesToOpen.value,
+    locked: mayLock.value && isLocked.value,
   };
   untilError.value =
     rule.until && Date.parse(rule.until) > Date.now() ? SLOW_CLOCK : 'Pick a time in the future.';
@@ -123,6 +127,10 @@ async function save(): Promise<boolean> {
     </div>
     <label class="check"
       ><input v-model="appliesToOpen" type="checkbox" /> Apply it to the open cards too</label
+    >
+    <label v-if="mayLock" class="check"
+      ><input v-model="isLocked" type="checkbox" /> Lock it, so that only its fleet's admins can delete or
+      override it</label
     >
     <BaseDialog :open="isRevealed" title="Add this rule?" :description="warning" @update:open="cancel">
       <template #footer>

@@ -1,21 +1,11 @@
 <script setup lang="ts">
-import {
-  BellOff,
-  BellRing,
-  Bot,
-  ChartColumn,
-  Forward,
-  Plug,
-  RadioTower,
-  ScrollText,
-  Users,
-} from '@lucide/vue';
 import { computed } from 'vue';
 import { VIEWS } from '../inbox/views.ts';
 import { streamStatus } from '../live/feed.ts';
-import { isAdmin, may, readsAllFleets } from '../session/session.ts';
+import { may } from '../session/session.ts';
 import BrandMark from './BrandMark.vue';
 import NavLink from './NavLink.vue';
+import { isOffered, PAGES } from './pages.ts';
 import SettingsMenu from './SettingsMenu.vue';
 import ViewCount from './ViewCount.vue';
 
@@ -31,18 +21,10 @@ const STATUSES = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting',
       <ViewCount :view />
     </NavLink>
 
-    <p class="section muted">Fleet</p>
-    <NavLink to="/agents" :icon="Bot" title="Agents" />
-    <NavLink to="/plots" :icon="ChartColumn" title="Plots" />
-    <NavLink v-if="readsAllFleets" to="/channels" :icon="RadioTower" title="Channels" />
-    <NavLink v-if="isAdmin" to="/connect" :icon="Plug" title="Connect an agent" />
-
-    <p class="section muted">Team</p>
-    <NavLink v-if="isAdmin" to="/people" :icon="Users" title="People" />
-    <NavLink to="/rules" :icon="BellOff" title="Rules" />
-    <NavLink to="/push" :icon="BellRing" title="Push" />
-    <NavLink v-if="isAdmin" to="/forwarding" :icon="Forward" title="Forwarding" />
-    <NavLink v-if="isAdmin" to="/audit" :icon="ScrollText" title="Audit log" />
+    <template v-for="(pages, section) in PAGES" :key="section">
+      <p class="section muted">{{ section }}</p>
+      <NavLink v-for="{ path, icon, title } in pages.filter(isOffered)" :key="path" :to="path" :icon :title />
+    </template>
 
     <div class="foot">
       <p class="status muted" :class="streamStatus">{{ STATUSES[streamStatus] }}</p>

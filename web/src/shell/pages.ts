@@ -1,0 +1,89 @@
+import {
+  BellOff,
+  BellRing,
+  Bot,
+  ChartColumn,
+  Forward,
+  Plug,
+  RadioTower,
+  ScrollText,
+  Siren,
+  Users,
+} from '@lucide/vue';
+import type { Component } from 'vue';
+import { isAdmin, may, readsAllFleets } from '../session/session.ts';
+
+interface Audience {
+  name: string;
+  includesCaller: () => boolean;
+}
+
+/** A page other than the inbox's views. */
+export interface Page {
+  path: string;
+  title: string;
+  icon: Component;
+  load: () => Promise<Component>;
+  /** Every reader, if left out. */
+  audience?: Audience;
+}
+
+const ADMIN: Audience = { name: 'the admin', includesCaller: () => isAdmin.value };
+const FLEET_ADMINS: Audience = { name: 'fleet admins', includesCaller: () => may('fleet_admin') };
+const FULL_READERS: Audience = { name: 'readers of every fleet', includesCaller: () => readsAllFleets.value };
+
+/** By their heading in the side bar. */
+export const PAGES: Record<string, Page[]> = {
+  Fleet: [
+    { path: '/agents', title: 'Agents', icon: Bot, load: () => import('../fleet/FleetView.vue') },
+    { path: '/plots', title: 'Plots', icon: ChartColumn, load: () => import('../plots/PlotsView.vue') },
+    {
+      path: '/channels',
+      title: 'Channels',
+      icon: RadioTower,
+      load: () => import('../awareness/ChannelsView.vue'),
+      audience: FULL_READERS,
+    },
+    {
+      path: '/connect',
+      title: 'Connect an agent',
+      icon: Plug,
+      load: () => import('../connect/ConnectView.vue'),
+      audience: FLEET_ADMINS,
+    },
+  ],
+  Team: [
+    {
+      path: '/people',
+      title: 'People',
+      icon: Users,
+      load: () => import('../people/PeopleView.vue'),
+      audience: ADMIN,
+    },
+    { path: '/rules', title: 'Rules', icon: BellOff, load: () => import('../rules/RulesView.vue') },
+    { path: '/push', title: 'Push', icon: BellRing, load: () => import('../pings/devices/DevicesView.vue') },
+    {
+      path: '/forwarding',
+      title: 'Forwarding',
+      icon: Forward,
+      load: () => import('../pings/DestinationsView.vue'),
+      audience: FLEET_ADMINS,
+    },
+    {
+      path: '/escalations',
+      title: 'Escalations',
+      icon: Siren,
+      load: () => import('../escalations/EscalationsView.vue'),
+      audience: FLEET_ADMINS,
+    },
+    {
+      path: '/audit',
+      title: 'Audit log',
+      icon: ScrollText,
+      load: () => import('../audit/AuditView.vue'),
+      audience: FLEET_ADMINS,
+    },
+  ],
+};
+
+export const isOffered = ({ audience }: Page): boolean => audience?.includesCaller() ?? true;
