@@ -43,6 +43,7 @@ const steps = defineModel<StepForm[]>({ required: true });
 ol {
   display: grid;
   gap: 12px;
+  margin: 0;
   padding: 0;
   list-style: none;
 }
