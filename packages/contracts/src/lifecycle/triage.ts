@@ -15,7 +15,8 @@ export interface Triage {
 }
 
 /** Why an action or an undo was not carried out. */
-export type Refusal = 'unseen' | 'archived' | 'group-open' | OwnerRefusal;
+export type TriageRefusal = 'unseen' | 'archived' | 'group-open';
+export type Refusal = TriageRefusal | OwnerRefusal;
 
 /** The end of a snooze, whether its time came or a person ended it. */
 export function woken<Any extends Card>(card: Any): Any {
@@ -23,7 +24,7 @@ export function woken<Any extends Card>(card: Any): Any {
 }
 
 /** The card after the action, which is the same object if there was nothing to do. */
-export function triaged<Any extends Card>(card: Any, { action, until, by, at }: Triage): Any | Refusal {
+export function triaged<Any extends Card>(card: Any, { action, until, by, at }: Triage): Any | TriageRefusal {
   const changed = (fields: Partial<Card>): Any => ({ ...card, ...fields, triaged_by: by });
   switch (action) {
     case 'read':
@@ -54,9 +55,11 @@ export function undone<Any extends Card>(
   card: Any,
   { owner, ...marks }: Marks & Partial<Pick<Card, 'owner'>>,
   by: Card['triaged_by'],
-): Any | Refusal {
-  if (owner !== undefined)
-    return ownerChanged(card, { owner, by, take_over: true, at: card.taken_at ?? card.last_seen_at });
+): Any | TriageRefusal {
+  if (owner !== undefined) {
+    const next = ownerChanged(card, { owner, by, take_over: true, at: card.taken_at ?? card.last_seen_at });
+    return typeof next === 'string' ? 'unseen' : next;
+  }
   if (marks.archived_at && marks.snoozed_until) return 'archived';
   const isAlreadySo = JSON.stringify(marksOf(card)) === JSON.stringify(marksOf(marks));
   return isAlreadySo ? card : { ...card, ...marksOf(marks), triaged_by: by };

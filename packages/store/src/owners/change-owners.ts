@@ -30,32 +30,41 @@ export interface OwnerResult {
   refusal?: OwnerRefusal;
 }
 
-/** Changes the `named` cards, and then the other asks of their blockers. */
+/** Told of each chunk once it is committed. `named` are the ids in it that the caller gave. */
+type OnResults = (results: OwnerResult[], named: readonly string[]) => void;
+
+function changeChunk(db: Database, handover: Handover, ids: readonly string[]): Promise<OwnerResult[]> {
+  const { change, causes } = handover;
+  return changeCards(db, ids, async (_, feed) => {
+    const [underWay] = await feed.read(touch(handover));
+    // If another process has finished it, a later handover may have come since, which this must not overwrite.
+    const isFinished = underWay.length < causes.length;
+    return ids.flatMap((id): OwnerResult | [] => {
+      const before = feed.draft.get(id);
+      if (!before || !allows(change.fleets, before.fleet)) return [];
+      const next = isFinished ? before : ownerChanged(before, change);
+      if (typeof next === 'string') return { before, after: before, refusal: next };
+      return { before, after: next === before ? before : feed.draft.put(next) };
+    });
+  });
+}
+
+/** Changes the `named` cards, and then the other asks of their blockers. It returns the ids of those it changed. */
 async function carryOut(
   db: Database,
   handover: Handover,
   named: readonly string[] = [],
-): Promise<OwnerResult[]> {
-  const { change, causes } = handover;
-  const ids = [...new Set([...named, ...(causes.length > 0 ? await asksToChange(db, handover) : [])])];
-  const results: OwnerResult[] = [];
+  onResults?: OnResults,
+): Promise<string[]> {
+  const others = handover.causes.length > 0 ? await asksToChange(db, handover) : [];
+  const ids = [...new Set([...named, ...others])];
+  const changed: string[] = [];
   for (let start = 0; start < ids.length; start += OWNER_CHUNK) {
-    const chunk = ids.slice(start, start + OWNER_CHUNK);
-    const changed = await changeCards(db, chunk, async (_, feed) => {
-      const [underWay] = await feed.read(touch(handover));
-      // If another process has finished it, a later handover may have come since, which this must not overwrite.
-      const isFinished = underWay.length < causes.length;
-      return chunk.flatMap((id): OwnerResult | [] => {
-        const before = feed.draft.get(id);
-        if (!before || !allows(change.fleets, before.fleet)) return [];
-        const next = isFinished ? before : ownerChanged(before, change);
-        if (typeof next === 'string') return { before, after: before, refusal: next };
-        return { before, after: next === before ? before : feed.draft.put(next) };
-      });
-    });
-    results.push(...changed);
+    const results = await changeChunk(db, handover, ids.slice(start, start + OWNER_CHUNK));
+    for (const { before, after } of results) if (after !== before) changed.push(after.id);
+    onResults?.(results, named.slice(start, start + OWNER_CHUNK));
   }
-  return results;
+  return changed;
 }
 
 /** Ends the handover, and in the same statement pings whoever has been given these asks by somebody else. */
@@ -69,9 +78,6 @@ async function finish(db: Database, handover: Handover, card_ids: readonly strin
   }
   await execute(db, writes);
 }
-
-const changedIds = (results: readonly OwnerResult[]): string[] =>
-  results.flatMap(({ before, after }) => (after === before ? [] : after.id));
 
 /** Finishes the handovers whose process has died, and forgets those that ended a while ago. */
 export async function finishAbandonedHandovers(db: Database): Promise<void> {
@@ -98,23 +104,20 @@ async function beginInTurn(
 
 /**
  * Takes, releases or assigns the cards with these ids, and the whole blocker of each. A page holds `OWNER_CHUNK`
- * ids at most. `onResults` is told of each page's cards, and of the other asks that were changed with them. An
- * assignment pings once, however many pages there are.
+ * ids at most. An assignment pings once, however many pages there are.
  */
 export async function changeOwners(
   db: Database,
   pages: Iterable<readonly string[]> | AsyncIterable<readonly string[]>,
   { change, readable }: { change: ScopedChange; readable: Grant },
-  onResults: (results: OwnerResult[], ids: readonly string[]) => void,
+  onResults?: OnResults,
 ): Promise<void> {
   const changed: string[][] = [];
   let handover: Handover | undefined;
   for await (const ids of pages) {
     if (handover) await finish(db, handover, []);
     handover = await beginInTurn(db, ids, change, readable);
-    const results = await carryOut(db, handover, ids);
-    changed.push(changedIds(results));
-    onResults(results, ids);
+    changed.push(await carryOut(db, handover, ids, onResults));
   }
   if (handover) await finish(db, handover, changed.flat());
 }

@@ -33,15 +33,15 @@ function snoozedAsksOf(owners: readonly string[], { causes, change }: Handover):
       AND c.cause = ANY(${arrayText(causes)}::text[]) AND ${granted(change.fleets, 'c.fleet')}`;
 }
 
-/** A former owner's snoozed asks go along, or they would bring that owner back when they woke. */
-export function asksToChange(db: Database, handover: Handover): Promise<string[]> {
-  return inSnapshot(db, async (tx) => {
-    const [waiting] = await select(tx, waitingAsksToChange(handover.causes, handover.change));
-    const formerOwners = [...new Set(waiting.flatMap(({ owner }) => owner ?? []))];
-    const [snoozed] =
-      formerOwners.length > 0 ? await select(tx, snoozedAsksOf(formerOwners, handover)) : [[]];
-    return [...waiting, ...snoozed].map(({ id }) => id);
-  });
+/**
+ * A former owner's snoozed asks go along, or they would bring that owner back when they woke. There is no time
+ * limit, since a handover that has begun must end.
+ */
+export async function asksToChange(db: Database, handover: Handover): Promise<string[]> {
+  const [waiting] = await select(db, waitingAsksToChange(handover.causes, handover.change));
+  const formerOwners = [...new Set(waiting.flatMap(({ owner }) => owner ?? []))];
+  const [snoozed] = formerOwners.length > 0 ? await select(db, snoozedAsksOf(formerOwners, handover)) : [[]];
+  return [...waiting, ...snoozed].map(({ id }) => id);
 }
 
 /** The waiting asks that the handover's owner has, whichever process gave them. */

@@ -29,7 +29,7 @@ export async function spreadOwner(
   const fleets = sharedFleets(grant, fleetsWith(person.roles, 'responder'));
   const change = { owner: person.name, by: caller.name, at: new Date().toISOString(), fleets };
   const id = await firstAskToChange(db, cause, change);
-  if (id) await changeOwners(db, [[id]], { change, readable: grant }, () => undefined);
+  if (id) await changeOwners(db, [[id]], { change, readable: grant });
 }
 
 /** Goes through an ask that needs the change, so that of two who race for a blocker, the second finds it taken. */

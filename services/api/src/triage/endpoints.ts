@@ -5,7 +5,7 @@ import {
   routes,
   type TriageAction,
 } from '@agent-center/contracts';
-import { isOwnerAction, type Refusal, TRIAGE_ACTIONS } from '@agent-center/contracts/lifecycle';
+import { isOwnerAction, type TriageRefusal, TRIAGE_ACTIONS } from '@agent-center/contracts/lifecycle';
 import { type Endpoint, Problem } from '@agent-center/runtime';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
@@ -14,7 +14,7 @@ import { withOwnerNamed } from '../owners/owner-filter.ts';
 import { fleetsToActIn, refuseMissingCard } from './responder.ts';
 import { summarise, triageBy, triageCards, type Triaged, triageMatching, undoCards } from './triage.ts';
 
-const CONFLICTS: Partial<Record<Refusal, string>> = {
+const CONFLICTS: Record<TriageRefusal, string> = {
   unseen: 'The card has fired again since you saw it. Read it again, then retry with its new count.',
   archived: 'An archived card cannot be snoozed. Unarchive it first.',
   'group-open': 'A newer card of this group is open. Archive that one first, or work on it instead.',
@@ -45,7 +45,7 @@ export function triageEndpoints(context: ApiContext): Endpoint[] {
       triageBy(caller, action, body?.until),
     );
     if (!result) return refuseMissingCard(db, caller, params.id);
-    if (result.refusal) throw new Problem('conflict', CONFLICTS[result.refusal] ?? result.refusal);
+    if (result.refusal) throw new Problem('conflict', CONFLICTS[result.refusal]);
     return { status: 200, body: result.card };
   }
 

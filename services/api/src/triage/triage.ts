@@ -9,7 +9,7 @@ import {
   type TriageAction,
   type Undo,
 } from '@agent-center/contracts';
-import { type Refusal, type Triage, triaged, undone } from '@agent-center/contracts/lifecycle';
+import { type TriageRefusal, type Triage, triaged, undone } from '@agent-center/contracts/lifecycle';
 import { Problem } from '@agent-center/runtime';
 import {
   allows,
@@ -40,7 +40,7 @@ export interface Triaged {
   card: Card;
   /** Set if the card changed. */
   undo?: Undo;
-  refusal?: Refusal;
+  refusal?: TriageRefusal;
 }
 
 export interface TriageScope {
@@ -77,12 +77,12 @@ function reopensTakenGroup(draft: Draft, card: StoredCard, next: StoredCard): bo
 interface Applied {
   before: StoredCard;
   after: StoredCard;
-  refusal?: Refusal;
+  refusal?: TriageRefusal;
   /** Whether the action itself changed the owner. A card that joins a blocker can also get one as it is saved. */
   isOwnerChange?: boolean;
 }
 
-function apply(draft: Draft, before: StoredCard, next: StoredCard | Refusal): Applied {
+function apply(draft: Draft, before: StoredCard, next: StoredCard | TriageRefusal): Applied {
   if (typeof next === 'string') return { before, after: before, refusal: next };
   if (reopensTakenGroup(draft, before, next)) return apply(draft, before, 'group-open');
   return {
@@ -101,7 +101,7 @@ function toTriaged({ before, after, refusal, isOwnerChange }: Applied): Triaged 
 async function changeEach<Each extends Target>(
   { db, grant }: TriageScope,
   targets: readonly Each[],
-  change: (card: StoredCard, target: Each) => StoredCard | Refusal,
+  change: (card: StoredCard, target: Each) => StoredCard | TriageRefusal,
   isUndo = false,
 ): Promise<Applied[]> {
   const ids = targets.map(({ id }) => id);
