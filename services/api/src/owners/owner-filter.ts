@@ -1,7 +1,6 @@
-import { NO_OWNER } from '@agent-center/contracts';
+import { matchName, NO_OWNER, shortNameOf } from '@agent-center/contracts';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
-import { matchName, shortNameOf } from '../people/match-name.ts';
 import { isMe, peopleWithAccess, resolvePerson } from '../people/resolve-person.ts';
 
 async function ownerNamed(
