@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { describe, expect } from 'vitest';
 import { axeFindings } from '../support/browser.ts';
+import { startPagerDuty } from '../support/pagerduty.ts';
 import { lacks } from '../support/programs.ts';
 import { startDevice, startReceiver } from '../support/receiver.ts';
 import { ask, inboxOf, test } from './inbox-page.ts';
@@ -45,6 +46,26 @@ describe.skipIf(lacks('chromium'))('pings', () => {
     await page.getByRole('menuitem', { name: 'Delete' }).click();
     await button('Delete').click();
     await page.getByText('Nothing is forwarded').waitFor();
+  });
+
+  test('an admin adds PagerDuty for escalations only, and confirms its test', async ({ visit, admin }) => {
+    const { url, routing_key, statuses } = await startPagerDuty();
+    const page = await visit('/forwarding');
+    const { button, says } = inboxOf(page);
+    await button('Add a destination').click();
+    await page.getByRole('radio', { name: 'PagerDuty' }).click();
+    await page.getByLabel('Address').fill(url);
+    await page.getByLabel('Integration key').fill(routing_key);
+    await page.getByLabel('Name').fill('On call');
+    await page.getByLabel('Escalations only').check();
+    await button('Add destination').click();
+    await page.getByRole('listitem').getByText('Escalations only').waitFor();
+    await button('Test On call').click();
+    await button('Send the test').click();
+
+    await says('The test was sent');
+    await expect.poll(statuses).toEqual(['resolved']);
+    await admin.delete(`/destinations/${(await admin.get('/destinations')).body.items[0].id}`).expect(204);
   });
 
   test('a browser turns push on, sets quiet hours, and its service worker shows what the server sent', async ({

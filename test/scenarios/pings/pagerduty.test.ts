@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { ask, hire } from '../../support/blockers.ts';
 import { startPagerDuty } from '../../support/pagerduty.ts';
+import { query } from '../../support/postgres.ts';
 import { test } from '../../support/scenario.ts';
 
 async function pageWith(admin, fleet, fields = {}) {
@@ -92,6 +93,38 @@ test('after an outage, nobody is paged for an ask that ended meanwhile', async (
 
   await expect.poll(log).toMatchObject([{ status: 'sent' }, { status: 'failed' }]);
   expect(incidents).toEqual([]);
+});
+
+test('a summary that a worker of an older release wrote becomes an incident for its ask', async ({
+  site,
+  admin,
+  fleet,
+  agent,
+}) => {
+  const card = await agent.reports(ask('Choose a region'));
+  const { record, incidents } = await pageWith(admin, fleet);
+  const content = {
+    kind: 'summary',
+    title: '1 new card',
+    text: '',
+    priority: 'high',
+    path: '/',
+    count: 1,
+    cards: [card],
+  };
+  await query(
+    site.databaseUrl,
+    `WITH ping AS (INSERT INTO pings VALUES (gen_random_uuid(), $1, $2, 'pending', 0, NULL, now()) RETURNING id),
+       earlier AS (UPDATE destinations SET created_at = '2000-01-01' WHERE id = $1)
+     INSERT INTO notices (destination_id, card_id, episode, priority, ping_id) SELECT $1, $3, '2999-01-01', 4, id FROM ping`,
+    [record.id, content, card.id],
+  );
+  // A test wakes the worker's search for pending pings.
+  await admin.post(`/destinations/${record.id}/test`).expect(200);
+
+  await expect
+    .poll(() => incidents.map(({ trigger }) => trigger.payload.summary).sort())
+    .toEqual(['A test from Agent Center', `${agent.record.name}: Choose a region`]);
 });
 
 test('a test resolves the incident that it opens, and names a wrong key', async ({ admin, fleet }) => {

@@ -2,7 +2,7 @@ import type { Ping } from '@agent-center/contracts';
 import type { NewEntry } from '@agent-center/store';
 import { type Attempt, deleteDestinations, type PendingPing, setGoneAt } from '@agent-center/store/pings';
 import { deliver, type Deliverer } from './deliver.ts';
-import { isOutdatedTrigger, trackTestIncident, withdrawIfUntracked } from './incidents/attempt-event.ts';
+import { dropIfOutdated, trackTestIncident, withdrawIfUntracked } from './incidents/attempt-event.ts';
 
 /** Each wait is twice the one before, so this many attempts span a little over an hour. */
 const RETRIES = { maxAttempts: 13, maxBackoffMs: 3_600_000 };
@@ -34,7 +34,7 @@ export async function attemptPing(sender: Sender, ping: PendingPing): Promise<At
   const { db } = sender;
   const { id, kind, gone_at } = ping.destination;
   if (await withdrawIfUntracked(db, ping)) return undefined;
-  if (await isOutdatedTrigger(db, ping)) {
+  if (await dropIfOutdated(db, ping)) {
     const detail = 'It was not tried again, because someone dealt with the ask meanwhile';
     await sender.record({ id: ping.id, status: 'failed', detail, entries: entriesOf(ping, 'failed') });
     return { status: 'failed', waitMs: 0 };

@@ -22,9 +22,15 @@ export async function withdrawIfUntracked(db: Database, ping: PendingPing): Prom
 }
 
 /** A trigger that is still being tried must not page anyone for an ask that has been dealt with meanwhile. */
-export async function isOutdatedTrigger(db: Database, { content, attempts }: PendingPing): Promise<boolean> {
+export async function dropIfOutdated(db: Database, { content, attempts }: PendingPing): Promise<boolean> {
   if (content.incident?.action !== 'trigger' || attempts === 0) return false;
-  return (await listUnattendedAskIds(db, content.incident.id, 1)).length === 0;
+  const { id } = content.incident;
+  if ((await listUnattendedAskIds(db, id, 1)).length > 0) return false;
+  // PagerDuty may never have heard of it, so it must be triggered if its ask is released before the next event.
+  await withPingsLock(db, (tx) =>
+    tx.incident.updateMany({ where: { id }, data: { is_requested: true, is_due: true } }),
+  );
+  return true;
 }
 
 /** A test opens a real incident. Stored with no asks, it is resolved like any other. */

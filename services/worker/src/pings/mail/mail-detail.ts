@@ -20,9 +20,10 @@ const CERTIFICATE_CURES = {
   dates: "The mail server's certificate is out of date. Renew it, or check the workers' clock.",
 };
 
-function cureFor({ code, originalCode, command, recipient }: MailError): string {
+function cureFor({ code, originalCode, command, recipient, response = '' }: MailError): string {
   const fault = certificateFault({ code: originalCode ?? code });
   if (fault) return CERTIFICATE_CURES[fault];
+  if (/^530.*STARTTLS/is.test(response)) return 'The mail server needs STARTTLS. Unset SMTP_STARTTLS.';
   if (code === 'EAUTH' || code === 'ENOAUTH')
     return 'The mail server refused the login. Check the user in SMTP_URL, and SMTP_PASSWORD.';
   if (code === 'ETLS' || /^(EPROTO$|ERR_SSL_)/.test(originalCode ?? ''))
