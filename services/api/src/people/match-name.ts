@@ -1,1 +1,0 @@
-export { matchName, shortNameOf } from '@agent-center/contracts';
