@@ -1,4 +1,4 @@
-// npm run bench [-- posting history live fairness workers rules blockers awareness startup]
+// npm run bench [-- posting history live fairness workers rules blockers escalation awareness startup]
 //               [--seconds N] [--rounds N] [--cards N] [--asks N] [--flood TEXT]
 // npm run bench -- --against FOLDER [--seconds N] [--rounds N]
 import { cpus, totalmem } from 'node:os';
@@ -8,6 +8,7 @@ import type { Defer, Options } from './feed.ts';
 import { measureAwareness } from './measures/awareness.ts';
 import { measureBlockers } from './measures/blockers.ts';
 import { comparePosting } from './measures/compare.ts';
+import { measureEscalation } from './measures/escalation.ts';
 import { measureFairness } from './measures/fairness.ts';
 import { measureHistory } from './measures/history.ts';
 import { measureLive } from './measures/live.ts';
@@ -24,6 +25,7 @@ const MEASURES = {
   workers: measureWorkers,
   rules: measureRules,
   blockers: measureBlockers,
+  escalation: measureEscalation,
   awareness: measureAwareness,
   startup: measureStartup,
 };
