@@ -4,12 +4,13 @@ import { axeFindings, PHONE } from '../support/browser.ts';
 import { lacks } from '../support/programs.ts';
 import { ask, asks, inboxOf, postMany, test } from './inbox-page.ts';
 
-/** The page of a blocker that has ended asks where it went, and the server may not know it. */
+/** The page of a blocker that has ended asks where it went, or for its timeline, and the server may not know it. */
 const ENDED = { expectedErrors: /status of 404 .*\/blockers\// };
 
 const addAgents = (admin: Admin, count: number, fields = {}) =>
   Promise.all(Array.from({ length: count }, () => admin.addAgent(fields)));
 const titlesIn = (admin: Admin) => async () => (await admin.cards()).map(({ title }) => title);
+const membersIn = (pane) => pane.locator('section', { hasText: 'triaged as one' }).getByRole('listitem');
 const linksIn = (within) =>
   within.locator('a[target]').evaluateAll((all) => all.map((a) => a.getAttribute('href')));
 
@@ -85,7 +86,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     await agent.reports(ask('Choose a region'));
     for (const each of agents.slice(0, 2)) await each.reports(ask('The token expired'));
     await Promise.all(agents.slice(2).map((each) => each.reports(ask('The token expired'))));
-    const page = await visit();
+    const page = await visit('/', ENDED);
     const inbox = inboxOf(page);
     await inbox.shows('The token expired', 'Choose a region');
     await inbox.rows.getByText('60 agents').waitFor();
@@ -175,7 +176,8 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
       .getByRole('dialog')
       .getByText(/^\s*Matches/)
       .waitFor();
-    const valueOf = (label: string) => page.getByRole('dialog').getByLabel(label).inputValue();
+    const valueOf = (label: string) =>
+      page.getByRole('dialog').getByLabel(label, { exact: true }).inputValue();
     expect([await valueOf('Fleet'), await valueOf('Type')]).toEqual(['', 'input.needed']);
 
     await page.goto(new URL('/?fleet=shop', page.url()).href);
@@ -235,7 +237,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     await asks(agent, 'Behind');
     await postMany(agent, 700, (n) => ask(`Shard ${n}`, { blocked_on: 'warehouse' }));
     await other.reports(ask('Report', { blocked_on: 'warehouse' }));
-    const page = await visit('/activity');
+    const page = await visit('/activity', ENDED);
     const { shows, press, says, row, pane, button } = inboxOf(page);
     await page.getByText('Live', { exact: true }).waitFor();
     let pages = 0;
@@ -246,7 +248,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     expect(pages).toBe(2);
 
     await press('j');
-    await expect.poll(() => pane.getByRole('listitem').count()).toBe(50);
+    await expect.poll(() => membersIn(pane).count()).toBe(50);
     await button('Show more').click();
     await pane.getByText('Shard 99', { exact: true }).waitFor();
     await pane.getByRole('article').focus();
@@ -315,7 +317,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     const page = await visit(`/?card=blocker-${cause}`, { ...PHONE, ...ENDED });
     const { pane, reads, button } = inboxOf(page);
     await reads('signing key');
-    await expect.poll(() => pane.getByRole('listitem').count()).toBe(2);
+    await expect.poll(() => membersIn(pane).count()).toBe(2);
     expect(await pane.getByRole('article').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
     expect(await axeFindings(page)).toEqual([]);
 
