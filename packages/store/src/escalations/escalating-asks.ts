@@ -51,6 +51,23 @@ function without(rows: readonly Row[], others: readonly Row[]): Row[] {
   return rows.filter((row) => !others.some((other) => isSame(row, other)));
 }
 
+/**
+ * Asking for the next entry in the order of the primary key forces a lookup there. Given an equality, a plan can
+ * use the index by time, in which all the asks of a blocker have one value.
+ */
+function deleteRows(rows: readonly Row[]): Sql {
+  const keyIn = (name: string): Sql =>
+    raw(
+      Object.keys(COLUMNS)
+        .map((column) => `${name}.${column}`)
+        .join(),
+    );
+  return sql`
+    DELETE FROM escalating_asks e USING ${table(rows, COLUMNS)} gone, LATERAL (
+      SELECT ctid, * FROM escalating_asks n WHERE (${keyIn('n')}) >= (${keyIn('gone')}) ORDER BY ${keyIn('n')} LIMIT 1
+    ) found WHERE e.ctid = found.ctid AND (${keyIn('found')}) = (${keyIn('gone')})`;
+}
+
 /** Keeps the table in step with the cards. Its rows belong to their agents, so this needs no other lock. */
 export function saveEscalatingAsks(changes: readonly Change[]): Sql[] {
   const moves = changes.map(({ before, after }) => ({ was: rowsOf(before), is: rowsOf(after) }));
@@ -58,14 +75,7 @@ export function saveEscalatingAsks(changes: readonly Change[]): Sql[] {
   const gone = moves.flatMap(({ was, is }) => without(was, is));
   const writes: Sql[] = [];
   if (come.length > 0) writes.push(insertInto('escalating_asks', come, COLUMNS));
-  if (gone.length > 0) {
-    writes.push(sql`
-      DELETE FROM escalating_asks e USING ${table(gone, COLUMNS)} gone, LATERAL (
-        SELECT ctid FROM escalating_asks
-        WHERE (cause, fleet, due_at, escalation_id, card_id)
-          = (gone.cause, gone.fleet, gone.due_at, gone.escalation_id, gone.card_id) LIMIT 1
-      ) found WHERE e.ctid = found.ctid`);
-  }
+  if (gone.length > 0) writes.push(deleteRows(gone));
   return writes;
 }
 
@@ -97,7 +107,8 @@ export function peersOf(topics: readonly Topic[], changedIds: readonly string[])
       EXISTS (SELECT FROM blockers WHERE cause = topic.cause OFFSET 0) AS is_blocker
     FROM ${topicsTable(topics)}, LATERAL (
       SELECT c.agent_id, c.escalation_runs FROM escalating_asks e, ${WAITING_CARD}
-      WHERE ${OF_TOPIC} AND e.card_id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[])) LIMIT 1
+      WHERE ${OF_TOPIC} AND e.card_id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[]))
+      ORDER BY e.fleet, e.due_at LIMIT 1
     ) peer`;
 }
 
