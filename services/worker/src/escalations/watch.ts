@@ -12,7 +12,7 @@ const STEPS_PER_ROUND = 200;
 const MIN_STEPS_PER_FLEET = 10;
 
 /** While posts are queued, a fleet with many steps due rests this many times as long as it worked. */
-const REST_RATIO = 15;
+const REST_RATIO = 19;
 const MAX_REST_MS = 5000;
 const REST_AFTER_FAILURE_MS = 2000;
 
