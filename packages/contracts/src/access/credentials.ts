@@ -85,25 +85,25 @@ export const RoleName = z.preprocess(
   z.enum(ROLES),
 );
 
+/** The keys are normalised here because a record would let the last of two spellings of one fleet win unnoticed. */
+function withFleetNames(sent: unknown, { issues }: z.core.ParsePayload): unknown {
+  if (!isRecord(sent)) return sent;
+  const entries = Object.entries(sent).map(([key, role]): [string, unknown] => [
+    key.trim() === EVERY_FLEET ? EVERY_FLEET : (FleetName.safeParse(key).data ?? ''),
+    role,
+  ]);
+  const names = new Set(entries.map(([name]) => name));
+  const refuse = (message: string): number => issues.push({ code: 'custom', input: sent, message });
+  if (entries.length === 0 || entries.length > MAX_FLEETS_PER_VIEWER)
+    refuse(`Name 1 to ${MAX_FLEETS_PER_VIEWER} fleets, as in {"payments": "responder", "*": "reader"}.`);
+  else if (names.has(''))
+    refuse('Each key must be the name of a fleet, such as "payments", or "*" for every fleet.');
+  else if (names.size < entries.length) refuse('Name each fleet once.');
+  return Object.fromEntries(entries);
+}
+
 const SentRoles = z
-  .preprocess(
-    (sent, { issues }) => {
-      const keys = isRecord(sent) ? Object.keys(sent) : [EVERY_FLEET];
-      const names = keys.map((key) =>
-        key.trim() === EVERY_FLEET ? EVERY_FLEET : FleetName.safeParse(key).data,
-      );
-      const refuse = (message: string): number => issues.push({ code: 'custom', input: sent, message });
-      if (names.length === 0 || names.length > MAX_FLEETS_PER_VIEWER)
-        refuse(`Name 1 to ${MAX_FLEETS_PER_VIEWER} fleets, as in {"payments": "responder", "*": "reader"}.`);
-      else if (names.includes(undefined))
-        refuse('Each key must be the name of a fleet, such as "payments", or "*" for every fleet.');
-      else if (new Set(names).size < names.length) refuse('Name each fleet once.');
-      else if (isRecord(sent))
-        return Object.fromEntries(Object.values(sent).map((role, at) => [names[at], role]));
-      return sent;
-    },
-    z.record(z.string(), RoleName),
-  )
+  .preprocess(withFleetNames, z.record(z.string(), RoleName))
   .refine(
     (roles) =>
       Object.values(roles).every(
