@@ -4,6 +4,7 @@ import { type Endpoint, Problem } from '@agent-center/runtime';
 import {
   addViewer,
   audited,
+  forgetSeen,
   listViewers,
   lockViewer,
   revokeViewer,
@@ -14,10 +15,18 @@ import {
 import { deleteDestinations, setDeviceFleets } from '@agent-center/store/pings';
 import { idOfViewer, type Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
+import { releaseLostAsks } from '../people/lost-asks.ts';
 import { administersAll, requireGrantable, requireLockedViewer, requireRoom } from './permissions.ts';
 import { rolesAfterChange, rolesOfNewViewer } from './sent-roles.ts';
 
-export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
+export function viewerEndpoints(context: ApiContext): Endpoint[] {
+  const { on, db, wakeups } = context;
+
+  async function afterAccessChanged(caller: Reader, label: string): Promise<void> {
+    await releaseLostAsks(context, idOfViewer(label.normalize()), caller.name);
+    wakeups.publish('credentials', null);
+  }
+
   /** Rotates or revokes a viewer's token. Whoever held the old token also loses their streams and devices. */
   async function invalidateToken<Result>(
     caller: Reader,
@@ -34,7 +43,7 @@ export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
       },
       ({ viewer }) => ({ by: caller.name, action, target: viewer.label, fleets: viewer.fleets }),
     );
-    wakeups.publish('credentials', null);
+    await afterAccessChanged(caller, label);
     return result;
   }
 
@@ -60,6 +69,7 @@ export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
               'conflict',
               'A viewer has that label. Choose another, or revoke that one first.',
             );
+          if (earlier) await forgetSeen(tx, idOfViewer(label));
           await requireRoom(tx, caller, Object.keys(roles));
           return added;
         },
@@ -101,7 +111,7 @@ export function viewerEndpoints({ on, db, wakeups }: ApiContext): Endpoint[] {
                 fleets: fleetsOf(highestRoles(before.roles, roles)),
               },
       );
-      wakeups.publish('credentials', null);
+      await afterAccessChanged(caller, after.label);
       return { status: 200, body: after };
     }),
 
