@@ -40,11 +40,9 @@ export function planSteps(
   members: ReadonlyMap<string, Members>,
   now: string,
 ): StepPlan {
-  const [toSend, sent, moved] = [
-    [] as StepToSend[],
-    new Map<string, SentStep>(),
-    new Map() as StepPlan['moved'],
-  ];
+  const toSend: StepToSend[] = [];
+  const sent = new Map<string, SentStep>();
+  const moved: StepPlan['moved'] = new Map();
   // Another replica's clock can be a little ahead, and the asks that it let join were in this step too.
   const sent_at = due.reduce((at, { run }) => (run.joined_at > at ? run.joined_at : at), now);
   for (const each of due) {
