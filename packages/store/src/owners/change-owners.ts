@@ -6,7 +6,6 @@ import { changeCards } from '../feed/change-cards.ts';
 import { allows, type Grant } from '../grant.ts';
 import { findPerson } from '../people/known-people.ts';
 import { addressPings } from '../pings/address-pings.ts';
-import { execute } from '../sql.ts';
 import { asksHeldAfter, asksToChange } from './handover-asks.ts';
 import {
   beginHandover,
@@ -67,7 +66,7 @@ async function carryOut(
   return changed;
 }
 
-/** Ends the handover, and in the same statement pings whoever has been given these asks by somebody else. */
+/** Ends the handover, and in the same transaction pings whoever has been given these asks by somebody else. */
 async function finish(db: Database, handover: Handover, card_ids: readonly string[]): Promise<void> {
   const { owner, by } = handover.change;
   const writes = [endHandover(handover)];
@@ -76,7 +75,7 @@ async function finish(db: Database, handover: Handover, card_ids: readonly strin
     const reason = { kind: 'assigned', by, to: owner } as const;
     if (person) writes.push(addressPings([{ to: { person }, card_ids, reason }], new Date().toISOString()));
   }
-  await execute(db, writes);
+  await db.$transaction(writes.map((write) => db.$executeRaw(write)));
 }
 
 /** Finishes the handovers whose process has died, and forgets those that ended a while ago. */

@@ -16,7 +16,7 @@ export function undoOf(before: Card, after: Card): Undo {
   return { id: after.id, version: after.version, checksum: checksumOf(after), ...marksOf(before) };
 }
 
-/** Like `undoOf`, for a change of owner. It has the marks too, so that an older replica accepts it and changes nothing. */
+/** Like `undoOf`, for a change of owner. It has the marks too, so that an older replica accepts it and does no harm. */
 export function ownerUndoOf(before: Card, after: Card): Undo {
   return { ...undoOf(before, after), checksum: ownerChecksumOf(after), owner: before.owner };
 }
