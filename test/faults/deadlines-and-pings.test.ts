@@ -106,20 +106,20 @@ describe.skipIf(lacks('postgres', 'redis-server'))('deadlines and pings, with tw
   }) => {
     const sql = (text, values = []) => query(own.site.databaseUrl, text, values);
     const hook = await stepReceiver(own.admin, fleet);
-    const resolved = await agent.reports({ ...URGENT, title: 'May I go on?' });
-    // So many that the blocker comes due in several transactions, which the two workers race for.
-    for (const each of await hire(own.admin, fleet, 3))
-      await each.postsBatch(distinctPosts(100, () => ({ ...URGENT, blocked_on: fleet }))).expect(200);
+    await escalate(own.admin, { match: { fleet }, steps: [{ after: 0, destination: hook.id }] });
 
     async function crashInMidStep() {
-      const adding = escalate(own.admin, { match: { fleet }, steps: [{ after: 0, destination: hook.id }] });
+      const first = await agent.reports({ ...URGENT, title: 'May I go on?' });
+      // So many that the blocker comes due in several transactions, which the two workers race for.
+      const asks = distinctPosts(100, () => ({ ...URGENT, blocked_on: fleet }));
+      for (const each of await hire(own.admin, fleet, 3)) await each.postsBatch(asks).expect(200);
       await expect
         .poll(() => sql(`SELECT FROM pg_locks WHERE NOT granted AND relation = 'sent_steps'::regclass`))
         .not.toEqual([]);
       await kill(own.workers);
-      return [adding];
+      return first;
     }
-    await Promise.all(await whileWritesStall(own.site.databaseUrl, crashInMidStep, 'sent_steps'));
+    const resolved = await whileWritesStall(own.site.databaseUrl, crashInMidStep, 'sent_steps');
     // The step was due before any of this was sent.
     const filler = Array(100).fill({ type: 'job.done', title: 'Filler', body: 'x'.repeat(4000) });
     for (let batch = 0; batch < 6; batch++) await agent.postsBatch(filler).set('prefer', 'respond-async');
