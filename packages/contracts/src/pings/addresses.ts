@@ -36,4 +36,4 @@ export const MailAddresses = z.preprocess(
     )
     .min(1)
     .max(MAX_RECIPIENTS),
-);
+) as z.ZodType<string[], string | string[]>;

@@ -24,7 +24,12 @@ test.for([
   ['addDestination', { ...hook, fleet: 'team0' }, 'fleet', 'Did you mean "match.fleet"?'],
   ['addDestination', { ...hook, match: { fleets: ['a'] } }, 'match', 'Did you mean "fleet"?'],
   ['addDestination', { ...hook, minPriority: 'high' }, 'minPriority', 'Did you mean "min_priority"?'],
-  ['changeDestination', { url: hook.url }, 'url', 'Send only these: name, match, min_priority.'],
+  [
+    'changeDestination',
+    { url: hook.url },
+    'url',
+    'Send only these: name, match, min_priority, escalations_only, to.',
+  ],
   ['registerDevice', { ...device, fleets: ['a'] }, 'fleets', 'Did you mean "match.fleet"?'],
   [
     'changeDevice',
@@ -70,7 +75,8 @@ test.for([
   ['listDevices', 'changeDevice'],
 ])('an item of %s can be sent back to %s', ([list, change]) => {
   const { shape } = routes[list].responses[200].schema.shape.items.element;
-  const item = Object.fromEntries(Object.keys(shape).map((name) => [name, 'as listed']));
+  const editable = { escalations_only: false, to: ['on-call@example.com'] };
+  const item = Object.fromEntries(Object.keys(shape).map((name) => [name, editable[name] ?? 'as listed']));
   const edits = { match: {}, min_priority: 'high', quiet_hours: null };
   expect(errorsOf(change, { ...item, ...edits })).toBeUndefined();
 });
