@@ -10,7 +10,7 @@ import { measureBlockers } from './measures/blockers.ts';
 import { comparePosting } from './measures/compare.ts';
 import { measureEscalation } from './measures/escalation.ts';
 import { measureFairness } from './measures/fairness.ts';
-import { measureHistory } from './measures/history.ts';
+import { measureHistory, measurePruning } from './measures/history.ts';
 import { measureLive } from './measures/live.ts';
 import { measurePosting } from './measures/posting.ts';
 import { measureRules } from './measures/rules.ts';
@@ -20,6 +20,7 @@ import { measureWorkers } from './measures/workers.ts';
 const MEASURES = {
   posting: measurePosting,
   history: measureHistory,
+  pruning: measurePruning,
   live: measureLive,
   fairness: measureFairness,
   workers: measureWorkers,

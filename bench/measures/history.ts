@@ -174,10 +174,8 @@ async function measureHardReads(sizes: number[], defer: Defer): Promise<void> {
   for (const { cluster } of histories) await Promise.all(cluster.servers.map((server) => server.stop()));
 }
 
-async function measurePruning(
-  { cards, cluster, feed }: History,
-  { seconds, rounds }: Options,
-): Promise<void> {
+export async function measurePruning({ cards, seconds, rounds }: Options, defer: Defer): Promise<void> {
+  const { cluster, feed } = await startHistory(cards, writeHistory, ['rare'], defer);
   progress('pruning while posting');
   await cluster.workers[0].start();
   const tokens = await feed.addAgents(20);
@@ -219,8 +217,5 @@ export async function measureHistory(options: Options, defer: Defer): Promise<vo
   await measureHardReads([SMALL, options.cards], defer);
   const start = (cards: number): Promise<History> =>
     startHistory(cards, writeHistory, ['fleet-3', 'rare'], defer);
-  const [small, large] = [await start(SMALL), await start(options.cards)];
-  await measureReads([small, large]);
-  await Promise.all(small.cluster.servers.map((server) => server.stop()));
-  await measurePruning(large, options);
+  await measureReads([await start(SMALL), await start(options.cards)]);
 }
