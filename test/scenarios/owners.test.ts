@@ -201,8 +201,12 @@ describe('a blocker', () => {
 
     await alice.triages(first, 'take').expect(200);
     await agent.reports(keyed(post, 'c'));
-
     expect(await ownersOf(alice)).toEqual([null, null, alice.name]);
+
+    const { undo } = await bulk(alice, { action: 'release', ids: [first.id], undoable: true });
+    await agent.reports(keyed(post, 'd'));
+    await bulk(alice, { action: 'undo', undo });
+    expect(await ownersOf(alice)).toEqual([null, null, null, alice.name]);
   });
 
   test('leaves an ask unowned where its owner may not respond', async ({
@@ -306,14 +310,16 @@ describe('in bulk', () => {
     const [a, b, c] = await hire(admin, fleet, 3);
     const card = await a.reports(onVpn);
     await b.reports(onVpn);
+    await c.reports({ group_key: 'activity-at-first' });
     const { undo, items } = await bulk(alice, { action: 'take', ids: [card.id], undoable: true });
     await alice.triages(card, 'read').expect(200);
     for (const agent of [b, c]) await agent.reports(onVpn);
+    await c.reports(keyed(onVpn, 'activity-at-first'));
 
     await bulk(alice, { action: 'undo', undo });
 
     expect(items).toMatchObject([{ id: card.id, owner: alice.name }]);
-    expect(await ownersOf(alice)).toEqual([null, null, null]);
+    expect(await ownersOf(alice)).toEqual([null, null, null, null]);
     expect(await idsOf(alice, { unread: true })).not.toContain(card.id);
   });
 

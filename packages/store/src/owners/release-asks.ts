@@ -1,5 +1,6 @@
 import { ownerChanged } from '@agent-center/contracts/lifecycle';
 import { CARD_OF_ASK, partsOf } from '../blockers/blocker-queries.ts';
+import { areBlocker } from '../blockers/parts.ts';
 import type { Database } from '../database.ts';
 import { bucketNumber, BUCKETS } from '../feed/buckets.ts';
 import { changeCardsWhere } from '../feed/change-cards.ts';
@@ -66,16 +67,29 @@ export async function listOwners(db: Database): Promise<string[]> {
 
 export interface UndoneHandover extends Pick<ScopedChange, 'owner' | 'by' | 'fleets'> {
   cause: string;
+  /** An ask that the undone action had changed. */
+  cardId: string;
   /** The owner whom the undone action had given the blocker. */
   undoneOwner: string | null;
   /** The feed's version at that action. Ids are taken from versions, so later cards have higher ones. */
   version: number;
 }
 
-function laterAsksOf({ cause, fleets, undoneOwner, version }: UndoneHandover): Sql {
+/** The id of the timeline entry in which the undone action gave its ask an owner. A release has none. */
+function entryOf({ cardId, undoneOwner }: UndoneHandover): Sql {
+  return sql`(
+    SELECT max(id) FROM timeline_entries WHERE card_id = ${cardId}::bigint AND detail->'undo' IS NULL
+      AND CASE kind WHEN 'taken' THEN by WHEN 'assigned' THEN detail->>'to' END = ${undoneOwner}::text)`;
+}
+
+/** An older card can join too, as when an agent's activity turns into an ask. Only its timeline says when it did. */
+function laterAsksOf(undone: UndoneHandover): Sql {
+  const { cause, fleets, undoneOwner, version } = undone;
+  const hasInherited = sql`EXISTS (
+    SELECT FROM timeline_entries e WHERE e.card_id = w.card_id AND e.kind = 'inherited' AND e.id > ${entryOf(undone)} OFFSET 0)`;
   return sql`
     SELECT c.id FROM waiting_asks w, ${CARD_OF_ASK}
-    WHERE w.cause = ${cause} AND ${granted(fleets, 'w.fleet')} AND w.card_id > ${version}::bigint
+    WHERE w.cause = ${cause} AND ${granted(fleets, 'w.fleet')} AND (w.card_id > ${version}::bigint OR ${hasInherited})
       AND c.shelf BETWEEN 100 AND 199 AND c.owner IS NOT DISTINCT FROM ${undoneOwner}::text`;
 }
 
@@ -85,6 +99,7 @@ export async function undoForLaterAsks(db: Database, undone: readonly UndoneHand
   const [shared] = await select(db, partsOf(undone.map(({ cause }) => cause)));
   for (const cause of new Set(shared.map((part) => part.cause))) {
     const first = undone.find((each) => each.cause === cause);
-    if (first) await replaceOwners(db, laterAsksOf(first), first, true);
+    if (first && areBlocker(shared.filter((part) => part.cause === cause)))
+      await replaceOwners(db, laterAsksOf(first), first, true);
   }
 }

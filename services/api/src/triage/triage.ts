@@ -150,6 +150,7 @@ export async function undoCards(scope: TriageScope, undo: readonly Undo[], by: s
     const fleets = sharedFleets(scope.grant, fleetsOf(owner));
     return {
       cause,
+      cardId: id,
       owner,
       by,
       fleets,
