@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { ask, hire } from '../support/blockers.ts';
 import { ownServer } from '../support/own-server.ts';
 import { teamOn } from '../support/team.ts';
-import { pipeInto } from '../support/terminal.ts';
+import { jsonLines, pipeInto, startCommand } from '../support/terminal.ts';
 
 const own = ownServer();
 const test = teamOn(own);
@@ -19,6 +19,8 @@ test('a blocker is taken over, listed, assigned and released by the id that it h
   await own.admin.triages(last, 'take').expect(200);
   const run = (...args: string[]) => pipeInto(args, env);
   const me = inbox.record.label;
+  const watch = startCommand(['watch', '--owner', 'me', '--json'], env);
+  await expect.poll(() => watch.stderr).toContain('Watching');
 
   expect(await run('take', last.id)).toMatchObject({
     code: 1,
@@ -35,4 +37,9 @@ test('a blocker is taken over, listed, assigned and released by the id that it h
     owner: 'admin',
   });
   expect((await run('release', last.id, '--take-over')).stdout).toMatch(/^Nobody has blocker/);
+
+  await inbox.triages(await agents[0].reports(ask('The end')), 'take').expect(200);
+  await expect
+    .poll(() => jsonLines(watch.stdout).map(({ title, owner }) => `${title} ${owner}`))
+    .toEqual(['No route', 'No route', 'The end'].map((title) => `${title} viewer:${me}`));
 });

@@ -1,5 +1,5 @@
 import type { Card, Client } from '@agent-center/client';
-import { type Filter, matches } from './filter.ts';
+import { type Filter, matcherOf } from './filter.ts';
 
 const MAX_CAUGHT_UP = 10_000;
 
@@ -25,6 +25,7 @@ export async function* changedCards(
   filter: Filter,
   say: (line: string) => void,
 ): AsyncGenerator<Card, void> {
+  const matches = await matcherOf(client, filter);
   let seenUpTo: number | undefined;
   let lastFiredAt = new Date().toISOString();
   let isLive = false;
@@ -39,7 +40,7 @@ export async function* changedCards(
     if (!isLive) say(`Watching ${client.url}`);
     isLive = true;
     if (event === 'notification' && data.last_seen_at > lastFiredAt) lastFiredAt = data.last_seen_at;
-    if (event === 'notification' && matches(data, filter)) yield data;
+    if (event === 'notification' && matches(data)) yield data;
     if (event === 'reset') {
       const cause = data.unknown_id ? 'The server cannot resume the stream' : 'Too much changed at once';
       say(`${cause}. The open cards that fired follow; triage meanwhile is left out.`);

@@ -6,13 +6,13 @@ import { oneLine, printJson, printList } from '../common/output.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { changedCards } from './changes.ts';
 import { CARD_COLUMNS, ID_COLUMN, listOf, titleOf } from './columns.ts';
-import { type Filter, filterOf, ownerOption, statusOf, withFilterOptions } from './filter.ts';
+import { type Filter, filterOf, statusOf, withFilterOptions } from './filter.ts';
 
 interface WatchOptions extends TargetOptions, Filter {
   json?: boolean;
 }
 
-interface FeedOptions extends WatchOptions, Pick<FeedQuery, 'snoozed' | 'archived' | 'order' | 'owner'> {
+interface FeedOptions extends WatchOptions, Pick<FeedQuery, 'snoozed' | 'archived' | 'order'> {
   app?: string;
   search?: string;
   limit: number;
@@ -20,8 +20,8 @@ interface FeedOptions extends WatchOptions, Pick<FeedQuery, 'snoozed' | 'archive
 }
 
 function feed(options: FeedOptions): Promise<void> {
-  const { snoozed, archived, order, owner, app, search } = options;
-  const query = { ...filterOf(options), snoozed, archived, order, owner, source_app: app, q: search };
+  const { snoozed, archived, order, app, search } = options;
+  const query = { ...filterOf(options), snoozed, archived, order, source_app: app, q: search };
   const columns = options.ids ? { ...ID_COLUMN, ...CARD_COLUMNS } : CARD_COLUMNS;
   const list = (client: Client): Promise<void> =>
     printList((limit) => client.cards({ ...query, limit }), options, columns, 'No cards match.');
@@ -31,7 +31,6 @@ function feed(options: FeedOptions): Promise<void> {
 export function feedCommand(): Command {
   return withTargetOptions(
     withFilterOptions(new Command('feed').description('List cards, newest first'))
-      .addOption(ownerOption())
       .option('--app <name>', 'only those from this tool')
       .option('--search <text>', 'only those with this in the title, body or group key')
       .addOption(new Option('--snoozed', 'snoozed cards in place of open ones').conflicts('archived'))

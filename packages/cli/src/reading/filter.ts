@@ -1,11 +1,15 @@
-import type { Card, FeedQuery } from '@agent-center/client';
+import type { Card, Client, FeedQuery } from '@agent-center/client';
 import { stateOf } from '@agent-center/contracts/card-state';
-import { valueMatcherOf } from '@agent-center/contracts/feed-query';
+import { ME, NO_OWNER, valueMatcherOf } from '@agent-center/contracts/feed-query';
+import { matchName } from '@agent-center/contracts/match-name';
 import { type Command, Option } from 'commander';
 import { categoryOption, lowerCased, priorityOption } from '../common/arguments.ts';
 
 /** The filters that `feed` has the server apply, and that `watch` applies to each change. */
-export type Filter = Pick<FeedQuery, 'category' | 'priority' | 'agent' | 'fleet' | 'type' | 'tag' | 'unread'>;
+export type Filter = Pick<
+  FeedQuery,
+  'category' | 'priority' | 'agent' | 'fleet' | 'type' | 'tag' | 'unread' | 'owner'
+>;
 
 export function withFilterOptions(command: Command): Command {
   return command
@@ -20,7 +24,8 @@ export function withFilterOptions(command: Command): Command {
     .option('--agent <slug>', "only this agent's", lowerCased)
     .option('--fleet <fleet>', "only this fleet's", lowerCased)
     .option('--type <type>', 'only this type', lowerCased)
-    .option('--tag <tag>', 'only those with this tag', lowerCased);
+    .option('--tag <tag>', 'only those with this tag', lowerCased)
+    .addOption(ownerOption());
 }
 
 export function ownerOption(): Option {
@@ -30,8 +35,8 @@ export function ownerOption(): Option {
   );
 }
 
-export function filterOf({ category, priority, agent, fleet, type, tag, unread }: Filter): Filter {
-  return { category, priority, agent, fleet, type, tag, unread };
+export function filterOf({ category, priority, agent, fleet, type, tag, unread, owner }: Filter): Filter {
+  return { category, priority, agent, fleet, type, tag, unread, owner };
 }
 
 export function statusOf(card: Card): 'unread' | 'read' | 'snoozed' | 'archived' {
@@ -40,7 +45,18 @@ export function statusOf(card: Card): 'unread' | 'read' | 'snoozed' | 'archived'
   return card.read_at ? 'read' : 'unread';
 }
 
+async function ownerMatcherOf(client: Client, typed: string): Promise<(card: Card) => boolean> {
+  // The stream takes no filter, so a list has the server refuse a name that is nobody's, or several people's.
+  await client.cards({ owner: typed, limit: 1 }).next();
+  const word = typed.trim().toLowerCase();
+  if (word === NO_OWNER) return ({ category, owner }) => category === 'attention' && !owner;
+  const name = [ME, `@${ME}`].includes(word) ? (await client.me()).name : typed;
+  return ({ owner }) => !!owner && matchName(name, [{ name: owner }]).length > 0;
+}
+
 /** Unlike a list, `watch` is for cards in any state, since it also reports those that leave. */
-export function matches(card: Card, filter: Filter): boolean {
-  return valueMatcherOf(filter)(card) && (!filter.unread || statusOf(card) === 'unread');
+export async function matcherOf(client: Client, filter: Filter): Promise<(card: Card) => boolean> {
+  const hasValues = valueMatcherOf(filter);
+  const hasOwner = filter.owner ? await ownerMatcherOf(client, filter.owner) : () => true;
+  return (card) => hasValues(card) && hasOwner(card) && (!filter.unread || statusOf(card) === 'unread');
 }
