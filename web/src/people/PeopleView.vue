@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { PersonSummary } from '@agent-center/contracts';
+import { shortNameOf } from '@agent-center/contracts/match-name';
 import { describeRoles } from '@agent-center/contracts/roles';
 import { Users } from '@lucide/vue';
 import { shallowRef } from 'vue';
@@ -14,7 +15,7 @@ import PageHeader from '../ui/PageHeader.vue';
 import RecordList from '../ui/RecordList.vue';
 import TimeAgo from '../ui/TimeAgo.vue';
 import SignOutDialog from './SignOutDialog.vue';
-import { KIND_NAMES, nameOf, STATUS_NAMES } from './wording.ts';
+import { KIND_NAMES, STATUS_NAMES } from './wording.ts';
 
 const pages = usePages(['people'], () => api.call('GET /api/v1/people'));
 const leaving = shallowRef<PersonSummary>();
@@ -39,7 +40,7 @@ const hasAnythingToEnd = ({ kind, status, sessions, devices }: PersonSummary): b
   <PageHeader title="People" />
   <RecordList label="People" :pages :key-of="(person) => person.name">
     <template #default="{ item }">
-      <bdi>{{ nameOf(item) }}</bdi>
+      <bdi>{{ shortNameOf(item.name) }}</bdi>
       <BaseBadge v-if="item.name === ownName">You</BaseBadge>
       <BaseBadge v-if="item.status !== 'active'" tone="danger">{{ STATUS_NAMES[item.status] }}</BaseBadge>
     </template>
@@ -50,7 +51,7 @@ const hasAnythingToEnd = ({ kind, status, sessions, devices }: PersonSummary): b
     <template #end="{ item }">
       <BaseButton
         v-if="hasAnythingToEnd(item)"
-        :aria-label="`Sign out ${nameOf(item)}`"
+        :aria-label="`Sign out ${shortNameOf(item.name)}`"
         @click="leaving = item"
       >
         Sign out

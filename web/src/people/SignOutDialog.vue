@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import type { PersonSummary } from '@agent-center/contracts';
+import { shortNameOf } from '@agent-center/contracts/match-name';
 import { api } from '../api/client.ts';
 import { pluralize } from '../format/numbers.ts';
 import { ownName } from '../session/session.ts';
 import FormDialog from '../ui/FormDialog.vue';
 import { toast } from '../ui/toasts.ts';
-import { nameOf } from './wording.ts';
 
 const { person } = defineProps<{ person: PersonSummary }>();
 defineEmits<{ close: [] }>();
@@ -22,7 +22,7 @@ const CONSEQUENCES = {
 async function signOut(): Promise<void> {
   const { sessions, devices, released } = await api.signOutPerson(person.name);
   toast({
-    message: `Signed out ${nameOf(person)}`,
+    message: `Signed out ${shortNameOf(person.name)}`,
     detail: `Ended ${pluralize(sessions, 'session')}, removed ${pluralize(devices, 'device')} and released ${pluralize(released, 'ask')}.`,
   });
 }
@@ -30,7 +30,7 @@ async function signOut(): Promise<void> {
 
 <template>
   <FormDialog
-    :title="`Sign out ${nameOf(person)}?`"
+    :title="`Sign out ${shortNameOf(person.name)}?`"
     :description="CONSEQUENCES[person.kind]"
     verb="Sign out"
     stale="people"

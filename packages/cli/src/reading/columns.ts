@@ -1,5 +1,5 @@
 import type { Card } from '@agent-center/client';
-import { shortNameOf } from '@agent-center/contracts/timeline-wording';
+import { shortNameOf } from '@agent-center/contracts/match-name';
 import { ageOf } from '../common/output.ts';
 import { statusOf } from './filter.ts';
 

@@ -1,6 +1,6 @@
 import { type Blocker, type Card, type Client, ProblemError } from '@agent-center/client';
 import type { OwnerAction } from '@agent-center/contracts';
-import { shortNameOf } from '@agent-center/contracts/timeline-wording';
+import { shortNameOf } from '@agent-center/contracts/match-name';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command, Option } from 'commander';
 import { lowerCased } from '../common/arguments.ts';

@@ -2,8 +2,8 @@
 
 const KIND = /^(viewer|person|subject):\s*/i;
 
-/** A name without its kind: "alice" for "viewer:alice". */
-export const shortNameOf = (name: string): string => name.replace(KIND, '');
+/** "alice" for "viewer:alice". Someone whose name was never recorded keeps "subject:", which says where to look. */
+export const shortNameOf = (name: string): string => name.replace(/^(viewer|person):\s*/i, '');
 
 const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 const foldName = (name: string): string => fold(name).replace(KIND, '$1:');
@@ -23,7 +23,7 @@ export function matchName<Named extends { name: string }>(typed: string, people:
     (name) => name === typed,
     (name) => foldName(name) === foldName(typed),
     (name) => {
-      const own = fold(shortNameOf(name));
+      const own = fold(name.replace(KIND, ''));
       return own === fold(typed) || own === short || own.startsWith(`${short}@`);
     },
   ];
