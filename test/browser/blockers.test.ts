@@ -271,7 +271,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
   }) => {
     await (await admin.addAgent({ fleet: 'labs' })).reports(ask('Elsewhere', { blocked_on: 'lake' }));
     await postMany(agent, 300, (n) => ask(`Shard ${n}`, { blocked_on: 'lake' }));
-    const page = await visit('/?fleet=default');
+    const page = await visit('/?fleet=default', ENDED);
     const { shows, press, says, button } = inboxOf(page);
     await page.locator('[role=grid][aria-rowcount="1"]').waitFor();
 
