@@ -12,7 +12,7 @@ export interface Source {
   /** More causes whose cards later pages should leave out, given the cards so far. */
   causesToSkip?(query: Query, cards: readonly Card[], skipped: ReadonlyMap<string, Card>): string[];
   /** In place of `filterMatcherOf`, for a filter that depends on who is asking. */
-  matcherOf?(filter: Filter): (card: Card) => boolean;
+  matcherOf?: (filter: Filter) => (card: Card) => boolean;
   /** A card as it will be once the actions under way are done. */
   expected(card: Card): Card;
 }

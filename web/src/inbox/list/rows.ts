@@ -10,7 +10,6 @@ export interface BlockerRow extends Omit<Blocker, 'id'> {
   hasUnloaded: boolean;
   /** How many cards the whole blocker has, if a filter leaves some of them out of this row. */
   outOf?: number;
-  escalation?: Card['escalation'];
 }
 
 export type Row = Card | BlockerRow;

@@ -4,7 +4,11 @@ import { UserCheck } from '@lucide/vue';
 import { computed } from 'vue';
 import { ownName } from '../../session/session.ts';
 
-const { owner } = defineProps<{ owner: string }>();
+const { owner } = defineProps<{
+  owner: string;
+  /** Some asks of the blocker have no owner, so it must not look dealt with. */
+  isPartial?: boolean;
+}>();
 
 const isOwn = computed(() => owner === ownName.value);
 </script>
@@ -14,6 +18,7 @@ const isOwn = computed(() => owner === ownName.value);
     <UserCheck aria-hidden="true" />
     <span class="visually-hidden">Taken by </span>
     <bdi class="truncate">{{ isOwn ? 'You' : shortNameOf(owner) }}</bdi>
+    <span v-if="isPartial" class="part">· part</span>
   </span>
 </template>
 
@@ -31,6 +36,14 @@ const isOwn = computed(() => owner === ownName.value);
   color: var(--text-soft);
   font-size: var(--text-xs);
   font-weight: 550;
+}
+
+.owner:has(.part) {
+  max-width: min(10rem, 36cqw);
+}
+
+.part {
+  flex: none;
 }
 
 .own {

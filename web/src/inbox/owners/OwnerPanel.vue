@@ -23,7 +23,7 @@ const predicate = computed(() => {
   if (!isOpen.value) return 'had this';
   const verb = isOwn.value ? 'have' : 'has';
   if (!isBlockerRow(row) || row.unowned === 0) return `${verb} this`;
-  return `${verb} this, but for ${exact(row.unowned)} of its asks`;
+  return `${verb} this, except for ${exact(row.unowned)} of its asks`;
 });
 </script>
 

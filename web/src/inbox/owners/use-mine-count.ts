@@ -36,7 +36,9 @@ export const useMineCount = createSharedComposable((): Readonly<Ref<number | und
   const hasAny = (): boolean => data.value !== 0 || isFetching.value;
   const mayCount = (card: Card): boolean =>
     card.owner === ownName.value || (card.category === 'attention' && hasAny());
-  onFeedUpdate(({ cards, reset }) => (reset || cards.some(mayCount)) && outdate());
+  onFeedUpdate(({ cards, reset }) => {
+    if (reset || cards.some(mayCount)) void outdate();
+  });
   watch(
     () => counts.value?.attention,
     (_, before) => before !== undefined && hasAny() && outdate(),

@@ -2,7 +2,7 @@
 import { MessageSquareText, Siren } from '@lucide/vue';
 import { compact, pluralize } from '../../format/numbers.ts';
 import { now } from '../../format/time.ts';
-import type { Row } from '../list/rows.ts';
+import { isBlockerRow, type Row } from '../list/rows.ts';
 import OwnerMark from '../owners/OwnerMark.vue';
 import { describeStep, timeUntil } from '../owners/wording.ts';
 
@@ -28,7 +28,7 @@ defineProps<{ row: Row }>();
   >
     <Siren />{{ timeUntil(row.escalation, now) }}
   </span>
-  <OwnerMark v-if="row.owner" :owner="row.owner" />
+  <OwnerMark v-if="row.owner" :owner="row.owner" :is-partial="isBlockerRow(row) && row.unowned > 0" />
 </template>
 
 <style scoped>

@@ -24,8 +24,8 @@ export interface TriageControl {
   confirming: Ref<Request | undefined>;
   /** Starts an action on the targets, or on the one row given. */
   start(command: Command | undefined, row?: Row): void;
-  requestFor(action: Request['action'], row?: Row): Request;
-  proceed(request: Request, isConfirmed?: boolean): void;
+  requestFor: (action: Request['action'], row?: Row) => Request;
+  proceed: (request: Request, isConfirmed?: boolean) => void;
   markRead(opened: Row): void;
   /** Each starts the action that has that key and suits the targets. */
   keys: Keys;
