@@ -62,6 +62,8 @@ export function blankCard(
 export function fired(card: StoredCard, { post, at }: Firing): StoredCard {
   // Activity ends an ask, and whoever had taken that one has not taken the next.
   const isSameAsk = post.category === 'attention' && card.category === 'attention';
+  // An ask's times stay until the next one begins, because the plots count them some time after it has ended.
+  const isNewAsk = post.category === 'attention' && !isSameAsk;
   const next = {
     ...card,
     source_app: post.source ? post.source.app : card.source_app,
@@ -71,7 +73,8 @@ export function fired(card: StoredCard, { post, at }: Firing): StoredCard {
     last_seen_at: at > card.last_seen_at ? at : card.last_seen_at,
     waiting_since: post.category === 'attention' ? (card.waiting_since ?? at) : null,
     owner: isSameAsk ? card.owner : null,
-    taken_at: isSameAsk ? card.taken_at : null,
+    taken_at: isNewAsk ? null : card.taken_at,
+    escalated_at: isNewAsk ? null : card.escalated_at,
     read_at: null,
     snoozed_until: null,
     regressed_at: card.read_at || card.snoozed_until ? at : card.regressed_at,

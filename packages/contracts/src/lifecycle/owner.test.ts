@@ -36,6 +36,13 @@ test('the owner stays through a repeat, but not once activity has ended the ask'
   expect(fire(fire(alices, 'activity'))).toMatchObject({ owner: null, taken_at: null });
 });
 
+test('when an ask was taken and escalated outlasts it, but does not pass to the next ask', () => {
+  const ended = fire({ ...alices, escalated_at: at(0) }, 'activity');
+
+  expect(ended).toMatchObject({ owner: null, taken_at: at(1), escalated_at: at(0) });
+  expect(fire(ended)).toMatchObject({ taken_at: null, escalated_at: null });
+});
+
 test('an undo puts back either the marks or the owner', () => {
   const read = { ...alices, read_at: at(2) };
 
