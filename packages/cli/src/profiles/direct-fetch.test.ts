@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { Client } from '@agent-center/client';
 import { expect, onTestFinished, test } from 'vitest';
 import { directFetch } from './direct-fetch.ts';
@@ -35,6 +36,15 @@ test('a request and its reply arrive whole', async () => {
   });
   expect(headers.getSetCookie()).toEqual(['a=1', 'b=2']);
   expect([headers.has('Content-Type'), headers.get('retry-after')]).toEqual([true, null]);
+});
+
+test('a reverse proxy may compress the reply', async () => {
+  const client = await clientOf(({ headers }, reply) => {
+    const body = gzipSync(JSON.stringify({ asked: headers['accept-encoding'], title: '🚀' }));
+    reply.writeHead(200, { ...JSON_TYPE, 'content-encoding': 'gzip' }).end(body);
+  });
+
+  expect((await client.call('GET /api/v1/me')).body).toEqual({ asked: 'gzip', title: '🚀' });
 });
 
 test.for<[string, RequestListener]>([

@@ -1,5 +1,13 @@
 import type { IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
+
+async function textOf(reply: IncomingMessage): Promise<string> {
+  const bytes = await buffer(reply);
+  const isCompressed = bytes.length > 0 && reply.headers['content-encoding']?.toLowerCase() === 'gzip';
+  return new TextDecoder().decode(
+    isCompressed ? process.getBuiltinModule('node:zlib').gunzipSync(bytes) : bytes,
+  );
+}
 
 /** The members of a `Response` that the client reads from a reply that is not a stream. */
 function responseOf(reply: IncomingMessage): Response {
@@ -13,8 +21,8 @@ function responseOf(reply: IncomingMessage): Response {
     status,
     ok: status >= 200 && status < 300,
     headers,
-    text: () => text(reply),
-    json: async (): Promise<unknown> => JSON.parse(await text(reply)),
+    text: () => textOf(reply),
+    json: async (): Promise<unknown> => JSON.parse(await textOf(reply)),
   } as Response;
 }
 
@@ -32,6 +40,9 @@ export function directFetch(url: string, request: RequestInit): Promise<Response
   const body = typeof request.body === 'string' ? Buffer.from(request.body) : undefined;
   const headers = {
     'user-agent': 'agent-center',
+    accept: '*/*',
+    // Without this, a reverse proxy is free to choose any encoding.
+    'accept-encoding': 'gzip',
     ...(body && { 'content-length': body.length }),
     ...Object.fromEntries(request.headers as [string, string][]),
   };
