@@ -53,6 +53,13 @@ test.each([
     'deleted the destination Pager | Slack at hooks.slack.com | Cards in any fleet | Any priority',
   ],
   ['fleet.rename', 'ops', { to: 'sre' }, 'fleet.rename ops'],
+  ['person.sign_out', 'person:ada', { sessions: 2, devices: 1 }, 'signed out ada | 2 sessions | 1 device'],
+  [
+    'escalation.add',
+    'Nights',
+    { match: {}, min_priority: 'min', steps: [{ after: 300, person: 'person:ada', to: 'person:ada' }] },
+    'added the escalation Nights | Cards in any fleet | Any priority | To ada after 5m',
+  ],
 ])('%s of %s with %j', (action, target, detail, words) => {
   expect(inWords(action, target, detail)).toBe(words);
 });

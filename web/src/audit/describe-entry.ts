@@ -10,6 +10,8 @@ import type {
 } from '@agent-center/contracts';
 import { describeRoles } from '@agent-center/contracts/roles';
 import { describeGrants } from '../awareness/grant-text.ts';
+import { describeStep } from '../escalations/steps.ts';
+import { actorOf } from '../format/names.ts';
 import { pluralize } from '../format/numbers.ts';
 import { fullTime, period } from '../format/time.ts';
 import { KIND_NAMES } from '../pings/kinds.ts';
@@ -40,7 +42,10 @@ type Detail = Grants &
     devices: number;
   };
 
-type Describe = (detail: Detail) => { verb: string; target?: string; details?: (string | undefined)[] };
+type Describe = (
+  detail: Detail,
+  target: string,
+) => { verb: string; target?: string; details?: (string | undefined)[] };
 
 const expected = (seconds?: number | null): string | undefined =>
   seconds ? `Expected at least every ${period(seconds)}` : undefined;
@@ -78,7 +83,7 @@ const ofEscalation =
     details: [
       describeMatch(match),
       MIN_PRIORITY_NAMES[min_priority],
-      ...steps.map(({ after, to }) => `To ${to} ${after ? `after ${period(after)}` : 'at once'}`),
+      ...steps.map((step) => `To ${describeStep(step)}`),
     ],
   });
 
@@ -110,8 +115,9 @@ const ACTIONS: Partial<Record<string, Describe>> = {
   'viewer.rotate': plain('rotated the token of the viewer'),
   'viewer.revoke': plain('revoked the viewer'),
   'viewer.import': imported('viewer'),
-  'person.sign_out': ({ sessions, devices }) => ({
+  'person.sign_out': ({ sessions, devices }, name) => ({
     verb: 'signed out',
+    target: actorOf(name),
     details: [pluralize(sessions, 'session'), pluralize(devices, 'device')],
   }),
   'rule.add': ofRule('added the rule'),
@@ -134,7 +140,7 @@ export function describeEntry({ action, target, detail, agent_names = {} }: Audi
     ? { ...detail, match: { ...match, agent: names.get(match.agent) ?? match.agent } }
     : detail;
   // A later release may record an action that this one does not know.
-  const described = (ACTIONS[action] ?? plain(action))(named as unknown as Detail);
+  const described = (ACTIONS[action] ?? plain(action))(named as unknown as Detail, target);
   return {
     verb: described.verb,
     target: described.target ?? (action.startsWith('agent.') ? names.get(target) : undefined) ?? target,
