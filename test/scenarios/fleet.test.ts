@@ -62,7 +62,7 @@ test('every post and wait is counted once, and only for the readers of its fleet
   await agent.resolves().expect(200);
   const reopened = await agent.reports({ title: 'Backup failed again' });
   const ask = (group_key: string) => agent.reports({ group_key, category: 'attention' });
-  const [archived, snoozed] = [
+  const [archived, snoozed, , movedOn] = [
     await ask('archived'),
     await ask('snoozed'),
     await ask('open'),
@@ -70,12 +70,14 @@ test('every post and wait is counted once, and only for the readers of its fleet
   ];
   await inbox.triages(archived, 'archive').expect(200);
   await inbox.triages(snoozed, 'snooze', { until: '2999-01-01T00:00:00Z' }).expect(200);
+  await inbox.triages(movedOn, 'take').expect(200);
   await agent.reports({ group_key: 'moved on' });
 
   await expect.poll(() => volume(inbox)).toEqual([63, 4]);
   for (const range of ['1h', '7d', '30d']) expect(await volume(inbox, { range })).toEqual([63, 4]);
   expect(await volume(admin, { fleet })).toEqual([63, 4]);
   expect(await read(inbox, '/plots/waits')).toMatchObject({ count: 2, median_seconds: expect.any(Number) });
+  expect(await read(inbox, '/plots/takes')).toMatchObject({ count: 1, median_seconds: expect.any(Number) });
   expect(await read(inbox, '/plots/escalations')).toMatchObject({ asks: 4, escalated: 0 });
   expect(await read(inbox, '/plots/noisiest')).toMatchObject({
     agents: [{ agent_slug: agent.record.slug, posts: 67 }],

@@ -17,7 +17,7 @@ const own = ownServer({
   ...CLIENT,
   ...TO_LOOPBACK,
   OIDC_ISSUER: `http://127.0.0.1:${port}`,
-  OIDC_READER_GROUPS: 'checkout=payments; auditors=reader:payments',
+  OIDC_READER_GROUPS: 'checkout=payments; auditors=reader:payments; leads=fleet_admin:billing',
 });
 const test = teamOn(own);
 
@@ -96,6 +96,16 @@ describe("a viewer token's session", () => {
     await signIn({ token: inbox.record.token }).expect(429);
     await sql('DELETE FROM sign_in_failures');
   });
+});
+
+test('groups give someone who signs on a different role in each fleet', async () => {
+  const lead = await signedOn('lead', { groups: ['auditors', 'leads'] });
+  const card = await (await own.admin.addAgent({ fleet: 'payments' })).reports();
+
+  expect((await lead.get('/me')).body.roles).toEqual({ payments: 'reader', billing: 'fleet_admin' });
+  expectProblem(await lead.triages(card, 'archive'), 403);
+  expectProblem(await lead.post('/agents', { name: 'Refunds', fleet: 'payments' }), 403);
+  expect((await lead.post('/agents', { name: 'Invoices' }).expect(201)).body.fleet).toBe('billing');
 });
 
 describe('signing a person out', () => {
