@@ -59,6 +59,21 @@ async function restore(release: string) {
   return { ...recording, databaseUrl, upgrade, expectSameAnswers, expectQueueToApply };
 }
 
+/** A recorded viewer is a responder, and hands a recorded ask to someone whose session the release stored. */
+async function expectAskToChangeHands(url: string, credentials): Promise<void> {
+  const asViewer = async (request: string, body?: object) =>
+    (await send(url, credentials, { as: 'payments-viewer', request, body })).answer;
+  const [ask] = (await asViewer('GET /api/v1/notifications?owner=none')).items;
+  const card = `/api/v1/notifications/${ask.id}`;
+  const { name } = (await send(url, credentials, { as: 'on-call', request: 'GET /api/v1/me' })).answer;
+
+  await asViewer(`POST ${card}/take`);
+  await asViewer(`POST ${card}/notes`, { text: 'Over to you' });
+  expect(await asViewer(`POST ${card}/assign`, { to: name })).toMatchObject({ owner: name, notes: 1 });
+  const kinds = (await asViewer(`GET ${card}/timeline`)).items.map(({ kind }) => kind);
+  expect(kinds).toEqual(expect.arrayContaining(['fired', 'taken', 'note', 'assigned']));
+}
+
 /** A recorded viewer that is made a fleet admin sees the entries that the release wrote about its fleet. */
 async function expectAuditLogByFleet(url: string, credentials): Promise<void> {
   const request = 'PATCH /api/v1/viewers/payments-viewer';
@@ -90,6 +105,7 @@ describe.for(recordedReleases())('an upgrade from release %s', (release) => {
     const url = await upgrade(manifest.readAt);
 
     await expectSameAnswers(url, [...reads, ...writes]);
+    await expectAskToChangeHands(url, manifest.credentials);
     await expectAuditLogByFleet(url, manifest.credentials);
   });
 
