@@ -1,8 +1,9 @@
 import { beforeAll, describe, expect } from 'vitest';
 import { ask } from '../support/blockers.ts';
-import { PASSWORD } from '../support/deployments.ts';
+import { PASSWORD, TO_LOOPBACK } from '../support/deployments.ts';
 import { startMailServer } from '../support/mail.ts';
 import { ownServer } from '../support/own-server.ts';
+import { startPagerDuty } from '../support/pagerduty.ts';
 import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
 import { lacks } from '../support/programs.ts';
@@ -11,7 +12,7 @@ import { teamOn } from '../support/team.ts';
 import { pipeInto } from '../support/terminal.ts';
 
 describe.skipIf(lacks('mailpit', 'openssl'))('mail', () => {
-  const settings = { PUBLIC_URL: 'https://feed.example' };
+  const settings = { ...TO_LOOPBACK, PUBLIC_URL: 'https://feed.example' };
   let mail: Awaited<ReturnType<typeof startMailServer>>;
   beforeAll(async () => {
     const folder = scratchFolder();
@@ -88,6 +89,40 @@ describe.skipIf(lacks('mailpit', 'openssl'))('mail', () => {
     await expect
       .poll(async () => (await own.admin.get(`/notifications/${card.id}/timeline`)).body.items)
       .toContainEqual(expect.objectContaining({ kind: 'pinged', to: `person:${email}`, via: 'E-mail' }));
+  });
+
+  test('steps go to mail and to PagerDuty, and again after a take and a release', async ({
+    fleet,
+    agent,
+    inbox,
+  }) => {
+    const address = `${fleet}@example.com`;
+    const { url, routing_key, incidents, statuses } = await startPagerDuty();
+    const mailbox = await addDestination(fleet, address, { escalations_only: true });
+    const { body: pager } = await own.admin
+      .post('/destinations', { kind: 'pagerduty', url, routing_key, match: { fleet, tag: 'other' } })
+      .expect(201);
+    const steps = [mailbox, pager].map(({ id }) => ({ after: 0, destination: id }));
+    await own.admin.post('/escalations', { match: { fleet }, steps }).expect(201);
+    const subjects = async () => (await mail.mailsTo(address)).map(({ Subject }) => Subject);
+    const title = `Escalated: ${agent.record.name}: Choose a region`;
+
+    const card = await agent.reports(ask('Choose a region', { group_key: 'region' }));
+    await expect.poll(statuses).toEqual(['triggered']);
+    await expect.poll(subjects).toEqual([title]);
+    await inbox.triages(card, 'take').expect(200);
+    await expect.poll(statuses).toEqual(['acknowledged']);
+    await inbox.triages(card, 'release').expect(200);
+    await expect.poll(statuses).toEqual(['resolved', 'triggered']);
+    await agent.resolves('region').expect(200);
+
+    await expect
+      .poll(() => incidents.map(({ trigger, actions }) => [trigger.payload.summary, actions.join()]))
+      .toEqual([
+        [title, 'trigger,acknowledge,resolve'],
+        [title, 'trigger,resolve'],
+      ]);
+    await expect.poll(subjects).toEqual([title, title]);
   });
 
   test('the command and doctor name a recipient that is refused, and the others still get the mail', async ({
