@@ -23,6 +23,15 @@ async function loadPeers(feed: FeedChange, joining: readonly AskRun[]): Promise<
   return peers;
 }
 
+/** Most repeats leave the runs as they are. If an escalation's steps have changed, the sweep applies that. */
+function isPlainRepeat(before: StoredCard | undefined, ask: StoredCard, runs: readonly AskRun[]): boolean {
+  return (
+    before?.occurrences !== ask.occurrences &&
+    runs.length === ask.escalation_runs?.runs.length &&
+    runs.every(({ isJoining }) => !isJoining)
+  );
+}
+
 async function updateRuns(
   feed: FeedChange,
   changes: readonly (Change & { after: StoredCard })[],
@@ -33,12 +42,13 @@ async function updateRuns(
     const runs = ownRunsOf(after, index, startOfWait(before, after, now), now);
     if (before?.category === 'attention' && !canEscalate(before))
       for (const run of runs) run.isResuming = true;
-    return { ask: after, runs };
+    return { before, ask: after, runs };
   });
   const runs = asks.flatMap((each) => each.runs);
   const joining = runs.filter(({ isJoining }) => isJoining);
   if (joining.length > 0) shareRuns(runs, await loadPeers(feed, joining));
-  for (const { ask, runs } of asks) Object.assign(ask, escalationFieldsOf(ask.cause ?? '', runs));
+  for (const { before, ask, runs } of asks)
+    if (!isPlainRepeat(before, ask, runs)) Object.assign(ask, escalationFieldsOf(ask.cause ?? '', runs));
 }
 
 /**
@@ -57,6 +67,8 @@ export async function followEscalations(feed: FeedChange): Promise<void> {
     if (isWaiting) asks.push({ before, after });
   }
   if (asks.length > 0) await updateRuns(feed, asks);
-  const escalating = changes.filter(({ before, after }) => before?.escalation_runs ?? after?.escalation_runs);
-  feed.writes.push(...saveEscalatingAsks(escalating));
+  const moved = changes.filter(
+    ({ before, after }) => (before?.escalation_runs ?? null) !== (after?.escalation_runs ?? null),
+  );
+  feed.writes.push(...saveEscalatingAsks(moved));
 }

@@ -1,4 +1,4 @@
-import { searchTextOf } from '@agent-center/contracts';
+import { CARD_FIELDS, searchTextOf, type StoredCard } from '@agent-center/contracts';
 import { raw, sql, type Sql } from '../sql.ts';
 import { arrayText, insertInto, readerOf, table } from '../table.ts';
 import { WRITTEN_COLUMNS } from './card-columns.ts';
@@ -18,7 +18,11 @@ export function updateCards(changes: readonly Change[]): Sql | undefined {
 
   const changed = Object.entries(WRITTEN_COLUMNS).filter(([name, column]) => {
     const read = readerOf(name, column);
-    return updates.some(({ before, after }) => read(before) !== read(after));
+    // A field that still holds the same object need not be turned into text to be compared.
+    const field = name in CARD_FIELDS ? (name as keyof StoredCard) : undefined;
+    return updates.some(
+      ({ before, after }) => !(field && before[field] === after[field]) && read(before) !== read(after),
+    );
   });
   // A writer never loads metadata, so null there means that the stored value stays.
   const assignments = changed.map(
