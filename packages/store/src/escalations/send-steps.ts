@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { StoredCard, StoredEscalation } from '@agent-center/contracts';
 import { escalationFieldsOf, nextStepOf } from '@agent-center/contracts/lifecycle';
 import type { Database } from '../database.ts';
+import { bucketNumber } from '../feed/buckets.ts';
 import { changeFeed } from '../feed/change-feed.ts';
 import type { FeedChange } from '../feed/feed-change.ts';
 import { addressPings } from '../pings/address-pings.ts';
@@ -157,18 +158,40 @@ async function sendFor(
   return send(feed, toSend, recipientOf, now);
 }
 
-/**
- * Sends a fleet's earliest due steps. A step's ping is stored in the transaction that moves its asks on, under
- * their agents' locks, so neither a crash nor a second worker can lose it or send it again.
- */
-export async function sendDueSteps(
-  db: Database,
-  { fleet, until, limit, hasMail }: DueSteps,
-): Promise<StepsSent> {
-  const earliest: Rows<{ id: string; agent_id: string | null }> = sql`
+interface DueAsk {
+  id: string;
+  /** Null if an older replica has deleted the card. */
+  agent_id: string | null;
+}
+
+const [URGENT_READ, URGENT_UNREAD] = [false, true].map((unread) =>
+  raw(String(bucketNumber({ state: 'open', category: 'attention', priority: 'urgent', unread }))),
+);
+
+/** The earliest. When more are due than one turn takes, up to half are the newest urgent ones, so that they need not wait. */
+async function findDueAsks(db: Database, { fleet, until, limit }: DueSteps): Promise<DueAsk[]> {
+  const earliest: Rows<DueAsk> = sql`
     SELECT e.card_id::text AS id, (SELECT agent_id FROM cards WHERE id = e.card_id) AS agent_id FROM escalating_asks e
     WHERE fleet = ${fleet} AND due_at <= ${until}::timestamp ORDER BY due_at LIMIT ${raw(String(limit))}`;
   const [found] = await select(db, earliest);
+  if (found.length < limit) return found;
+
+  const newestUrgent: Rows<DueAsk> = sql`
+    SELECT id::text, agent_id FROM cards
+    WHERE fleet = ${fleet} AND shelf BETWEEN ${URGENT_READ} AND ${URGENT_UNREAD}
+      AND (escalation->>'at') COLLATE "C" <= ${until}
+    ORDER BY shelf DESC, last_seen_at DESC LIMIT ${raw(String(Math.floor(limit / 2)))}`;
+  const [urgent] = await select(db, newestUrgent);
+  return [...urgent, ...found].slice(0, limit);
+}
+
+/**
+ * Sends some of a fleet's due steps. A step's ping is stored in the transaction that moves its asks on, under
+ * their agents' locks, so neither a crash nor a second worker can lose it or send it again.
+ */
+export async function sendDueSteps(db: Database, due: DueSteps): Promise<StepsSent> {
+  const { fleet, until, limit, hasMail } = due;
+  const found = await findDueAsks(db, due);
   const deleted = found.flatMap(({ id, agent_id }) => (agent_id ? [] : id));
   if (deleted.length > 0)
     await db.$executeRaw`DELETE FROM escalating_asks WHERE fleet = ${fleet} AND card_id = ANY(${arrayText(deleted)}::bigint[])`;
