@@ -1,4 +1,5 @@
-import { expect } from 'vitest';
+import { openDatabase, sendDueSteps } from '@agent-center/store';
+import { expect, onTestFinished } from 'vitest';
 import { ask, blockersOf, hire } from '../support/blockers.ts';
 import { inAnHour } from '../support/cards.ts';
 import { cardOf, escalate, stepReceiver } from '../support/escalations.ts';
@@ -133,6 +134,54 @@ test('a blocker escalates as one whoever joins or leaves, and tells nothing of f
   await Promise.all([other, late].map((agent) => agent.resolves('log in').expect(200)));
   await oldest.reports(blocked);
   await expect.poll(first.pings).toHaveLength(2);
+});
+
+/** Sends the steps of the next two hours, which no worker will do meanwhile. */
+function stepSender({ databaseUrl }, fleet: string) {
+  const db = openDatabase(databaseUrl, 1);
+  onTestFinished(() => db.$disconnect());
+  const until = new Date(Date.now() + 2 * HOUR_MS).toISOString();
+  return async (limit = 10) => (await sendDueSteps(db, { fleet, until, limit, hasMail: false })).reached;
+}
+
+test('a blocker that is past its last step starts again for a more urgent ask, and only once', async ({
+  admin,
+  site,
+  fleet,
+  agent,
+  inbox,
+}) => {
+  const hook = await stepReceiver(admin, fleet);
+  await escalate(admin, { match: { fleet }, steps: [{ after: '1h', destination: hook.id }] });
+  const sendSteps = stepSender(site, fleet);
+  const join = async (key, priority) =>
+    cardOf(inbox, await agent.reports(keyed(key, { blocked_on: fleet, priority })));
+  await join('plan', 'normal');
+  expect(await sendSteps()).toHaveLength(1);
+
+  expect((await join('build', 'normal')).escalation).toBeNull();
+  expect((await join('deploy', 'urgent')).escalation).toMatchObject({ step: 1 });
+  expect(await sendSteps()).toHaveLength(1);
+  expect((await join('restart', 'urgent')).escalation).toBeNull();
+});
+
+test('when more steps are due than a turn takes, an urgent ask goes along with the oldest', async ({
+  admin,
+  site,
+  fleet,
+  agent,
+  inbox,
+}) => {
+  const hook = await stepReceiver(admin, fleet);
+  await escalate(admin, { match: { fleet }, steps: [{ after: '1h', destination: hook.id }] });
+  const cards = [];
+  for (const [key, priority] of Object.entries({ plan: 'low', build: 'high', deploy: 'urgent' }))
+    cards.push(await agent.reports(keyed(key, { priority })));
+
+  await stepSender(site, fleet)(2);
+
+  const after = await Promise.all(cards.map((card) => cardOf(inbox, card)));
+  expect(after.map(({ escalated_at }) => escalated_at !== null)).toEqual([true, false, true]);
 });
 
 test('every escalation that matches applies, and cards follow a change, a renamed destination and a deletion', async ({

@@ -1,4 +1,4 @@
-import { kindOf, type Matchable, type Run, type StoredCard } from '@agent-center/contracts';
+import { kindOf, type Matchable, PRIORITIES, type Run, type StoredCard } from '@agent-center/contracts';
 import {
   caughtUp,
   type Escalatable,
@@ -18,6 +18,8 @@ export type EscalatingCard = Matchable &
 export interface AskRun extends RunOfEscalation {
   agent_id: string;
   cause: string;
+  /** The ask's priority, as its place in `PRIORITIES`. */
+  rank: number;
   /** The run has just begun, or the ask has brought it from another cause. */
   isJoining: boolean;
   /** The ask was taken, snoozed, muted or archived until now. */
@@ -29,6 +31,8 @@ export interface Peer {
   run: Run;
   agent_id: string;
   is_blocker: boolean;
+  /** The highest priority that the cause's last step told of. Null before the first. */
+  sent_rank: number | null;
 }
 
 export const keyOf = (cause: string, escalationId: string): string => `${escalationId} ${cause}`;
@@ -53,12 +57,18 @@ export function ownRunsOf(
       const from = kindOf(cause) === 'merged' ? null : held.own_from;
       run = from ? newRun(escalation, from, now) : { ...held, joined_at: now };
     }
-    return { run, escalation, agent_id, cause, isJoining };
+    return { run, escalation, agent_id, cause, rank: PRIORITIES.indexOf(card.priority), isJoining };
   });
 }
 
 function isOfOneBlocker(ask: AskRun, peer: Peer): boolean {
   return kindOf(ask.cause) !== 'words' || peer.is_blocker || peer.agent_id !== ask.agent_id;
+}
+
+/** A blocker that is past its last step must not silence an ask that was released, or is more urgent than the rest. */
+function startsAgain(ask: AskRun, { run, sent_rank }: Peer): boolean {
+  const isNews = ask.isResuming === true || (ask.isJoining && sent_rank !== null && ask.rank > sent_rank);
+  return isNews && !nextStepOf(run, ask.escalation);
 }
 
 function inherited(own: Run, shared: Run): Run {
@@ -74,11 +84,11 @@ export function shareRuns(asks: readonly AskRun[], stored: ReadonlyMap<string, P
   for (const ask of [...asks.filter(({ isJoining }) => !isJoining), ...joining]) {
     const key = keyOf(ask.cause, ask.escalation.id);
     const found = peers.get(key);
-    // A release or a snooze's end starts the escalation again, even if the rest of the blocker is past its last step.
-    const peer = found && ask.isResuming && !nextStepOf(found.run, ask.escalation) ? undefined : found;
+    const peer = found && startsAgain(ask, found) ? undefined : found;
     const isShared = peer !== undefined && isOfOneBlocker(ask, peer);
     if (ask.isJoining && isShared && !isAhead(ask.run, peer.run)) ask.run = inherited(ask.run, peer.run);
     const run = isShared && !isAhead(ask.run, peer.run) ? peer.run : ask.run;
-    if (!peer || isShared) peers.set(key, { run, agent_id: ask.agent_id, is_blocker: isShared });
+    const sent_rank = found?.sent_rank ?? ask.rank;
+    if (!peer || isShared) peers.set(key, { run, agent_id: ask.agent_id, is_blocker: isShared, sent_rank });
   }
 }

@@ -1,4 +1,4 @@
-import type { Runs, StoredCard } from '@agent-center/contracts';
+import { PRIORITIES, type Runs, type StoredCard } from '@agent-center/contracts';
 import { causesTable } from '../blockers/blocker-queries.ts';
 import type { Change } from '../feed/change.ts';
 import { type Grant, granted } from '../grant.ts';
@@ -98,13 +98,15 @@ interface StoredPeer extends Topic {
   agent_id: string;
   escalation_runs: Runs | null;
   is_blocker: boolean;
+  sent_rank: number | null;
 }
 
 /** Any one ask of each topic, other than those that this transaction has changed. */
 export function peersOf(topics: readonly Topic[], changedIds: readonly string[]): Rows<StoredPeer> {
   return sql`
     SELECT topic.cause, topic.escalation_id, peer.agent_id, peer.escalation_runs,
-      EXISTS (SELECT FROM blockers WHERE cause = topic.cause OFFSET 0) AS is_blocker
+      EXISTS (SELECT FROM blockers WHERE cause = topic.cause OFFSET 0) AS is_blocker,
+      (SELECT (run->>'rank')::int FROM sent_steps e WHERE ${OF_TOPIC}) AS sent_rank
     FROM ${topicsTable(topics)}, LATERAL (
       SELECT c.agent_id, c.escalation_runs FROM escalating_asks e, ${WAITING_CARD}
       WHERE ${OF_TOPIC} AND e.card_id NOT IN (SELECT unnest(${arrayText(changedIds)}::bigint[]))
@@ -117,13 +119,17 @@ export interface Members extends Topic {
   card_ids: string[] | null;
   fleets: string[] | null;
   agents: number;
+  /** Their highest priority, as its place in `PRIORITIES`. */
+  rank: number | null;
 }
 
 export function membersOf(topics: readonly Topic[]): Rows<Members> {
   return sql`
-    SELECT topic.cause, topic.escalation_id, members.card_ids, members.fleets, members.agents FROM ${topicsTable(topics)}, LATERAL (
+    SELECT topic.cause, topic.escalation_id, members.card_ids, members.fleets, members.agents, members.rank
+    FROM ${topicsTable(topics)}, LATERAL (
       SELECT array_agg(c.id::text ORDER BY c.waiting_since, c.id) AS card_ids,
-        array_agg(DISTINCT c.fleet) AS fleets, count(DISTINCT c.agent_id) AS agents
+        array_agg(DISTINCT c.fleet) AS fleets, count(DISTINCT c.agent_id) AS agents,
+        max(array_position(${arrayText(PRIORITIES)}::text[], c.priority::text)) - 1 AS rank
       FROM escalating_asks e, ${WAITING_CARD} WHERE ${OF_TOPIC} AND c.cause = topic.cause
     ) members`;
 }

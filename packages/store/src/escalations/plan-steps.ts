@@ -53,7 +53,7 @@ export function planSteps(
       moved.set(each, { run: caughtUp(each.run, last.run), at: last.sent_at });
       continue;
     }
-    const { card_ids, fleets, agents = 1 } = members.get(key) ?? {};
+    const { card_ids, fleets, agents = 1, rank } = members.get(key) ?? {};
     const isShared = card_ids && fleets && isBlocker(cause, { cards: card_ids.length, agents });
     toSend.push({
       escalation,
@@ -63,7 +63,8 @@ export function planSteps(
 
     const run = afterStepSent(each.run, escalation, now);
     const lone_agent_id = isShared ? null : agent_id;
-    sent.set(key, { cause, escalation_id: escalation.id, run, sent_at, lone_agent_id });
+    const told = { ...run, rank: rank ?? each.rank };
+    sent.set(key, { cause, escalation_id: escalation.id, run: told, sent_at, lone_agent_id });
     moved.set(each, { run, at: now });
   }
   return { toSend, sent: [...sent.values()], moved };

@@ -32,7 +32,7 @@ function runOf(fields: Partial<Run> = {}): Run {
 }
 
 function askOf(cause: string, agent_id: string, run: Partial<Run> = {}): AskRun {
-  return { cause, agent_id, escalation, run: runOf(run), isJoining: true };
+  return { cause, agent_id, escalation, run: runOf(run), rank: 2, isJoining: true };
 }
 
 describe('an ask that gets another cause', () => {
@@ -59,7 +59,7 @@ describe('an ask that gets another cause', () => {
 
 describe('asks that join a cause', () => {
   function sentAfterJoining(asks: AskRun[], peer?: Partial<Run>): number[] {
-    const stored = { run: runOf(peer), agent_id: 'a', is_blocker: false };
+    const stored = { run: runOf(peer), agent_id: 'a', is_blocker: false, sent_rank: 2 };
     shareRuns(asks, new Map(peer ? asks.map(({ cause }) => [keyOf(cause, 'e'), stored]) : []));
     return asks.map(({ run }) => run.sent);
   }
@@ -80,6 +80,12 @@ describe('asks that join a cause', () => {
     const released = (): AskRun[] => [{ ...askOf('named.1', 'b'), isResuming: true }];
     expect(sentAfterJoining(released(), { sent: 1 })).toEqual([1]);
     expect(sentAfterJoining(released(), { sent: 2 })).toEqual([0]);
+  });
+
+  test('start again if they are more urgent than a blocker that is past its last step', () => {
+    const joining = (): AskRun[] => [askOf('named.1', 'b'), { ...askOf('named.1', 'c'), rank: 4 }];
+    expect(sentAfterJoining(joining(), { sent: 1 })).toEqual([1, 1]);
+    expect(sentAfterJoining(joining(), { sent: 2 })).toEqual([2, 0]);
   });
 });
 

@@ -9,8 +9,8 @@ import { type Topic, topicsTable } from './escalating-asks.ts';
 
 /** The last step that was sent about a topic. */
 export interface SentStep extends Topic {
-  /** As the step left it. */
-  run: Run;
+  /** As the step left it, with the highest priority that it told of, as its place in `PRIORITIES`. */
+  run: Run & { rank?: number };
   sent_at: string;
   /** Set if the step was about one of this agent's asks, which share their words and are no blocker. */
   lone_agent_id: string | null;
