@@ -1,6 +1,6 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { Client, TimelineEntry } from '@agent-center/client';
-import { type Formats, shortNameOf, wordingOf } from '@agent-center/contracts/timeline-wording';
+import { actorNameOf, type Formats, wordingOf } from '@agent-center/contracts/timeline-wording';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command, Option } from 'commander';
 import { lowerCased, wholeNumber } from '../common/arguments.ts';
@@ -18,7 +18,7 @@ const MAX_PAGE = 200;
 /** Such as "2031-05-04 09:00:00", in this machine's time zone. Sweden writes times in that form. */
 const localTime = (at: string): string => new Date(at).toLocaleString('sv');
 
-const FORMATS: Formats = { name: shortNameOf, time: localTime, count: String };
+const FORMATS: Formats = { name: actorNameOf, time: localTime, count: String };
 
 /** A blocker has its first card's id, so only a cause names one by itself. */
 const isOnBlocker = (id: string, { blocker }: Options): boolean => blocker ?? /^[a-z]+\./.test(id);

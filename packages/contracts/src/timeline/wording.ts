@@ -1,3 +1,4 @@
+import { shortNameOf } from '../access/match-name.ts';
 import type { RuleAction } from '../rules/mark.ts';
 import type { TimelineEntry } from './entry.ts';
 
@@ -105,6 +106,7 @@ export function wordingOf(entry: TimelineEntry, formats: Formats): Wording {
 }
 
 /** "viewer:alice" and "agent:backup" become "alice" and "backup", and "rule:Hush" becomes "The rule Hush". */
-export function shortNameOf(by: string): string {
-  return by.replace(/^(person|viewer|agent|rule):/, (prefix) => (prefix === 'rule:' ? 'The rule ' : ''));
+export function actorNameOf(by: string): string {
+  if (isPerson(by)) return shortNameOf(by);
+  return by.replace(/^(agent|rule):/, (kind) => (kind === 'rule:' ? 'The rule ' : ''));
 }

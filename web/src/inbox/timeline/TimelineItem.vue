@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { TimelineEntry } from '@agent-center/contracts';
-import { shortNameOf, wordingOf } from '@agent-center/contracts/timeline-wording';
+import { actorNameOf, wordingOf } from '@agent-center/contracts/timeline-wording';
 import { computed } from 'vue';
 import { exact } from '../../format/numbers.ts';
 import { shortTime } from '../../format/time.ts';
@@ -11,7 +11,7 @@ import { ICONS } from './icons.ts';
 const { entry } = defineProps<{ entry: TimelineEntry }>();
 
 /** The marks isolate a name, so that one written from right to left cannot reorder the sentence. */
-const name = (by: string): string => `\u2068${shortNameOf(by)}\u2069`;
+const name = (by: string): string => `\u2068${actorNameOf(by)}\u2069`;
 const wording = computed(() => wordingOf(entry, { name, time: shortTime, count: exact }));
 </script>
 
