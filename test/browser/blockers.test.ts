@@ -4,7 +4,7 @@ import { axeFindings, PHONE } from '../support/browser.ts';
 import { lacks } from '../support/programs.ts';
 import { ask, asks, inboxOf, postMany, test } from './inbox-page.ts';
 
-/** The page of a blocker that has ended asks where it went, or for its timeline, and the server may not know it. */
+/** The page of a blocker that has ended asks where it went, and the server may not know it. */
 const ENDED = { expectedErrors: /status of 404 .*\/blockers\// };
 
 const addAgents = (admin: Admin, count: number, fields = {}) =>
@@ -86,7 +86,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     await agent.reports(ask('Choose a region'));
     for (const each of agents.slice(0, 2)) await each.reports(ask('The token expired'));
     await Promise.all(agents.slice(2).map((each) => each.reports(ask('The token expired'))));
-    const page = await visit('/', ENDED);
+    const page = await visit();
     const inbox = inboxOf(page);
     await inbox.shows('The token expired', 'Choose a region');
     await inbox.rows.getByText('60 agents').waitFor();
@@ -237,7 +237,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
     await asks(agent, 'Behind');
     await postMany(agent, 700, (n) => ask(`Shard ${n}`, { blocked_on: 'warehouse' }));
     await other.reports(ask('Report', { blocked_on: 'warehouse' }));
-    const page = await visit('/activity', ENDED);
+    const page = await visit('/activity');
     const { shows, press, says, row, pane, button } = inboxOf(page);
     await page.getByText('Live', { exact: true }).waitFor();
     let pages = 0;
@@ -271,7 +271,7 @@ describe.skipIf(lacks('chromium'))('blockers', () => {
   }) => {
     await (await admin.addAgent({ fleet: 'labs' })).reports(ask('Elsewhere', { blocked_on: 'lake' }));
     await postMany(agent, 300, (n) => ask(`Shard ${n}`, { blocked_on: 'lake' }));
-    const page = await visit('/?fleet=default', ENDED);
+    const page = await visit('/?fleet=default');
     const { shows, press, says, button } = inboxOf(page);
     await page.locator('[role=grid][aria-rowcount="1"]').waitFor();
 

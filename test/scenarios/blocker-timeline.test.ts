@@ -48,6 +48,9 @@ test('its notes show on later asks and outlive it, and the next such blocker sta
   await leavesNote(inbox, cards[1], 'They are on it').expect(201);
   await two.reports({ group_key: fleet, title: 'Going on' });
   await three.resolves(fleet);
+  const { cause } = (await inbox.cards({ archived: true }))[0];
+  expect(await blockerTimelineOf(inbox, { id: cause })).toEqual([]);
+  expectProblem(await inbox.get(`/blockers/${cards[0].id}/timeline`), 404);
 
   const next = [await asks(one, fleet), await asks(three, fleet)];
   await leavesNote(inbox, next[0], 'Again?').expect(201);

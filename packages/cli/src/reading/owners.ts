@@ -1,5 +1,6 @@
 import { type Blocker, type Card, type Client, ProblemError } from '@agent-center/client';
 import type { OwnerAction } from '@agent-center/contracts';
+import { isCause } from '@agent-center/contracts/blockers';
 import { shortNameOf } from '@agent-center/contracts/match-name';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command, Option } from 'commander';
@@ -40,7 +41,7 @@ async function findBlocker(client: Client, id: string): Promise<Blocker | undefi
 
 /** A blocker keeps its first card's id after that card is resolved, and `blockers` goes on printing it. */
 async function change(client: Client, id: string, request: Request): Promise<Card | Blocker> {
-  if (request.blocker ?? /^[a-z]+\./.test(id)) return changeBlocker(client, id, request);
+  if (request.blocker ?? isCause(id)) return changeBlocker(client, id, request);
   try {
     return await changeCard(client, id, request);
   } catch (error) {

@@ -1,5 +1,6 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { Client, TimelineEntry } from '@agent-center/client';
+import { isCause } from '@agent-center/contracts/blockers';
 import { actorNameOf, type Formats, wordingOf } from '@agent-center/contracts/timeline-wording';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command, Option } from 'commander';
@@ -21,7 +22,7 @@ const localTime = (at: string): string => new Date(at).toLocaleString('sv');
 const FORMATS: Formats = { name: actorNameOf, time: localTime, count: String };
 
 /** A blocker has its first card's id, so only a cause names one by itself. */
-const isOnBlocker = (id: string, { blocker }: Options): boolean => blocker ?? /^[a-z]+\./.test(id);
+const isOnBlocker = (id: string, { blocker }: Options): boolean => blocker ?? isCause(id);
 
 function linesOf(entry: TimelineEntry): string[] {
   const { actor, text } = wordingOf(entry, FORMATS);

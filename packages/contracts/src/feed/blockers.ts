@@ -8,6 +8,9 @@ export type CauseKind = 'named' | 'failure' | 'words' | 'merged' | 'detached';
 /** How many causes or ids one request may name. */
 export const MAX_CAUSES = 200;
 
+/** Tells a cause from an id, where either may name a blocker. */
+export const isCause = (key: string | undefined): boolean => /^[a-z]+\.[^,]{1,200}$/.test(key ?? '');
+
 export function kindOf(cause: string): CauseKind {
   return cause.slice(0, cause.indexOf('.')) as CauseKind;
 }

@@ -13,10 +13,13 @@ import { lacksRole } from '../access/require-role.ts';
 import { fleetsToActIn, readableBy } from '../triage/responder.ts';
 
 /** A blocker in fleets that the reader may not see gets the same answer as one that does not exist. */
+export function noSuchBlocker(): Problem {
+  return new Problem('not-found', 'No blocker has that id, or a card with it. List the blockers again.');
+}
+
 export async function requireBlocker(db: Database, grant: Grant, id: string): Promise<Blocker> {
   const blocker = await findBlocker(db, grant, id);
-  if (!blocker)
-    throw new Problem('not-found', 'No blocker has that id, or a card with it. List the blockers again.');
+  if (!blocker) throw noSuchBlocker();
   return blocker;
 }
 

@@ -1,8 +1,9 @@
-import { MAX_NOTES, type Page, routes, type TimelineEntry } from '@agent-center/contracts';
+import { isCause, MAX_NOTES, type Page, routes, type TimelineEntry } from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
 import {
   addBlockerNote,
   addCardNote,
+  findBlocker,
   fleetsWaitingOn,
   narrowed,
   type NoteOutcome,
@@ -13,7 +14,7 @@ import {
 } from '@agent-center/store';
 import { z } from 'zod';
 import { requireRoleOver } from '../access/require-role.ts';
-import { requireBlocker, requireBlockerToChange } from '../blockers/require-blocker.ts';
+import { noSuchBlocker, requireBlockerToChange } from '../blockers/require-blocker.ts';
 import type { ApiContext } from '../context.ts';
 import { noSuchCard } from '../feed/card-page.ts';
 import { CursorTime, readCursor, writeCursor } from '../paging.ts';
@@ -53,8 +54,12 @@ export function timelineEndpoints({ on, db }: ApiContext): Endpoint[] {
     on(routes.getBlockerTimeline, async ({ caller, params, query }) => {
       const after = positionIn(BlockerPosition, query);
       const grant = narrowed(caller.grant, query.fleet);
-      const { cause } = await requireBlocker(db, grant, params.id);
-      const page = await readBlockerTimeline(db, grant, cause, { ...query, after });
+      const blocker = await findBlocker(db, grant, params.id);
+      // A cause outlasts its blocker, and whoever follows one live cannot know that it has just ended.
+      if (!blocker && !isCause(params.id)) throw noSuchBlocker();
+      const page = blocker
+        ? await readBlockerTimeline(db, grant, blocker.cause, { ...query, after })
+        : { items: [] };
       return { status: 200, body: pageOf(page, query.order) };
     }),
 

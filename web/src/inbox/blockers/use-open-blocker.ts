@@ -1,3 +1,4 @@
+import { isCause } from '@agent-center/contracts/blockers';
 import { useQuery } from '@tanstack/vue-query';
 import { computed, type Ref, watch, watchEffect } from 'vue';
 import { api, hasStatus } from '../../api/client.ts';
@@ -25,7 +26,6 @@ export interface OpenBlocker {
 }
 
 const isCardId = (key: string | undefined): boolean => /^\d+$/.test(key ?? '');
-const isCause = (key: string | undefined): boolean => /^[a-z]+\.[^,]{1,200}$/.test(key ?? '');
 
 function nullIfMissing(error: unknown): null {
   if (hasStatus(error, 404)) return null;

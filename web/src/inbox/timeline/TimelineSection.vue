@@ -24,7 +24,7 @@ const timeline = useTimeline(
 );
 const entries = computed(() => timeline.items?.toReversed());
 
-// A 404 means that the blocker has just ended or the card is gone, which the pane is about to say.
+// A 404 means that the card is gone, which the pane is about to say.
 const error = computed(() => (hasStatus(timeline.error, 404) ? undefined : timeline.error));
 
 /** A blocker names only one of its fleets, so where it has several the server decides. */
