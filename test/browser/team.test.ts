@@ -111,7 +111,7 @@ describe.skipIf(lacks('chromium'))('a team', () => {
       .poll(() => winner.page.getByRole('option').locator('bdi').allTextContents())
       .toEqual(['ada', 'admin', 'ben']);
     expect(await axeFindings(winner.page)).toEqual([]);
-    await winner.page.keyboard.type(loser.name.toUpperCase());
+    await winner.page.keyboard.type(`@${loser.name.toUpperCase()}`);
     await winner.press('Enter');
     await loser.ownerIs('You have this');
     await expect.poll(winner.mineCount).toBe('');

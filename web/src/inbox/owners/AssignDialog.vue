@@ -28,7 +28,7 @@ const description = [
   .join(' ');
 
 const options = computed(() => {
-  const wanted = searchKey(shortNameOf(text.value.trim()));
+  const wanted = searchKey(shortNameOf(text.value.trim().replace(/^@/, '')));
   const placeIn = ({ name }: Candidate): number => searchKey(shortNameOf(name)).indexOf(wanted);
   // Enter picks the first, so "al" must put alice before sally.
   return (people.value ?? [])
