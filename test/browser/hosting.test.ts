@@ -109,7 +109,7 @@ describe.skipIf(lacks('chromium', 'nginx'))('behind nginx, under a sub-path, on 
     deployment: { url, nginx },
   }) => {
     await asks(agent, 'One', 'Two');
-    const page = await visit('/', { url });
+    const page = await visit('/', { url, expectedErrors: /ERR_(CONNECTION|INCOMPLETE|EMPTY)/ });
     const { shows, row, titles } = inboxOf(page);
     const banner = page.getByText('Connection lost.');
     await shows('One', 'Two');

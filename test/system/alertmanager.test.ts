@@ -11,7 +11,8 @@ import { teamOn } from '../support/team.ts';
 import { testFolder } from '../support/terminal.ts';
 
 const PATH = '/ingest/webhooks/alertmanager';
-const own = ownServer({ RATE_LIMIT_PER_MINUTE: '5' });
+// Alertmanager may send a group's alerts in one delivery or in several, and neither may reach this limit.
+const own = ownServer({ RATE_LIMIT_PER_MINUTE: '20' });
 const test = teamOn(own);
 
 async function startAlertmanager(token: string): Promise<string> {
@@ -93,12 +94,12 @@ describe.skipIf(lacks('alertmanager'))('a real Alertmanager', () => {
 });
 
 test('a delivery is taken whole while any rate is left, and then shed with 503', async ({ agent, inbox }) => {
-  const alerts = distinctPosts(8).map(({ title }) => ({ status: 'firing', labels: { alertname: title } }));
+  const alerts = distinctPosts(25).map(({ title }) => ({ status: 'firing', labels: { alertname: title } }));
 
-  await agent.ingest(PATH).send({ alerts }).expect(200, { accepted: 8 });
+  await agent.ingest(PATH).send({ alerts }).expect(200, { accepted: 25 });
   const shed = await agent.ingest(PATH).send({ alerts });
 
   expectProblem(shed, 503);
   expect(Number(shed.headers['retry-after'])).toBeGreaterThan(0);
-  expect(await inbox.cards()).toHaveLength(8);
+  expect(await inbox.cards()).toHaveLength(25);
 });
