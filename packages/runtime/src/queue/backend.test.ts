@@ -10,6 +10,7 @@ import { startRedis } from '../../../../test/support/redis.ts';
 import { unique } from '../../../../test/support/scratch.ts';
 import { createLog } from '../process/log.ts';
 import { identityOf } from './job-identity.ts';
+import { redisLanes } from './lanes/redis-lanes.ts';
 import { messageQueue } from './message-queue.ts';
 import { postgresBackend } from './postgres-backend.ts';
 import { prepareQueueSchema } from './postgres-schema.ts';
@@ -330,6 +331,17 @@ describe.skipIf(lacks('redis-server'))('on Redis', () => {
 
     await expect.poll(queue.countJobs).toBe(0);
     expect(applied()).toContain('kept');
+  });
+
+  test('a watcher goes on waiting for jobs after its connection was closed', async () => {
+    const [worker, listener] = [vi.fn(backend.worker), vi.fn()];
+    const watcher = redisLanes(store.redis, { ...backend, worker }, name).watch(listener);
+    onTestFinished(watcher.close);
+    await worker.mock.results[0].value.getBackend().disconnectBlocking();
+
+    await addInLanes('a/0:1');
+
+    await expect.poll(() => (watcher.arm(), listener), { timeout: 10_000 }).toHaveBeenCalled();
   });
 
   test('jobs whose index Redis evicted are still applied', async () => {

@@ -29,14 +29,24 @@ function toJson(lanes: readonly Lane[]): string {
 /** A BullMQ worker that takes no jobs. It waits for them, and it is what BullMQ counts as a worker. */
 function watchQueue(queues: Pick<Backend, 'worker'>, name: string, listener: () => void): JobWatcher {
   const worker = queues.worker(name, null, {});
+  const backend = worker.getBackend();
   let isArmed = false;
+
+  async function waitForJob(): Promise<void> {
+    try {
+      await backend.waitForJob(WAIT_SECONDS);
+    } catch (error) {
+      // BullMQ closes the connection of a wait that is overdue, and after a long pause fails to open it again.
+      if (!worker.closing) await backend.reconnectBlocking();
+      throw error;
+    }
+  }
+
   return {
     arm() {
       if (isArmed) return;
       isArmed = true;
-      worker
-        .getBackend()
-        .waitForJob(WAIT_SECONDS)
+      waitForJob()
         .finally(() => (isArmed = false))
         .then(listener, (error: Error) => void (worker.closing ?? worker.emit('error', error)));
     },
