@@ -85,9 +85,14 @@ export async function measureEscalation({ seconds, rounds }: Options, defer: Def
   await untilAllAre('escalation IS NOT NULL');
 
   // The difference is smaller than a shared machine's drift over a few seconds, so the turns are short and many.
-  const timing = { seconds: Math.ceil(seconds / 4), rounds: rounds * 5 };
+  const shortTurns = { seconds: Math.ceil(seconds / 4), rounds: rounds * 5 };
   const rows: string[][] = [];
-  async function measure(name: string, workload: Workload, other = plain.run): Promise<void> {
+  async function measure(
+    name: string,
+    workload: Workload,
+    other = plain.run,
+    timing = shortTurns,
+  ): Promise<void> {
     progress(`escalation: ${name}`);
     const { rates, ratios } = await runSideBySide([escalating.run, other], workload, timing);
     rows.push([
@@ -108,7 +113,9 @@ export async function measureEscalation({ seconds, rounds }: Options, defer: Def
     escalating.worker.signal('SIGSTOP');
     return plain.run(workload, time).finally(() => escalating.worker.signal('SIGCONT'));
   };
-  await measure('Activity, while a step of every ask is due', ACTIVITY, runAlone);
+  // The worker rests for seconds between rounds of steps, so a short turn would not see their steady cost.
+  const longTurns = { seconds, rounds: rounds * 3 };
+  await measure('Activity, while a step of every ask is due', ACTIVITY, runAlone, longTurns);
   printTable(
     'Posts per second, with 10,000 asks under escalation',
     ['Load', 'Escalating', 'No escalation', 'Ratio', 'Target', 'Middle half of the rounds'],
