@@ -156,7 +156,11 @@ describe.skipIf(lacks('chromium'))('a team', () => {
     await shows('Vault', 'Free', 'Held', 'Watched');
     expect(await row('Watched').getByRole('checkbox').count()).toBe(0);
 
-    await press('j', 'Shift+J', 'Shift+J', 'Shift+J');
+    await button('Clear all my New marks').click();
+    await expect.poll(() => page.getByText('New to you').count()).toBe(0);
+    expect((await dee.get('/new')).body.items).toEqual([]);
+
+    await press('Home', 'Shift+J', 'Shift+J', 'Shift+J');
     await page.getByText('122 cards selected').waitFor();
     await button('Take, release or assign').click();
     await page.getByRole('menuitem', { name: 'Take' }).click();
@@ -166,6 +170,13 @@ describe.skipIf(lacks('chromium'))('a team', () => {
     await press('z');
     await expect.poll(owners).toEqual({ admin: 1, null: 122 });
     await expect.poll(ownerOf('Vault')).toEqual([]);
+
+    await button('Select all that match').click();
+    await press('t');
+    await expect.poll(owners).toEqual({ 'viewer:dee': 121, admin: 1, null: 1 });
+    await expect.poll(mineCount).toBe('2');
+    await press('z');
+    await expect.poll(owners).toEqual({ admin: 1, null: 122 });
 
     await row('Held').click();
     await press('t');
