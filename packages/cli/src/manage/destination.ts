@@ -6,6 +6,7 @@ import { choiceOption, lowerCased } from '../common/arguments.ts';
 import { setting } from '../common/environment.ts';
 import { ageOf, oneLine, printJson, printTable } from '../common/output.ts';
 import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
+import { findNamed } from './find-named.ts';
 
 interface AddOptions extends ManageOptions {
   name?: string;
@@ -50,14 +51,7 @@ function bodyOf(
 
 async function findDestination(client: Client, typed: string): Promise<Destination> {
   const { items } = (await client.call('GET /api/v1/destinations')).body;
-  const [found, ...others] = items.filter(({ id, name }) =>
-    [id, lowerCased(name)].includes(lowerCased(typed)),
-  );
-  if (!found)
-    throw new UserError(`There is no destination "${typed}". \`agent-center destination list\` shows them.`);
-  if (others.length > 0)
-    throw new UserError(`Several destinations are called "${typed}". Give its id instead.`);
-  return found;
+  return findNamed(items, typed, 'destination');
 }
 
 function describeCards({ match, min_priority, escalations_only }: Destination): string {

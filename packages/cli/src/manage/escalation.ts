@@ -2,9 +2,10 @@ import type { Client, Input } from '@agent-center/client';
 import type { Escalation } from '@agent-center/contracts';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command, InvalidArgumentError } from 'commander';
-import { choiceOption, lowerCased } from '../common/arguments.ts';
+import { choiceOption } from '../common/arguments.ts';
 import { oneLine, printJson, printTable, warn } from '../common/output.ts';
 import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
+import { findNamed } from './find-named.ts';
 
 type Sent = NonNullable<Input<'POST /api/v1/escalations'>['body']>;
 type SentStep = Sent['steps'][number];
@@ -120,14 +121,7 @@ function printSaved(verb: string, escalation: Escalation, { json }: ManageOption
 
 async function findEscalation(client: Client, typed: string): Promise<Escalation> {
   const { items } = (await client.call('GET /api/v1/escalations')).body;
-  const [found, ...others] = items.filter(({ id, name }) =>
-    [id, lowerCased(name)].includes(lowerCased(typed)),
-  );
-  if (!found)
-    throw new UserError(`There is no escalation "${typed}". \`agent-center escalation list\` shows them.`);
-  if (others.length > 0)
-    throw new UserError(`Several escalations are called "${typed}". Give its id instead.`);
-  return found;
+  return findNamed(items, typed, 'escalation');
 }
 
 export function escalationCommand(): Command {
