@@ -31,6 +31,7 @@ const BLOCKER_COLUMNS: Record<string, (blocker: Blocker) => string | undefined> 
   REASON: ({ reason }) => orDash(reason),
   OWNER: CARD_COLUMNS.OWNER,
   UNOWNED: ({ owner, unowned }) => (owner && unowned > 0 ? String(unowned) : undefined),
+  ESCALATES: CARD_COLUMNS.ESCALATES,
   TITLE: ({ title }) => title,
 };
 
