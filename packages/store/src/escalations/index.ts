@@ -1,3 +1,4 @@
+export { firstDueByFleet } from './due-asks.ts';
 export {
   countEscalations,
   deleteEscalation,
@@ -7,5 +8,5 @@ export {
   saveEscalation,
 } from './escalations.ts';
 export { loadRecipients } from './recipients.ts';
-export { firstDueByFleet, sendDueSteps } from './send-steps.ts';
+export { sendDueSteps } from './send-steps.ts';
 export { readSweepInputs, sweepAsks, type SweepPosition } from './sweep.ts';
