@@ -7,7 +7,7 @@ export const listOf = ({ category }: Card): string => (category === 'attention' 
 export const titleOf = ({ title, occurrences }: Card): string =>
   occurrences > 1 ? `${title} ×${occurrences}` : title;
 
-function nextStepOf({ escalation }: Pick<Card, 'escalation'>): string | undefined {
+function describeNextStep({ escalation }: Pick<Card, 'escalation'>): string | undefined {
   if (!escalation) return undefined;
   const ms = Date.parse(escalation.at) - Date.now();
   return `to ${shortNameOf(escalation.to)} ${ms > 0 ? `in ${shortDuration(ms)}` : 'now'}`;
@@ -22,6 +22,6 @@ export const CARD_COLUMNS = {
   PRIORITY: ({ priority }) => priority,
   AGENT: ({ agent_slug }) => agent_slug,
   OWNER: ({ owner }: Pick<Card, 'owner'>) => (owner ? shortNameOf(owner) : undefined),
-  ESCALATES: nextStepOf,
+  ESCALATES: describeNextStep,
   TITLE: titleOf,
 } satisfies Record<string, (card: Card) => string | undefined>;
