@@ -59,7 +59,7 @@ async function restore(release: string) {
   return { ...recording, databaseUrl, upgrade, expectSameAnswers, expectQueueToApply };
 }
 
-/** A recorded viewer is a responder, and hands a recorded ask to someone whose session the release stored. */
+/** A recorded ask escalates, until a recorded viewer hands it to someone whose session the release stored. */
 async function expectAskToChangeHands(url: string, credentials): Promise<void> {
   const asViewer = async (request: string, body?: object) =>
     (await send(url, credentials, { as: 'payments-viewer', request, body })).answer;
@@ -67,11 +67,21 @@ async function expectAskToChangeHands(url: string, credentials): Promise<void> {
   const card = `/api/v1/notifications/${ask.id}`;
   const { name } = (await send(url, credentials, { as: 'on-call', request: 'GET /api/v1/me' })).answer;
 
-  await asViewer(`POST ${card}/take`);
+  const escalation = {
+    match: { fleet: ask.fleet },
+    steps: [
+      { after: 0, person: name },
+      { after: '1h', person: name },
+    ],
+  };
+  await send(url, credentials, { as: 'admin', request: 'POST /api/v1/escalations', body: escalation });
+  await expect.poll(() => asViewer(`GET ${card}`)).toMatchObject({ escalation: { step: 2, to: name } });
+
+  expect(await asViewer(`POST ${card}/take`)).toMatchObject({ escalation: null });
   await asViewer(`POST ${card}/notes`, { text: 'Over to you' });
   expect(await asViewer(`POST ${card}/assign`, { to: name })).toMatchObject({ owner: name, notes: 1 });
   const kinds = (await asViewer(`GET ${card}/timeline`)).items.map(({ kind }) => kind);
-  expect(kinds).toEqual(expect.arrayContaining(['fired', 'taken', 'note', 'assigned']));
+  expect(kinds).toEqual(expect.arrayContaining(['fired', 'escalated', 'taken', 'note', 'assigned']));
 }
 
 /** A recorded viewer that is made a fleet admin sees the entries that the release wrote about its fleet. */
