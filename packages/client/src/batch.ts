@@ -1,4 +1,5 @@
 import type { BatchResult, MAX_BATCH_POSTS } from '@agent-center/contracts';
+import { shorten } from '@agent-center/contracts/shorten';
 import { ProblemError } from './errors.ts';
 import { newKey, type NewPost, type PostOptions, preferOf } from './posting.ts';
 import { retryAfterMs } from './retry.ts';
@@ -65,7 +66,7 @@ export async function postBatch(
   options: PostOptions,
 ): Promise<BatchResult[]> {
   const keyed = Array.from(posts, (post) => ({
-    ...post,
+    ...shorten(post),
     idempotency_key: post.idempotency_key?.trim() || newKey(),
   }));
   const done: BatchResult[] = [];

@@ -16,6 +16,7 @@ import {
   resolve,
   type Resolved,
 } from './posting.ts';
+import { type NewReport, type Reported, reportRun } from './report-run.ts';
 import { Transport } from './transport.ts';
 
 // These are an agent's methods. A reader's and an admin's are in `methods`, one class for each subject. Each of
@@ -54,6 +55,11 @@ export class Client extends DataMethods {
   /** Archives the agent's open card with this key. */
   resolve(groupKey: string, options: PostOptions = {}): Promise<Resolved> {
     return resolve(this.#agent, groupKey, options);
+  }
+
+  /** Says what a run is called, where it is or how it stands. A field that is left out keeps its value. */
+  reportRun(report: NewReport, options: PostOptions = {}): Promise<Reported> {
+    return reportRun(this.#agent, report, options);
   }
 
   /** What became of a post or a resolve that was `queued`. */

@@ -61,5 +61,6 @@ export type { BulkTriage, OwnerOptions } from './methods/triage.ts';
 export type { Input, Operation, Output } from './operations.ts';
 export type { ClientOptions, Token } from './options.ts';
 export type { NewPost, Posted, PostOptions, RequestOptions, Resolved, Warned } from './posting.ts';
+export type { NewReport, Reported } from './report-run.ts';
 export type { NewQuery } from './seen.ts';
 export type { FeedEvent, FollowOptions } from './stream.ts';

@@ -1,19 +1,22 @@
 import type { Action, Category, OwnCard, Priority, SentPost } from '@agent-center/contracts';
+import { shorten } from '@agent-center/contracts/shorten';
 import type { Transport } from './transport.ts';
 
 /** It has every field of a post. Those listed here have a description or an easier type. */
 export interface NewPost extends Omit<SentPost, 'source' | 'actions' | 'tags'> {
   /** What kind of thing happened, as dotted words: "pr.opened", "job.failed", "input.needed". */
   type: string;
-  /** One line that stands alone. At most 300 characters. */
+  /** One line that stands alone. It is cut after 300 characters. */
   title: string;
-  /** The whole current state, in Markdown. At most 4,000 characters. */
+  /** The whole current state, in Markdown. Over 4,000 characters, its middle is cut out. */
   body?: string;
   /** "attention" only when you are stopped until a person acts. */
   category?: Category;
   priority?: Priority;
   /** Names the thing, not the run. Posts with the same key fold into one card. */
   group_key?: string;
+  /** The run that this is a step of. */
+  run_id?: string;
   /**
    * For an ask: the obstacle, if it would stop other agents too, such as "github.com credentials". Asks that name
    * the same one are a blocker.
@@ -87,7 +90,7 @@ export function idempotencyHeaders(
 }
 
 export async function post(transport: Transport, sent: NewPost, options: PostOptions): Promise<Posted> {
-  const { idempotency_key, actions, tags, ...fields } = sent;
+  const { idempotency_key, actions, tags, ...fields } = shorten(sent);
   const reply = await transport.callWithRetries('POST /api/v1/notifications', {
     body: { ...fields, actions: actions?.slice(), tags: tags?.slice() },
     headers: idempotencyHeaders(transport, idempotency_key, options),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Runs } from '../escalations/run.ts';
+import { EscalationRuns } from '../escalations/run.ts';
 import { Time } from '../input/input.ts';
 import { Metadata } from '../posting/metadata.ts';
 import { NextStep } from './next-step.ts';
@@ -129,7 +129,7 @@ const WRITER_FIELDS = {
   /** Its occurrences when it got its cause. Version 1.0.0 keeps none of these, so they show what it has changed. */
   counted_occurrences: field('bigint', z.int().nullable()),
   /** How far each escalation that applies to it has come. */
-  escalation_runs: field('json', Runs.nullable()),
+  escalation_runs: field('json', EscalationRuns.nullable()),
   /** Writers never load it, since it can be large. It is null unless a change replaces it. */
   metadata: field('json', Metadata.nullable()),
 };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Time } from '../input/input.ts';
 
 /** How far one escalation has come with one ask. It is stored, so new fields start optional. */
-const Run = z.object({
+const EscalationRun = z.object({
   /** The escalation's. */
   id: z.string(),
   /** How many times it has gone back to the first step. */
@@ -18,8 +18,8 @@ const Run = z.object({
   /** Set if the ask took this run over from its blocker: when a run of its own would have begun. */
   own_from: Time.nullable(),
 });
-export type Run = z.infer<typeof Run>;
+export type EscalationRun = z.infer<typeof EscalationRun>;
 
 /** An ask's runs, and the cause under which they are listed. An older replica can change the card's own cause. */
-export const Runs = z.object({ cause: z.string(), runs: z.array(Run) });
-export type Runs = z.infer<typeof Runs>;
+export const EscalationRuns = z.object({ cause: z.string(), runs: z.array(EscalationRun) });
+export type EscalationRuns = z.infer<typeof EscalationRuns>;

@@ -3,7 +3,7 @@ import type { StoredCard } from '../cards/fields.ts';
 import type { NextStep } from '../cards/next-step.ts';
 import { stateOf } from '../cards/state.ts';
 import type { StoredEscalation, StoredStep } from '../escalations/escalation.ts';
-import type { Run } from '../escalations/run.ts';
+import type { EscalationRun } from '../escalations/run.ts';
 import { secondsAfter } from './time.ts';
 
 /** For an escalation that repeats, names no interval and has all of its steps at the start. */
@@ -21,7 +21,7 @@ export function canEscalate(card: Escalatable): boolean {
   );
 }
 
-type Position = Pick<Run, 'round' | 'sent' | 'from'>;
+type Position = Pick<EscalationRun, 'round' | 'sent' | 'from'>;
 
 /** After the last step, that is the start of the next round, if there is one. */
 function beforeNextStep(run: Position, { steps, repeat, repeat_after }: StoredEscalation): Position {
@@ -45,12 +45,12 @@ export function nextStepOf(run: Position, escalation: StoredEscalation): DueStep
   return step && { ...step, number: sent + 1, at: secondsAfter(from, step.after) };
 }
 
-export function newRun({ id }: StoredEscalation, from: string, now: string): Run {
+export function newRun({ id }: StoredEscalation, from: string, now: string): EscalationRun {
   return { id, round: 0, sent: 0, from, due_at: null, joined_at: now, own_from: null };
 }
 
 /** A late step puts off the later ones by as much, so that an outage does not end with all of them at once. */
-export function afterStepSent(run: Run, escalation: StoredEscalation, now: string): Run {
+export function afterStepSent(run: EscalationRun, escalation: StoredEscalation, now: string): EscalationRun {
   const { round, sent, from } = beforeNextStep(run, escalation);
   const lateness = (Date.parse(now) - Date.parse(nextStepOf(run, escalation)?.at ?? now)) / 1000;
   return {
@@ -70,7 +70,7 @@ export function isAhead(run: Position, other: Position): boolean {
 }
 
 /** The run of an ask that goes on from where its blocker is. */
-export function caughtUp(own: Run, { round, sent, from }: Position): Run {
+export function caughtUp(own: EscalationRun, { round, sent, from }: Position): EscalationRun {
   return { ...own, round, sent, from };
 }
 
@@ -79,7 +79,7 @@ export type EscalationFields = Pick<StoredCard, 'escalation' | 'escalation_runs'
 export const NOT_ESCALATING: EscalationFields = { escalation: null, escalation_runs: null };
 
 export interface RunOfEscalation {
-  run: Run;
+  run: EscalationRun;
   escalation: StoredEscalation;
 }
 
@@ -87,7 +87,7 @@ export interface RunOfEscalation {
 export function escalationFieldsOf(cause: string, entries: readonly RunOfEscalation[]): EscalationFields {
   if (entries.length === 0) return NOT_ESCALATING;
   let first: NextStep | null = null;
-  const runs: Run[] = [];
+  const runs: EscalationRun[] = [];
   for (const { run, escalation } of entries) {
     const { id, name, steps } = escalation;
     const next = nextStepOf(run, escalation);

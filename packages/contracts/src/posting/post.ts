@@ -3,6 +3,7 @@ import { CATEGORIES, PRIORITIES } from '../cards/state.ts';
 import { duration } from '../input/duration.ts';
 import { choice, fields, Key, line, Link, text } from '../input/input.ts';
 import { Metadata, SentMetadata } from './metadata.ts';
+import { LONGEST } from './shorten.ts';
 
 export const MAX_TAGS = 10;
 export const MAX_POST_BYTES = 64 * 1024;
@@ -49,8 +50,8 @@ export const postFields = {
   type: PostType.describe(
     'What kind of thing happened, as dotted words: "pr.opened", "job.failed", "input.needed"',
   ),
-  title: line(300).describe('One line that stands alone: what happened, or what you need'),
-  body: text(4000)
+  title: line(LONGEST.title).describe('One line that stands alone: what happened, or what you need'),
+  body: text(LONGEST.body)
     .default('')
     .describe('The whole current state in a few lines of Markdown. It replaces the last body'),
   category: choice(CATEGORIES)
@@ -62,7 +63,7 @@ export const postFields = {
   group_key: Key.optional().describe(
     'Names the thing, not the run: "nightly-backup", "shop/pr-12". Posts with the same key fold into one card',
   ),
-  blocked_on: line(200)
+  blocked_on: line(LONGEST.blocked_on)
     .optional()
     .describe(
       'For an ask: the obstacle, if it would stop other agents too, such as "github.com credentials". Asks that name the same one are shown as one row. Leave it out for a decision of your own',

@@ -5,6 +5,7 @@ import { fields, Key } from '../input/input.ts';
 import { IdempotencyKey, MAX_BATCH_BYTES, MAX_BATCH_POSTS, SentPost } from '../posting/post.ts';
 import { FieldError } from '../input/check.ts';
 import { Queued } from '../posting/queue.ts';
+import { SentRunReport } from '../runs/report.ts';
 import { route } from './route.ts';
 
 export const warnings = z
@@ -96,6 +97,20 @@ export const ingestRoutes = {
         description: 'Done. Nothing open is no error',
         schema: z.object({ resolved: z.boolean(), id: z.string().optional(), warnings }),
       },
+      202: queued,
+    },
+    problems: refusals,
+  }),
+  reportRun: route({
+    method: 'POST',
+    path: '/api/v1/ingest/runs',
+    access: 'agent',
+    summary: "Report a run's name, link or state",
+    description: 'A field that is left out keeps its value. With only run_id, it says that the run is alive.',
+    headers: { prefer },
+    body: SentRunReport,
+    responses: {
+      200: { description: 'The run', schema: z.object({ id: z.string(), run_id: z.string(), warnings }) },
       202: queued,
     },
     problems: refusals,

@@ -1,4 +1,10 @@
-import { kindOf, type Matchable, PRIORITIES, type Run, type StoredCard } from '@agent-center/contracts';
+import {
+  kindOf,
+  type Matchable,
+  PRIORITIES,
+  type EscalationRun,
+  type StoredCard,
+} from '@agent-center/contracts';
 import {
   caughtUp,
   type Escalatable,
@@ -28,7 +34,7 @@ export interface AskRun extends RunOfEscalation {
 
 /** The run of some ask that already waits on a cause. */
 export interface Peer {
-  run: Run;
+  run: EscalationRun;
   agent_id: string;
   is_blocker: boolean;
   /** The highest priority that the cause's last step told of. Null before the first. */
@@ -71,7 +77,7 @@ function startsAgain(ask: AskRun, { run, sent_rank }: Peer): boolean {
   return isNews && !nextStepOf(run, ask.escalation);
 }
 
-function inherited(own: Run, shared: Run): Run {
+function inherited(own: EscalationRun, shared: EscalationRun): EscalationRun {
   return { ...caughtUp(own, shared), joined_at: shared.joined_at, own_from: own.own_from ?? own.from };
 }
 

@@ -1,4 +1,4 @@
-import { PRIORITIES, type Runs, type StoredCard } from '@agent-center/contracts';
+import { PRIORITIES, type EscalationRuns, type StoredCard } from '@agent-center/contracts';
 import { causesTable } from '../blockers/blocker-queries.ts';
 import type { Change } from '../feed/change.ts';
 import { type Grant, granted } from '../grant.ts';
@@ -99,7 +99,7 @@ const OF_TOPIC = sql`e.cause = topic.cause AND e.escalation_id = topic.escalatio
 
 interface StoredPeer extends Topic {
   agent_id: string;
-  escalation_runs: Runs | null;
+  escalation_runs: EscalationRuns | null;
   is_blocker: boolean;
   sent_rank: number | null;
 }

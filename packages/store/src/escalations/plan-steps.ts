@@ -1,4 +1,4 @@
-import { isBlocker, type Run, type StoredEscalation } from '@agent-center/contracts';
+import { isBlocker, type EscalationRun, type StoredEscalation } from '@agent-center/contracts';
 import { afterStepSent, caughtUp, type DueStep, hasSentMore } from '@agent-center/contracts/lifecycle';
 import { type AskRun, keyOf } from './choose-runs.ts';
 import type { Members } from './escalating-asks.ts';
@@ -23,7 +23,7 @@ export interface StepPlan {
   toSend: StepToSend[];
   sent: SentStep[];
   /** Each due run after its step, and when that step was sent. */
-  moved: Map<DueRun, { run: Run; at: string }>;
+  moved: Map<DueRun, { run: EscalationRun; at: string }>;
 }
 
 /** A step that was sent before the ask came is from an earlier time that this cause was waited on. */

@@ -1,4 +1,4 @@
-import type { Run, StoredEscalation } from '@agent-center/contracts';
+import type { EscalationRun, StoredEscalation } from '@agent-center/contracts';
 import { nextStepOf } from '@agent-center/contracts/lifecycle';
 import { describe, expect, test } from 'vitest';
 import { type AskRun, type EscalatingCard, keyOf, ownRunsOf, shareRuns } from './choose-runs.ts';
@@ -18,7 +18,7 @@ const escalation = {
   created_at: at(0),
 } as StoredEscalation;
 
-function runOf(fields: Partial<Run> = {}): Run {
+function runOf(fields: Partial<EscalationRun> = {}): EscalationRun {
   return {
     id: 'e',
     round: 0,
@@ -31,12 +31,12 @@ function runOf(fields: Partial<Run> = {}): Run {
   };
 }
 
-function askOf(cause: string, agent_id: string, run: Partial<Run> = {}): AskRun {
+function askOf(cause: string, agent_id: string, run: Partial<EscalationRun> = {}): AskRun {
   return { cause, agent_id, escalation, run: runOf(run), rank: 2, isJoining: true };
 }
 
 describe('an ask that gets another cause', () => {
-  function runAfterMoving(cause: string, held: Partial<Run>): Run | undefined {
+  function runAfterMoving(cause: string, held: Partial<EscalationRun>): EscalationRun | undefined {
     const escalation_runs = { cause: 'named.vault', runs: [runOf(held)] };
     const card = { category: 'attention', priority: 'high', cause, escalation_runs } as EscalatingCard;
     return ownRunsOf(card, new EscalationIndex([escalation]), at(30), at(30))[0]?.run;
@@ -58,7 +58,7 @@ describe('an ask that gets another cause', () => {
 });
 
 describe('asks that join a cause', () => {
-  function sentAfterJoining(asks: AskRun[], peer?: Partial<Run>): number[] {
+  function sentAfterJoining(asks: AskRun[], peer?: Partial<EscalationRun>): number[] {
     const stored = { run: runOf(peer), agent_id: 'a', is_blocker: false, sent_rank: 2 };
     shareRuns(asks, new Map(peer ? asks.map(({ cause }) => [keyOf(cause, 'e'), stored]) : []));
     return asks.map(({ run }) => run.sent);

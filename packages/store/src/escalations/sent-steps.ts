@@ -1,4 +1,4 @@
-import type { Run } from '@agent-center/contracts';
+import type { EscalationRun } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { iso, type Rows, sql, type Sql } from '../sql.ts';
 import { arrayText, insertInto } from '../table.ts';
@@ -10,7 +10,7 @@ import { type Topic, topicsTable } from './escalating-asks.ts';
 /** The last step that was sent about a topic. */
 export interface SentStep extends Topic {
   /** As the step left it, with the highest priority that it told of, as its place in `PRIORITIES`. */
-  run: Run & { rank?: number };
+  run: EscalationRun & { rank?: number };
   sent_at: string;
   /** Set if the step was about one of this agent's asks, which share their words and are no blocker. */
   lone_agent_id: string | null;
