@@ -1,4 +1,4 @@
-/** The most UTF-16 units that the server takes in each field of prose. Keys and links cannot be cut. */
+/** The most characters that the server takes in each field of prose. Keys and links cannot be cut. */
 export const LONGEST = {
   title: 300,
   body: 4000,
@@ -13,20 +13,36 @@ export const LONGEST = {
 const BODY_START = 1000;
 const GAP = '\n[…]\n';
 
-/** A cut can fall inside a character that takes two units. */
-const startOf = (text: string, length: number): string =>
-  text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
-const endOf = (text: string, length: number): string => text.slice(-length).replace(/^[\udc00-\udfff]/, '');
+/** How far a cut moves to fall between lines or words. The server would not recognise half of a secret. */
+const SLACK = 200;
+/** The rest of a private key, whose first line has been cut out. */
+const KEY_END = /^[A-Za-z0-9+/=\r\n]*(?=-----END )/;
+
+// A character takes up to two units of a string.
+const firstOf = (text: string, count: number): string[] => [...text.slice(0, 2 * count)].slice(0, count);
+const lastOf = (text: string, count: number): string[] => [...text.slice(-2 * count)].slice(-count);
+const fits = (text: string, max: number): boolean => firstOf(text, max + 1).length <= max;
+
+/** The characters after the first line break near their start, or else after the first space there. */
+function afterBreak(characters: string[]): string[] {
+  const near = characters.slice(0, Math.min(SLACK, characters.length / 2));
+  return characters.slice(near.indexOf(near.includes('\n') ? '\n' : ' ') + 1);
+}
+
+const startOf = (text: string, count: number): string =>
+  afterBreak(firstOf(text, count).reverse()).reverse().join('');
+const endOf = (text: string, count: number): string =>
+  afterBreak(lastOf(text, count)).join('').replace(KEY_END, '');
 
 /** Keeps the start of a line that is too long. */
 export function shortenLine(line: string, max: number): string {
   const text = line.trim();
-  return text.length <= max ? text : `${startOf(text, max - 1)}…`;
+  return fits(text, max) ? text : `${startOf(text, max - 1)}…`;
 }
 
 /** Cuts out the middle, since Python names the error at a traceback's end, and JavaScript at its start. */
 export function shortenBody(body: string): string {
-  if (body.length <= LONGEST.body) return body;
+  if (fits(body, LONGEST.body)) return body;
   return startOf(body, BODY_START) + GAP + endOf(body, LONGEST.body - BODY_START - GAP.length);
 }
 
