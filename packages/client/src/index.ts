@@ -33,6 +33,11 @@ export type {
   Role,
   Roles,
   Rule,
+  Run,
+  RunCounts,
+  RunDetail,
+  RunState,
+  RunStep,
   SentEvent,
   Severity,
   Signal,
@@ -56,6 +61,7 @@ export type { BlockerCardsQuery, BlockerOptions, BlockerQuery, BlockerTriage } f
 export type { ApplyOptions, ConfigQuery } from './methods/config.ts';
 export type { FeedQuery } from './methods/feed.ts';
 export type { FleetChange, FleetQuery } from './methods/fleets.ts';
+export type { RunOrId, RunQuery, RunStepQuery } from './methods/runs.ts';
 export type { BlockerTimelineQuery, TimelineQuery } from './methods/timelines.ts';
 export type { BulkTriage, OwnerOptions } from './methods/triage.ts';
 export type { Input, Operation, Output } from './operations.ts';

@@ -15,6 +15,8 @@ export interface FollowOptions {
   channels?: boolean;
   /** Adds a `timelines` event when a timeline gets an entry that changes no card, such as a ping. */
   timelines?: boolean;
+  /** Adds a `runs` event, with their counts, on connecting and whenever a run may have changed. */
+  runs?: boolean;
   /** Ends the loop, without an error. */
   signal?: AbortSignal;
 }
@@ -50,12 +52,12 @@ export async function textOf(
 /** The events of one connection. It does not use EventSource, which hides the heartbeat and a 401 and cannot send a token. */
 async function* connection(
   transport: Transport,
-  { lastEventId, channels, timelines, signal }: FollowOptions,
+  { lastEventId, channels, timelines, runs, signal }: FollowOptions,
 ): AsyncGenerator<FeedEvent, never> {
   const watchdog = new Watchdog(signal);
   try {
     const input = {
-      query: { channels, timelines },
+      query: { channels, timelines, runs },
       headers: { 'last-event-id': lastEventId },
       signal: watchdog.signal,
     };
@@ -84,11 +86,11 @@ async function* connection(
 
 export async function* follow(
   transport: Transport,
-  { lastEventId, channels, timelines, signal }: FollowOptions,
+  { lastEventId, channels, timelines, runs, signal }: FollowOptions,
 ): AsyncGenerator<FeedEvent, void> {
   for (let failures = 0; !signal?.aborted; failures++) {
     try {
-      for await (const event of connection(transport, { lastEventId, channels, timelines, signal })) {
+      for await (const event of connection(transport, { lastEventId, channels, timelines, runs, signal })) {
         if (signal?.aborted) return;
         failures = 0;
         lastEventId = event.id ?? lastEventId;

@@ -12,13 +12,13 @@ import type { Input } from '../operations.ts';
 import { itemsOf } from '../paging.ts';
 import type { RequestOptions } from '../posting.ts';
 import { withoutTimeLimit } from './arguments.ts';
-import { TimelineMethods } from './timelines.ts';
+import { RunMethods } from './runs.ts';
 
 export type FleetQuery = NonNullable<Input<'GET /api/v1/fleets'>['query']>;
 export type FleetChange = Input<'PUT /api/v1/fleets/:name'>['body'];
 
 /** Reads and changes fleets, their agents and their people. */
-export abstract class FleetMethods extends TimelineMethods {
+export abstract class FleetMethods extends RunMethods {
   async me({ signal }: RequestOptions = {}): Promise<Caller> {
     return (await this.callWithRetries('GET /api/v1/me', { signal })).body;
   }

@@ -3,6 +3,7 @@ import { FleetName } from '../access/credentials.ts';
 import type { Card } from '../cards/card.ts';
 import { CATEGORIES, PRIORITIES } from '../cards/state.ts';
 import { choice, Flag, line, text } from '../input/input.ts';
+import type { RunCounts } from '../runs/counts.ts';
 import { MAX_CAUSES } from './blockers.ts';
 import { ME, NO_OWNER } from './owner-words.ts';
 
@@ -108,4 +109,6 @@ export interface StreamEvents {
   channels: Record<string, never>;
   /** A timeline has a new entry that changed no card. `noted` has the causes of the blockers with new notes. */
   timelines: { noted: string[] };
+  /** A run or its steps may have changed, so fetch again those that you show. */
+  runs: RunCounts;
 }

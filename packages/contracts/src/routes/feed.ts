@@ -64,6 +64,7 @@ export const feedRoutes = {
       timelines: Flag.default(false).describe(
         'Adds a timelines event when a timeline gets an entry that changes no card, such as a ping',
       ),
+      runs: Flag.default(false).describe('Adds a runs event, with their counts, when a run may have changed'),
     },
     headers: { 'last-event-id': z.string().optional().describe('Resume after this event') },
     responses: { 200: { description: 'The stream', contentType: 'text/event-stream' } },

@@ -18,6 +18,7 @@ import { operationRoutes } from './operations.ts';
 import { peopleRoutes } from './people.ts';
 import { ownerRoutes } from './owners.ts';
 import { ruleRoutes } from './rules.ts';
+import { runRoutes } from './runs.ts';
 import { seenRoutes } from './seen.ts';
 import { auditRoutes, sessionRoutes } from './sessions.ts';
 import { emitRoutes } from './signals.ts';
@@ -31,6 +32,7 @@ export const routeGroups = {
   Posting: ingestRoutes,
   Webhooks: webhookRoutes,
   Reading: feedRoutes,
+  Runs: runRoutes,
   'New to you': seenRoutes,
   Triage: triageRoutes,
   Owners: ownerRoutes,
@@ -67,6 +69,7 @@ export const routes = {
   ...ingestRoutes,
   ...webhookRoutes,
   ...feedRoutes,
+  ...runRoutes,
   ...seenRoutes,
   ...triageRoutes,
   ...ownerRoutes,

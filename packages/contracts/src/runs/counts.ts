@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+/** A run that failed or was lost is counted for this long. */
+export const RUN_COUNT_HOURS = 24;
+
+const lately = `In the last ${RUN_COUNT_HOURS} hours`;
+
+export const RunCounts = z
+  .object({
+    waiting: z.int(),
+    working: z.int(),
+    failed: z.int().describe(lately),
+    lost: z.int().describe(lately),
+  })
+  .meta({ id: 'RunCounts' });
+export type RunCounts = z.infer<typeof RunCounts>;

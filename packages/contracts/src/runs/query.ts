@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { timeRangeFields } from '../export/time-range.ts';
+import { filterFields, pagingFields } from '../feed/feed.ts';
+import { choice, Flag, Key, line } from '../input/input.ts';
+import { RUN_STATES } from './state.ts';
+
+const States = line(100)
+  .transform((list): unknown[] => list.split(','))
+  .pipe(z.array(choice(RUN_STATES)));
+
+export const runOwnerFields = { agent: filterFields.agent, fleet: filterFields.fleet };
+
+export const runListFields = {
+  ...runOwnerFields,
+  state: States.optional().describe(`One or more of ${RUN_STATES.join(', ')}, joined by commas`),
+  current: Flag.optional().describe('true lists the runs that are working or waiting, and false the others'),
+  run_id: Key.optional().describe('As its agent named it'),
+  q: line(200).optional().describe('Part of the name, run_id, detail, folder or branch, in any case'),
+  ...timeRangeFields,
+  order: choice(['waiting', 'recent', 'oldest'])
+    .default('waiting')
+    .describe('By state_since, as are since and until. waiting is recent, but with those that wait first'),
+  ...pagingFields,
+};
+export type RunListQuery = z.output<z.ZodObject<typeof runListFields>>;
+
+export const runStepFields = {
+  order: choice(['oldest', 'newest']).default('oldest').describe('Which step comes first'),
+  ...pagingFields,
+  limit: pagingFields.limit.unwrap().default(200),
+};
