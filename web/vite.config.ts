@@ -8,7 +8,7 @@ const server = { target: `http://127.0.0.1:${process.env.PORT ?? 8765}`, changeO
 export default defineConfig({
   // Relative to the page's <base>, which the API sets to the path of PUBLIC_URL.
   base: './',
-  plugins: [vue(), compression({ include: /^assets\/.*\.(js|css)$/ })],
+  plugins: [vue({ features: { optionsAPI: false } }), compression({ include: /^assets\/.*\.(js|css)$/ })],
   // Nothing is inlined, since the Content-Security-Policy refuses fonts and scripts in data: URLs.
   build: {
     outDir: '../dist/web',

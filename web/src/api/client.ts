@@ -1,7 +1,8 @@
-import { Client, ProblemError, UnreachableError } from '@agent-center/client';
+import { ProblemError, UnreachableError } from '@agent-center/client';
+import { Transport } from '@agent-center/client/internal';
 
 /** The API sets the page's <base> to the path that everything is hosted under. */
-export const api = new Client({ url: document.baseURI });
+export const api = new Transport({ url: document.baseURI });
 
 export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ProblemError && error.status === status;

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { withoutTimeLimit } from '@agent-center/client/internal';
 import type { Card } from '@agent-center/contracts';
 import { Trash2 } from '@lucide/vue';
 import { ref } from 'vue';
@@ -13,7 +14,10 @@ const emit = defineEmits<{ deleted: [] }>();
 const isAsking = ref(false);
 
 async function deleteCard(): Promise<void> {
-  await api.deleteCard(card);
+  await api.call('DELETE /api/v1/notifications/:id', {
+    params: { id: card.id },
+    signal: withoutTimeLimit(undefined),
+  });
   toast({ message: 'Deleted the card' });
   emit('deleted');
 }

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Erasure } from '@agent-center/contracts';
 import { useQuery } from '@tanstack/vue-query';
-import { api } from '../api/client.ts';
+import { sdk } from '../api/sdk.ts';
 import { actorOf } from '../format/names.ts';
 import BaseBadge from '../ui/BaseBadge.vue';
 import ErrorState from '../ui/ErrorState.vue';
@@ -23,7 +23,7 @@ const {
   refetch,
 } = useQuery({
   queryKey: ['erasures'],
-  queryFn: () => api.erasures(),
+  queryFn: () => sdk.erasures(),
   staleTime: 0,
   refetchInterval: ({ state }) => (state.data?.some(({ status }) => status === 'running') ? 1000 : false),
 });

@@ -2,8 +2,8 @@ import { ErasureError } from '@agent-center/client';
 import type { Erasure } from '@agent-center/contracts';
 import { useMutation } from '@tanstack/vue-query';
 import { onScopeDispose, type Ref, shallowRef, watch } from 'vue';
-import { api } from '../api/client.ts';
 import { queryClient } from '../api/queries.ts';
+import { sdk } from '../api/sdk.ts';
 
 export const isUnfinished = ({ status }: Erasure): boolean =>
   status === 'interrupted' || status === 'still_arriving';
@@ -26,7 +26,7 @@ export function useErasure(text: Ref<string>): TextErasure {
     gcTime: 0,
     async mutationFn(preview: boolean) {
       const onProgress = (latest: Erasure): void => void (erasure.value = latest);
-      const ended = await api
+      const ended = await sdk
         .erase(text.value, { preview, onProgress, signal: leaving.signal })
         .catch((failure: unknown) =>
           failure instanceof ErasureError ? failure.erasure : Promise.reject(failure as Error),

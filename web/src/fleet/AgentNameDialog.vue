@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { Agent } from '@agent-center/contracts';
 import { computed, shallowRef } from 'vue';
-import { api } from '../api/client.ts';
+import { sdk } from '../api/sdk.ts';
 import ManagedWarning from '../config/ManagedWarning.vue';
 import { pluralize } from '../format/numbers.ts';
 import BaseInput from '../ui/BaseInput.vue';
@@ -22,7 +22,7 @@ async function save(): Promise<void> {
     fleet: isMoving.value ? fleet.value : undefined,
   };
   if (!change.name && !change.fleet) return;
-  const changed = await api.changeAgent(agent.slug, change);
+  const changed = await sdk.changeAgent(agent.slug, change);
   const { cards_left } = changed;
   toast({
     message: change.fleet ? `Moved ${changed.name} to ${changed.fleet}` : `Renamed to ${changed.name}`,

@@ -5,12 +5,12 @@ import { useRoute } from 'vue-router';
 import { runAction } from '../api/actions.ts';
 import { exact } from '../format/numbers.ts';
 import { counts, stateCounts } from '../live/feed.ts';
-import RuleDialog from '../rules/RuleDialog.vue';
 import { may } from '../session/session.ts';
 import { dismissNew, markAllSeen } from '../session/use-new-mark.ts';
 import { type Keys, useKeys } from '../shell/keys.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import ErrorState from '../ui/ErrorState.vue';
+import { lazy } from '../ui/lazy.ts';
 import LoadingState from '../ui/LoadingState.vue';
 import PageHeader from '../ui/PageHeader.vue';
 import { chosenIn, isFiltered, queryOf } from './address.ts';
@@ -45,6 +45,8 @@ import { useMute } from './triage/use-mute.ts';
 import { useTriage } from './triage/use-triage.ts';
 import { useMoves } from './use-moves.ts';
 import { rowsIn, totalIn, type View } from './views.ts';
+
+const RuleDialog = lazy('Muting', () => import('../rules/RuleDialog.vue'));
 
 const { view } = defineProps<{ view: View }>();
 const route = useRoute();

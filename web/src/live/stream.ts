@@ -1,4 +1,5 @@
-import { Client, type FeedEvent } from '@agent-center/client';
+import type { FeedEvent } from '@agent-center/client';
+import { follow, Transport } from '@agent-center/client/internal';
 import type { Card } from '@agent-center/contracts';
 import type { FeedUpdate, StreamState } from './messages.ts';
 
@@ -10,7 +11,7 @@ const REFUSED_WAIT_MS = 5000;
 /** Gathers the server's events into updates for the tabs. */
 export class FeedStream {
   readonly state: StreamState = { status: 'connecting', version: 0, restores: 0 };
-  readonly #client: Client;
+  readonly #transport: Transport;
   readonly #cards = new Map<string, Card>();
   #reset = false;
   #signalsChanged = false;
@@ -27,7 +28,7 @@ export class FeedStream {
     // Bypass the HTTP cache, which holds a request back while another for the same URL is still open.
     const uncached = (url: string, request: RequestInit): Promise<Response> =>
       fetch(url, { ...request, cache: 'no-store' });
-    this.#client = new Client({ url: serverUrl, fetch: uncached });
+    this.#transport = new Transport({ url: serverUrl, fetch: uncached });
   }
 
   /** Connects now, unless the stream is live or its first connection is still in progress. */
@@ -40,7 +41,7 @@ export class FeedStream {
 
   async #follow(signal: AbortSignal): Promise<void> {
     try {
-      for await (const event of this.#client.follow({
+      for await (const event of follow(this.#transport, {
         lastEventId: this.#lastEventId,
         channels: true,
         timelines: true,

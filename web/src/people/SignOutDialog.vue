@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { PersonSummary } from '@agent-center/contracts';
 import { shortNameOf } from '@agent-center/contracts/match-name';
-import { api } from '../api/client.ts';
+import { sdk } from '../api/sdk.ts';
 import { pluralize } from '../format/numbers.ts';
 import { ownName } from '../session/session.ts';
 import FormDialog from '../ui/FormDialog.vue';
@@ -20,7 +20,7 @@ const CONSEQUENCES = {
 };
 
 async function signOut(): Promise<void> {
-  const { sessions, devices, released } = await api.signOutPerson(person.name);
+  const { sessions, devices, released } = await sdk.signOutPerson(person.name);
   toast({
     message: `Signed out ${shortNameOf(person.name)}`,
     detail: `Ended ${pluralize(sessions, 'session')}, removed ${pluralize(devices, 'device')} and released ${pluralize(released, 'ask')}.`,

@@ -2,6 +2,7 @@ import type { AddedRule, NewRule, Rule } from '@agent-center/contracts';
 import { MAX_BULK_UNDO } from '@agent-center/contracts/bulk-limits';
 import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
+import { sdk } from '../api/sdk.ts';
 import { pluralize } from '../format/numbers.ts';
 import { MINUTE } from '../format/time.ts';
 import { type Toast, toast } from '../ui/toasts.ts';
@@ -58,7 +59,7 @@ export async function changeRule(
   stored: Rule,
   { name = '', until, snooze_for, ...rest }: TypedRule,
 ): Promise<void> {
-  const changed = await api.changeRule(stored.id, {
+  const changed = await sdk.changeRule(stored.id, {
     ...rest,
     // A name that was made from the rule follows it, unless it is sent.
     name: name === stored.name ? undefined : name.trim() || null,

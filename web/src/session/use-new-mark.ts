@@ -1,3 +1,4 @@
+import { markSeen } from '@agent-center/client/internal';
 import {
   createSharedComposable,
   type MaybeComputedElementRef,
@@ -20,7 +21,7 @@ const AWAY_MS = 60_000;
 
 const server: SeenServer = {
   read: async (ids) => (await api.call('GET /api/v1/seen', { query: { ids: ids.join() } })).body.items,
-  mark: (cards) => api.markSeen(cards),
+  mark: (cards) => markSeen(api, cards, {}),
 };
 
 const visit = shallowRef(new SeenCards(server));
@@ -94,6 +95,6 @@ export function dismissNew(cards: readonly Fired[]): void {
 
 /** Marks every card as seen, including those that no list has shown. */
 export async function markAllSeen(): Promise<void> {
-  await api.markSeen('all');
+  await markSeen(api, 'all', {});
   startVisit();
 }
