@@ -14,6 +14,7 @@ import HelpDialog from './HelpDialog.vue';
 import { useKeys } from './keys.ts';
 import { hasSidebar, isHelpOpen } from './layout.ts';
 import NavDrawer from './NavDrawer.vue';
+import { PAGES } from './pages.ts';
 import SideNav from './SideNav.vue';
 
 const route = useRoute();
@@ -41,7 +42,11 @@ usePush(asks);
 
 useKeys({
   '?': () => (isHelpOpen.value = true),
-  ...Object.fromEntries(VIEWS.map(({ path, key }) => [key, () => router.push(path)])),
+  ...Object.fromEntries(
+    [...VIEWS, ...Object.values(PAGES).flat()].flatMap(({ path, key }) =>
+      key ? [[key, () => router.push(path)]] : [],
+    ),
+  ),
 });
 
 // Clear cached data on sign-out, so that the next person at this browser cannot see it.

@@ -35,6 +35,8 @@ const groups = computed((): Groups => {
       'Show new cards': ['.'],
       'Switch view': ['1–5'],
       ...(responds && { 'Go to Mine': ['6'] }),
+      'Go to Now': ['7'],
+      'Go to the Digest': ['8'],
     },
     ...(responds && FOR_RESPONDERS),
     Find: { Search: ['/'], Filter: ['F'], 'These shortcuts': ['?'] },

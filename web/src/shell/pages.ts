@@ -4,8 +4,10 @@ import {
   Bot,
   Boxes,
   ChartColumn,
+  CirclePlay,
   Eraser,
   Forward,
+  Newspaper,
   Plug,
   RadioTower,
   ScrollText,
@@ -24,6 +26,8 @@ interface Audience {
 export interface Page {
   path: string;
   title: string;
+  /** The key that goes to it. */
+  key?: string;
   icon: Component;
   load: () => Promise<Component>;
   /** Every reader, if left out. */
@@ -34,9 +38,19 @@ const ADMIN: Audience = { name: 'the admin', includesCaller: () => isAdmin.value
 const FLEET_ADMINS: Audience = { name: 'fleet admins', includesCaller: () => may('fleet_admin') };
 const FULL_READERS: Audience = { name: 'readers of every fleet', includesCaller: () => readsAllFleets.value };
 
+export const NOW: Page = {
+  path: '/now',
+  title: 'Now',
+  key: '7',
+  icon: CirclePlay,
+  load: () => import('../runs/NowView.vue'),
+};
+
 /** By their heading in the side bar. */
 export const PAGES: Record<string, Page[]> = {
   Fleet: [
+    NOW,
+    { path: '/digest', title: 'Digest', key: '8', icon: Newspaper, load: () => import('./NotFoundView.vue') },
     { path: '/agents', title: 'Agents', icon: Bot, load: () => import('../fleet/FleetView.vue') },
     { path: '/fleets', title: 'Fleets', icon: Boxes, load: () => import('../fleet/settings/FleetsView.vue') },
     { path: '/plots', title: 'Plots', icon: ChartColumn, load: () => import('../plots/PlotsView.vue') },
