@@ -1,5 +1,5 @@
 import { ProblemError, UnreachableError } from '@agent-center/client';
-import { Transport } from '@agent-center/client/internal';
+import { Transport } from '@agent-center/client/core';
 
 /** The API sets the page's <base> to the path that everything is hosted under. */
 export const api = new Transport({ url: document.baseURI });

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { withoutTimeLimit } from '@agent-center/client/internal';
+import { withoutTimeLimit } from '@agent-center/client/core';
 import type { Card } from '@agent-center/contracts';
 import { Trash2 } from '@lucide/vue';
 import { ref } from 'vue';

@@ -1,5 +1,5 @@
 import type { FeedEvent } from '@agent-center/client';
-import { follow, Transport } from '@agent-center/client/internal';
+import { follow, Transport } from '@agent-center/client/core';
 import type { Card } from '@agent-center/contracts';
 import type { FeedUpdate, StreamState } from './messages.ts';
 

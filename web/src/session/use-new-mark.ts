@@ -1,4 +1,4 @@
-import { markSeen } from '@agent-center/client/internal';
+import { markSeen } from '@agent-center/client/core';
 import {
   createSharedComposable,
   type MaybeComputedElementRef,
