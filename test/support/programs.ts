@@ -2,6 +2,10 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 
 const conda = (name) => `micromamba install -c conda-forge ${name}`;
+const python = (path: string) => ({
+  names: [`/opt/agent-center-python/${path}`],
+  install: '.ci/install-programs python',
+});
 
 const PROGRAMS = {
   // The one from .ci/install-programs comes before an older one that the machine may have.
@@ -38,6 +42,11 @@ const PROGRAMS = {
   wrk: { names: ['wrk'], install: 'apt-get install wrk' },
   ntfy: { names: ['ntfy'], install: conda('ntfy') },
   mailpit: { names: ['mailpit'], install: conda('mailpit') },
+  // Python 3.10, with LangGraph and OpenTelemetry's SDK and exporter.
+  python: python('langgraph/bin/python'),
+  'python-openai-agents': python('openai-agents/bin/python'),
+  ruff: python('langgraph/bin/ruff'),
+  mypy: python('langgraph/bin/mypy'),
 };
 
 export type Program = keyof typeof PROGRAMS;
