@@ -27,6 +27,8 @@ const NEW_FIELDS = [
   'notes',
   'escalation',
   'escalated_at',
+  'run_id',
+  'run',
 ];
 
 export interface UpgradeRunOptions {

@@ -51,6 +51,8 @@ export const AGENT_FIELDS = {
   fleet: field('text', z.string()),
   group_key: field('text', z.string().nullable()),
   blocked_on: field('text', z.string().nullable().describe('The obstacle, as its agent named it')),
+  run_id: field('text', z.string().nullable().describe('The run of its last fire, as its agent named it')),
+  run: field('cardId', z.string().nullable().describe("That run's id")),
   category: field('text', z.enum(CATEGORIES)),
   type: field('text', z.string()),
   priority: field('text', z.enum(PRIORITIES)),
@@ -130,6 +132,8 @@ const WRITER_FIELDS = {
   counted_occurrences: field('bigint', z.int().nullable()),
   /** How far each escalation that applies to it has come. */
   escalation_runs: field('json', EscalationRuns.nullable()),
+  /** The last run that posted it as an ask. While this is null, no run has to follow the card. */
+  asked_by_run: field('cardId', z.string().nullable()),
   /** Writers never load it, since it can be large. It is null unless a change replaces it. */
   metadata: field('json', Metadata.nullable()),
 };

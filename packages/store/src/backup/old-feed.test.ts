@@ -9,7 +9,18 @@ const PRISMA = new URL('../../../../prisma/', import.meta.url);
 const migrations = await readMigrations(fileURLToPath(new URL('migrations', PRISMA)));
 
 /** Services fill these by themselves, or their rows mean nothing without one of the holdings. */
-const NOT_HOLDINGS = ['agent_changes', 'erasures', 'managed_things', 'scrub_salt', 'throttles'];
+const NOT_HOLDINGS = [
+  'agent_changes',
+  'changed_asks',
+  'erasures',
+  'managed_things',
+  'run_asks',
+  'run_revisions',
+  'run_steps',
+  'runs',
+  'scrub_salt',
+  'throttles',
+];
 
 test('a backup finds every table of the schema in the migrations', () => {
   const schema = readFileSync(new URL('schema.prisma', PRISMA), 'utf8');

@@ -8,11 +8,13 @@ export const ERASED_TABLES = {
   cards: {
     key: 'id',
     columns:
-      'title body group_key blocked_on type source_app source_link actions tags metadata rule triaged_by',
+      'title body group_key run_id blocked_on type source_app source_link actions tags metadata rule triaged_by',
     derived: 'group_id tag_keys fingerprint cause',
   },
   card_bitmaps: { key: 'value block', columns: 'value' },
   occurrences: { key: 'card_id number', columns: 'payload' },
+  runs: { key: 'id', columns: 'run_id name link detail folder branch terminal terminal_link' },
+  run_steps: { key: 'run number', columns: 'detail' },
   timeline_entries: { key: 'at id', columns: 'detail by', derived: 'cause' },
   receipts: { key: 'id', columns: 'idempotency_key' },
   group_stamps: { key: 'agent_id group_id', columns: 'group_id ids' },
@@ -82,6 +84,8 @@ export const COLUMNS_WITHOUT_TEXT = {
   receipts: 'result',
   rollup_progress: 'last_fleet',
   rules: 'action priority created_by',
+  run_steps: 'kind state',
+  runs: 'state reported_state',
   scrub_salt: 'salt',
   seen_cards: 'reader',
   seen_positions: 'reader',
