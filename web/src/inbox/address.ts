@@ -19,7 +19,7 @@ export const FILTER_NAMES = [
   'unread',
 ] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
-type Parameters = Partial<Record<FilterName | 'order' | 'card', string>>;
+type Parameters = Partial<Record<FilterName | 'order' | 'card' | 'run', string>>;
 
 export function parameter(query: LocationQuery, name: keyof Parameters): string | undefined {
   return [query[name]].flat()[0]?.trim() || undefined;
@@ -66,12 +66,12 @@ export function hereWith(changes: Parameters): RouteLocationRaw {
   return { path, query: { ...query, ...changes } };
 }
 
-/** The entry before this one in the browser's history, if it is this same list, with or without a card open. */
-export function previousEntryOfThisList(): string | undefined {
+/** The entry before this one in the browser's history, if it is this same list, with or without a row open. */
+export function previousEntryOfThisList(opens: 'card' | 'run'): string | undefined {
   const { back } = router.options.history.state;
   if (typeof back !== 'string') return undefined;
   const [previous, current] = [router.resolve(back), router.currentRoute.value].map(
-    ({ path, query }) => router.resolve({ path, query: { ...query, card: undefined } }).fullPath,
+    ({ path, query }) => router.resolve({ path, query: { ...query, [opens]: undefined } }).fullPath,
   );
   return previous === current ? back : undefined;
 }

@@ -3,7 +3,6 @@ import { computed, onScopeDispose, type Ref, shallowRef } from 'vue';
 import { type RouteLocationRaw, useRouter } from 'vue-router';
 import { ignoreSecondPress } from '../shell/second-press.ts';
 import { hereWith, parameter, previousEntryOfThisList } from './address.ts';
-import { holds, type Row } from './list/rows.ts';
 
 /** Whether the pane fits beside the list. If so, it always shows the card under the cursor. */
 export const isSplit = useMediaQuery('(min-width: 1040px)');
@@ -14,7 +13,7 @@ export interface Cursor {
   id: Readonly<Ref<string | undefined>>;
   /** -1 if it is on no row. */
   index: Readonly<Ref<number>>;
-  /** The card in the pane. */
+  /** What the pane shows. */
   openId: Readonly<Ref<string | undefined>>;
   moveTo(id: string | undefined): void;
   moveBy(rows: number): void;
@@ -22,10 +21,14 @@ export interface Cursor {
   close(): void;
 }
 
-/** The row that keys act on, kept in step with `card` in the URL. */
-export function useCursor(rows: Readonly<Ref<Row[]>>): Cursor {
+/** The row that keys act on, kept in step with the URL's parameter `opens`. */
+export function useCursor<Row extends { id: string }>(
+  rows: Readonly<Ref<Row[]>>,
+  opens: 'card' | 'run',
+  holds: (row: Row, id: string) => boolean,
+): Cursor {
   const router = useRouter();
-  const inUrl = (): string | undefined => parameter(router.currentRoute.value.query, 'card');
+  const inUrl = (): string | undefined => parameter(router.currentRoute.value.query, opens);
 
   const id = shallowRef(inUrl());
   const isOpen = shallowRef(Boolean(id.value));
@@ -42,7 +45,7 @@ export function useCursor(rows: Readonly<Ref<Row[]>>): Cursor {
 
   /** Closing a card takes back the steps in history that opened it, so that they do not pile up. */
   async function goBackToList(): Promise<void> {
-    while (!openId.value && inUrl() && !postponed && (backTo = previousEntryOfThisList())) {
+    while (!openId.value && inUrl() && !postponed && (backTo = previousEntryOfThisList(opens))) {
       const from = router.currentRoute.value;
       router.back();
       await until(router.currentRoute).changed({ timeout: BACK_TIMEOUT_MS });
@@ -55,7 +58,7 @@ export function useCursor(rows: Readonly<Ref<Row[]>>): Cursor {
     if (backTo) return;
     isWriting = true;
     await goBackToList();
-    if (!postponed) await router.replace(hereWith({ card: openId.value }));
+    if (!postponed) await router.replace(hereWith({ [opens]: openId.value }));
     isWriting = false;
     if (postponed) void router.push(postponed);
     postponed = undefined;
@@ -103,7 +106,7 @@ export function useCursor(rows: Readonly<Ref<Row[]>>): Cursor {
     // A step in history, so that a phone's back gesture returns to the list.
     id.value = next;
     isOpen.value = true;
-    void router[inUrl() ? 'replace' : 'push'](hereWith({ card: next }));
+    void router[inUrl() ? 'replace' : 'push'](hereWith({ [opens]: next }));
     // The pane covers the row, so a second tap could follow a link in it.
     if (!isSplit.value) ignoreSecondPress();
   }

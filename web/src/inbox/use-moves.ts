@@ -16,7 +16,7 @@ export interface Moves {
 }
 
 /** Within the pane, these keys scroll it. */
-const unlessReading = (run: (event: KeyboardEvent) => unknown) => (event: KeyboardEvent) =>
+export const unlessReading = (run: (event: KeyboardEvent) => unknown) => (event: KeyboardEvent) =>
   !(event.target as Element).closest('article') && run(event);
 
 async function loadRest(list: CardList, isWanted: () => boolean): Promise<void> {
