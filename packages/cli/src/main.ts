@@ -29,6 +29,7 @@ import { feedCommand, watchCommand } from './reading/commands.ts';
 import { assignCommand, releaseCommand, takeCommand } from './reading/owners.ts';
 import { noteCommand, timelineCommand } from './reading/timeline.ts';
 import { newCommand } from './reading/new.ts';
+import { runsCommand } from './reading/runs.ts';
 import { backupCommand, restoreCommand } from './server/backup.ts';
 import { demoCommand } from './server/demo.ts';
 import { migrateCommand, pruneCommand } from './server/maintenance.ts';
@@ -69,6 +70,7 @@ for (const command of [
   feedCommand,
   newCommand,
   watchCommand,
+  runsCommand,
   blockersCommand,
   takeCommand,
   releaseCommand,

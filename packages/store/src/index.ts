@@ -55,5 +55,6 @@ export * from './rules/change-rule.ts';
 export * from './rules/release.ts';
 export * from './rules/rules.ts';
 export * from './receipts/watermarks.ts';
+export * from './runs/reading/index.ts';
 export * from './secrets/scrubbing.ts';
 export * from './timeline/index.ts';

@@ -35,6 +35,7 @@ import { destinationEndpoints } from './pings/destinations.ts';
 import { plotEndpoints } from './plots/endpoints.ts';
 import { referenceEndpoints } from './reference/endpoints.ts';
 import { ruleEndpoints } from './rules/endpoints.ts';
+import { runEndpoints } from './runs/endpoints.ts';
 import { streamEndpoints } from './stream/endpoints.ts';
 import { StreamManager } from './stream/stream-manager.ts';
 import { timelineEndpoints } from './timeline/endpoints.ts';
@@ -80,6 +81,7 @@ export function startApi(options: ApiOptions): Service {
   return {
     endpoints: [
       ...feedEndpoints(context),
+      ...runEndpoints(context),
       ...triageEndpoints(context),
       ...ownerEndpoints(context),
       ...blockerEndpoints(context),

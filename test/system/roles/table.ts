@@ -39,6 +39,7 @@ const [inFleet, ofOwn, ofAll] = [row('fleet'), row('own'), row('all')];
 
 type Kind =
   | 'ask'
+  | 'run'
   | 'blocker'
   | 'mergedBlocker'
   | 'detachedAsk'
@@ -81,6 +82,9 @@ export const TABLE: Record<keyof typeof routes, Row> = {
   listOccurrences: on('reader', 'ask'),
   getTimeline: on('reader', 'ask'),
   stream: ofOwn('reader'),
+  listRuns: ofOwn('reader', beside('run')),
+  countRuns: ofOwn('reader', beside('run')),
+  getRun: on('reader', 'run'),
   listNewCards: ofOwn('reader'),
   getSeen: ofOwn('reader', async (things) => ({ query: { ids: (await things.ask()).id } })),
   markSeen: ofOwn(

@@ -25,6 +25,7 @@ export async function thingsOf(admin: Admin) {
     /** Someone who can be given an ask. */
     person: `viewer:${responder.record.label}`,
     ask: async () => ({ id: (await agents[0].reports(ask(newTitle()))).id }),
+    run: async () => ({ id: (await agents[0].reports({ run_id: newTitle() })).run }),
     twoAsks: async () => [(await things.ask()).id, (await things.ask()).id],
     /** An ask that shares its cause with another. Its id also names their blocker. */
     async blocker() {

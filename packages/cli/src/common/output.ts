@@ -38,6 +38,9 @@ export function shortDuration(ms: number): string {
 
 export const ageOf = (time: string): string => shortDuration(Date.now() - Date.parse(time));
 
+/** Such as "2031-05-04 09:00:00", in this machine's time zone. Sweden writes times in that form. */
+export const localTime = (at: string): string => new Date(at).toLocaleString('sv');
+
 type Columns<Row> = Record<string, (row: Row) => string | undefined>;
 
 /** A column that is undefined in every row is left out. */

@@ -5,7 +5,7 @@ import { actorNameOf, type Formats, wordingOf } from '@agent-center/contracts/ti
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command, Option } from 'commander';
 import { lowerCased, wholeNumber } from '../common/arguments.ts';
-import { oneLine, printJson, printWarnings } from '../common/output.ts';
+import { localTime, oneLine, printJson, printWarnings } from '../common/output.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 
 interface Options extends TargetOptions {
@@ -15,9 +15,6 @@ interface Options extends TargetOptions {
 }
 
 const MAX_PAGE = 200;
-
-/** Such as "2031-05-04 09:00:00", in this machine's time zone. Sweden writes times in that form. */
-const localTime = (at: string): string => new Date(at).toLocaleString('sv');
 
 const FORMATS: Formats = { name: actorNameOf, time: localTime, count: String };
 

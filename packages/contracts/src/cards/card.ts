@@ -29,6 +29,7 @@ export const Occurrence = z
     id: z.string(),
     number: z.int().describe('1 for the fire that opened the card'),
     seen_at: Time,
+    run: z.string().nullable().describe('The id of its run, whose run_id is in the payload'),
     payload_json: Post,
   })
   .meta({ id: 'Occurrence' });

@@ -8,7 +8,7 @@ export const COLUMNS = {
     ...['record', 'card_id', 'at', 'fleet', 'agent_slug', 'title', 'body', 'type', 'category', 'priority'],
     ...['state', 'occurrences', 'number', 'kind', 'by', 'owner', 'tags', 'group_key', 'blocked_on', 'cause'],
     ...['source_app', 'source_link', 'agent_name', 'first_seen_at', 'waiting_since', 'taken_at', 'read_at'],
-    ...['snoozed_until', 'archived_at', 'metadata', 'detail'],
+    ...['snoozed_until', 'archived_at', 'metadata', 'detail', 'run_id'],
   ],
   audit: ['record', 'id', 'at', 'by', 'action', 'target', 'detail'],
 };

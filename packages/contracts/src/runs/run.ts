@@ -18,6 +18,7 @@ export const Run = z
       .object({ id: z.string(), title: z.string() })
       .nullable()
       .describe('The open ask that it has waited on longest'),
+    open_asks: z.int().describe('How many it waits on'),
     folder: z.string().nullable(),
     branch: z.string().nullable(),
     terminal: z.string().nullable(),

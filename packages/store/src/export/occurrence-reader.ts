@@ -13,7 +13,9 @@ const MARKER_EVERY = 100;
 
 type Counted = Pick<Card, 'id' | 'occurrences'>;
 
-interface OccurrenceRow extends Omit<Occurrence, 'id'> {
+type ExportedOccurrence = Omit<Occurrence, 'run'>;
+
+interface OccurrenceRow extends Omit<ExportedOccurrence, 'id'> {
   /** @neverNull It is part of the key. */
   card_id: string;
   /** @neverNull It compares times that every row has. */
@@ -58,7 +60,7 @@ export class OccurrenceReader {
   ) {}
 
   /** Call it for each of the cards, in their order. */
-  async *of(card: Counted): AsyncGenerator<Occurrence[], void> {
+  async *of(card: Counted): AsyncGenerator<ExportedOccurrence[], void> {
     for (let after = 0; ; await this.#readPage(card, after)) {
       const own = this.#rows.splice(0, this.#rows.findLastIndex(({ card_id }) => card_id === card.id) + 1);
       yield own

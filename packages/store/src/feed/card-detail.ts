@@ -10,7 +10,10 @@ function newestOccurrences(
   before = Number.MAX_SAFE_INTEGER,
 ): Rows<Occurrence> {
   return sql`
-    SELECT card_id || '.' || number AS id, number, ${iso('seen_at')} AS seen_at, payload AS payload_json
+    SELECT card_id || '.' || number AS id, number, ${iso('seen_at')} AS seen_at, (
+        SELECT r.id::text FROM runs r
+        WHERE r.run_id = payload->>'run_id' AND r.agent_id = (SELECT agent_id FROM cards WHERE id = ${cardId}::bigint)
+      ) AS run, payload AS payload_json
     FROM occurrences WHERE card_id = ${cardId}::bigint AND number < ${before}::bigint ORDER BY number DESC LIMIT ${limit}`;
 }
 

@@ -10,14 +10,8 @@ export function streamEndpoints({ on }: ApiContext, streams: StreamManager): End
       if (req.method === 'HEAD') return { status: 200 };
       // The header wins: a browser reconnects with its newest id there, while its URL still has the first one.
       const lastId = headers['last-event-id'] ?? query.last_event_id;
-      const wantsChannels = query.channels && caller.grant === 'all';
-      streams.open(
-        res,
-        caller,
-        lastId === undefined ? undefined : parseEventId(lastId),
-        wantsChannels,
-        query.timelines,
-      );
+      const cursor = lastId === undefined ? undefined : parseEventId(lastId);
+      streams.open(res, caller, cursor, { ...query, channels: query.channels && caller.grant === 'all' });
       return RESPONDED;
     }),
   ];

@@ -1,4 +1,4 @@
-import type { Card, StreamEvents } from '@agent-center/contracts';
+import type { Card, RunCounts, StreamEvents } from '@agent-center/contracts';
 import { allows, countsIn, type FeedChanges, type Grant, stateCountsIn } from '@agent-center/store';
 import type { Cursor, Step } from './steps.ts';
 
@@ -17,6 +17,8 @@ function frame<Event extends keyof StreamEvents>(
 }
 
 export const CHANNELS_CHANGED = frame('channels', {});
+
+export const runsChanged = (counts: RunCounts): string => frame('runs', counts);
 
 export const timelinesChanged = (noted: string[]): string => frame('timelines', { noted });
 

@@ -7,6 +7,7 @@ import { Gauge } from 'prom-client';
 import { idOfViewer, labelOf, type Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 import { Broadcaster } from './broadcaster.ts';
+import { RunPoller } from './run-poller.ts';
 import type { Cursor } from './steps.ts';
 import { Stream } from './stream.ts';
 import { TimelinePoller } from './timeline-poller.ts';
@@ -16,6 +17,9 @@ const POLL_MS = 500;
 /** The pause between two `channels` events, each of which makes the client fetch again. */
 const SIGNALS_PAUSE_MS = 500;
 
+/** The events that a stream gets only if it asks for them. */
+type OptionalEvents = Partial<Record<'channels' | 'timelines' | 'runs', boolean>>;
+
 /** Holds the open streams of one replica. */
 export class StreamManager {
   readonly #streams = new Set<Stream>();
@@ -24,6 +28,7 @@ export class StreamManager {
   readonly #revocationPoller: Poller;
   readonly #signalPoller: Poller;
   readonly #timelinePoller: TimelinePoller;
+  readonly #runPoller: RunPoller;
   #closed = false;
 
   constructor({ db, wakeups, log, metrics }: ApiContext) {
@@ -37,6 +42,7 @@ export class StreamManager {
       onError,
     });
     this.#timelinePoller = new TimelinePoller(db, onError);
+    this.#runPoller = new RunPoller(db, onError);
     wakeups.subscribe('signals', this.#signalPoller.wake);
     wakeups.subscribe('feed', this.#broadcaster.wake);
     wakeups.subscribe('credentials', this.#revocationPoller.wake);
@@ -54,21 +60,22 @@ export class StreamManager {
     res: ServerResponse,
     reader: Reader,
     cursor: Cursor | undefined,
-    wantsChannels: boolean,
-    wantsTimelines = false,
+    { channels = false, timelines, runs }: OptionalEvents = {},
   ): void {
     if (this.#closed || this.#streams.size >= MAX_STREAMS)
       throw unavailable('This replica takes no more streams. Connect again.');
     // The client may have left while its credential was being checked.
     if (res.destroyed) return;
-    const stream = new Stream(res, reader, cursor, wantsChannels);
+    const stream = new Stream(res, reader, cursor, channels);
     this.#streams.add(stream);
     this.#broadcaster.add(stream);
-    if (wantsTimelines) this.#timelinePoller.add(stream);
+    if (timelines) this.#timelinePoller.add(stream);
+    if (runs) this.#runPoller.add(stream);
     res.on('close', () => {
       this.#streams.delete(stream);
       this.#broadcaster.remove(stream);
       this.#timelinePoller.remove(stream);
+      this.#runPoller.remove(stream);
     });
   }
 
@@ -83,6 +90,7 @@ export class StreamManager {
       this.#revocationPoller.stop(),
       this.#signalPoller.stop(),
       this.#timelinePoller.stop(),
+      this.#runPoller.stop(),
     ]);
   }
 

@@ -1,0 +1,67 @@
+import type { RunState, TimeRange } from '@agent-center/contracts';
+import { empty, join, raw, sql, type Sql } from '../../sql.ts';
+import { arrayText } from '../../table.ts';
+import { isInScope, type RunScope } from './run-rows.ts';
+
+/** A place in the order of `state_since` and id. */
+export interface RunPlace {
+  at: string;
+  id: string;
+}
+
+export interface RunWalk extends RunScope, TimeRange {
+  states: RunState[];
+  hasOpenAsk?: boolean;
+  runId?: string;
+  isOldestFirst: boolean;
+  after?: RunPlace;
+}
+
+/** The first column of the index that serves a walk best, and the values that it must have. */
+function leadingKeyOf({ runId, agentId, grant }: RunWalk): { column?: Sql; values: Sql } {
+  if (runId !== undefined) return { column: sql`r.run_id`, values: sql`ARRAY[${runId}::text]` };
+  if (agentId !== undefined) return { column: sql`r.agent_id`, values: sql`ARRAY[${agentId}::uuid]` };
+  if (grant !== 'all') return { column: sql`r.fleet`, values: sql`${arrayText(grant)}::text[]` };
+  return { values: sql`ARRAY[true]` };
+}
+
+const directionOf = ({ isOldestFirst }: RunWalk): Sql => raw(isOldestFirst ? 'ASC' : 'DESC');
+
+export function byPlace(walk: RunWalk): Sql {
+  return sql`r.state_since ${directionOf(walk)}, r.id ${directionOf(walk)}`;
+}
+
+function compareTo(operator: Sql, { at, id }: RunPlace): Sql {
+  return sql`(r.state_since, r.id) ${operator} (${at}::timestamp, ${id}::bigint)`;
+}
+
+export function isUpTo({ isOldestFirst }: RunWalk, place: RunPlace): Sql {
+  return compareTo(raw(isOldestFirst ? '<=' : '>='), place);
+}
+
+function conditionsOf(walk: RunWalk): Sql[] {
+  const { since, until, after, hasOpenAsk, isOldestFirst } = walk;
+  return [
+    isInScope(walk),
+    since && sql`r.state_since >= ${since}::timestamp`,
+    until && sql`r.state_since < ${until}::timestamp`,
+    after && compareTo(raw(isOldestFirst ? '>' : '<'), after),
+    hasOpenAsk !== undefined && sql`r.has_open_ask = ${hasOpenAsk}::boolean`,
+  ].filter((condition) => typeof condition === 'object');
+}
+
+/**
+ * Rows `r` with an `id` and a `state_since`, for a FROM clause. An index has runs in order for one state and one
+ * fleet only, so each such list is read by a scan of its own, from which `slice` takes some rows.
+ */
+export function walkRuns(walk: RunWalk, slice: Sql, others: readonly Sql[] = []): Sql {
+  const { column, values } = leadingKeyOf(walk);
+  // After a plain equality, Postgres could drop the column from the order, and walk every fleet's runs for a few.
+  const hasKey = column ? sql`${column} = ANY(ARRAY[list.key])` : sql`true`;
+  return sql`
+    unnest(${arrayText(walk.states)}::text[]) wanted(state), unnest(${values}) list(key), LATERAL (
+      SELECT r.id, r.state_since FROM runs r
+      WHERE r.state = wanted.state AND ${join([hasKey, ...conditionsOf(walk), ...others], ' AND ')}
+      ORDER BY ${column ? sql`${column} ${directionOf(walk)},` : empty} ${byPlace(walk)} ${slice}
+    ) r`;
+}
