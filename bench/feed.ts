@@ -13,6 +13,8 @@ export interface Options {
   cards: number;
   /** How many asks are open in the larger feed of the blockers measure. */
   asks: number;
+  /** How many runs the larger history of the run-reads measure has. */
+  runs: number;
   /** The fairness measure runs only the floods whose names have this text. */
   flood: string;
 }

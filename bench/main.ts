@@ -1,4 +1,4 @@
-// npm run bench [-- MEASURE…] [--seconds N] [--rounds N] [--cards N] [--asks N] [--flood TEXT]
+// npm run bench [-- MEASURE…] [--seconds N] [--rounds N] [--cards N] [--asks N] [--runs N] [--flood TEXT]
 // npm run bench -- --against FOLDER [--seconds N] [--rounds N]
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -18,6 +18,7 @@ import { measureLive } from './measures/live.ts';
 import { measureMoving } from './measures/moving.ts';
 import { measurePosting } from './measures/posting.ts';
 import { measureRules } from './measures/rules.ts';
+import { measureRunReads } from './measures/run-reads.ts';
 import { measureScrubbing, measureSecretRules } from './measures/scrubbing.ts';
 import { measureStartup } from './measures/startup.ts';
 import { measureWorkers } from './measures/workers.ts';
@@ -25,6 +26,7 @@ import { measureWorkers } from './measures/workers.ts';
 const MEASURES = {
   posting: measurePosting,
   history: measureHistory,
+  'run-reads': measureRunReads,
   pruning: measurePruning,
   moving: measureMoving,
   config: measureConfig,
@@ -50,6 +52,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '3' },
     cards: { type: 'string', default: '1000000' },
     asks: { type: 'string', default: '200000' },
+    runs: { type: 'string', default: '1000000' },
     flood: { type: 'string', default: '' },
     against: { type: 'string' },
   },
@@ -59,6 +62,7 @@ const options: Options = {
   rounds: Number(values.rounds),
   cards: Number(values.cards),
   asks: Number(values.asks),
+  runs: Number(values.runs),
   flood: values.flood,
 };
 const chosen = positionals.length > 0 || values.against ? positionals : Object.keys(MEASURES);
