@@ -12,18 +12,22 @@ import {
 } from '@agent-center/contracts/clients';
 import { computed, shallowRef } from 'vue';
 import ChoiceGroup from '../ui/ChoiceGroup.vue';
+import { CODE_SETUPS, type CodeId, isCodeId } from './code-setups.ts';
 import CopyBlock from './CopyBlock.vue';
 
-type Choice = ClientId | 'other';
+type Choice = ClientId | CodeId | 'other';
 const NAMES = {
-  ...Object.fromEntries(Object.entries(CLIENTS).map(([id, { name }]) => [id, name])),
+  ...Object.fromEntries(Object.entries({ ...CLIENTS, ...CODE_SETUPS }).map(([id, { name }]) => [id, name])),
   other: 'Something else',
 } as Record<Choice, string>;
 
 defineProps<{ connection: Connection }>();
 const choice = shallowRef<Choice>('claude-code');
 const method = shallowRef<'steps' | 'prompt'>('steps');
-const client = computed(() => (choice.value === 'other' ? undefined : CLIENTS[choice.value]));
+const client = computed(() =>
+  choice.value === 'other' || isCodeId(choice.value) ? undefined : CLIENTS[choice.value],
+);
+const code = computed(() => (isCodeId(choice.value) ? CODE_SETUPS[choice.value] : undefined));
 /** A client that has no skills folder cannot run shell commands either, so it cannot set itself up. */
 const runsCommands = computed(() => !client.value || client.value.skillFolder !== undefined);
 </script>
@@ -31,14 +35,20 @@ const runsCommands = computed(() => !client.value || client.value.skillFolder !=
 <template>
   <ChoiceGroup v-model="choice" label="Client" :choices="NAMES" chips />
   <ChoiceGroup
-    v-if="runsCommands"
+    v-if="runsCommands && !code"
     v-model="method"
     class="method"
     label="Way to set it up"
     :choices="{ steps: 'Follow the steps', prompt: 'Let the agent do it' }"
   />
 
-  <template v-if="runsCommands && method === 'prompt'">
+  <template v-if="code">
+    <template v-for="{ words, label, text } in code.steps(connection)" :key="label">
+      <p>{{ words }}</p>
+      <CopyBlock :text :label />
+    </template>
+  </template>
+  <template v-else-if="runsCommands && method === 'prompt'">
     <p>Give the agent this prompt. It holds the token, which the model's provider will see.</p>
     <CopyBlock :text="setupPrompt(connection, client)" label="prompt" />
   </template>

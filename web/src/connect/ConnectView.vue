@@ -33,9 +33,12 @@ onUnmounted(() => (agent.value = undefined));
         :state="hasPosted ? 'done' : agent ? 'current' : 'later'"
       >
         <ClientSteps v-if="agent" :connection="{ url: api.url, token: agent.token }" />
-        <p v-else>Claude Code, Codex, Cursor and others, or anything that can send HTTP.</p>
+        <p v-else>
+          Claude Code, Codex, Cursor, Python, LangGraph, OpenTelemetry and others, or anything that can send
+          HTTP.
+        </p>
       </SetupStep>
-      <SetupStep :number="3" title="See its first post" :state="hasPosted ? 'done' : 'later'">
+      <SetupStep :number="3" title="See its first post or run" :state="hasPosted ? 'done' : 'later'">
         <FirstPost v-if="agent" :agent @arrive="hasPosted = true" />
         <p v-else>This page notices when it arrives.</p>
       </SetupStep>

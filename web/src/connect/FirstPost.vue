@@ -1,11 +1,13 @@
 <script setup lang="ts">
-import type { Agent, Card } from '@agent-center/contracts';
+import type { Agent, Card, Run } from '@agent-center/contracts';
 import { isRaisedByServer } from '@agent-center/contracts/card-state';
 import { useQuery } from '@tanstack/vue-query';
-import { useTemplateRef, watch } from 'vue';
+import { computed, useTemplateRef, watch } from 'vue';
 import { api } from '../api/client.ts';
 import { queryClient } from '../api/queries.ts';
 import { onFeedUpdate } from '../live/feed.ts';
+import { runPage } from '../runs/links.ts';
+import { nameOf } from '../runs/wording.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import { connecting } from './connecting.ts';
 
@@ -24,7 +26,6 @@ function detectFirstPost(cards: readonly Card[]): Card | null {
     ({ agent_id, type, last_seen_at }) =>
       agent_id === agent.id && !isRaisedByServer(type) && last_seen_at > (agent.last_seen_at ?? ''),
   );
-  if (card) emit('arrive');
   return card ?? null;
 }
 
@@ -41,7 +42,24 @@ const { data: first } = useQuery({
   refetchInterval: 5000,
   gcTime: 0,
 });
-onFeedUpdate(({ cards }) => {
+
+// An agent that only sends traces, and never fails, has runs and no card.
+const { data: run, refetch: lookForRun } = useQuery({
+  queryKey: ['first-run', agent.id],
+  async queryFn(): Promise<Run | null> {
+    const { body } = await api.call('GET /api/v1/runs', { query: { agent: agent.slug, order: 'recent' } });
+    return body.items.find(({ last_seen_at }) => last_seen_at > (agent.last_seen_at ?? '')) ?? null;
+  },
+  enabled: ({ state }) => !state.data,
+  refetchInterval: 5000,
+  gcTime: 0,
+});
+
+const hasArrived = computed(() => Boolean(first.value ?? run.value));
+watch(hasArrived, () => emit('arrive'));
+
+onFeedUpdate(({ cards, runsChanged }) => {
+  if (runsChanged && !run.value) void lookForRun({ cancelRefetch: false });
   const card = !first.value && detectFirstPost(cards);
   if (card) queryClient.setQueryData(queryKey, card);
 });
@@ -51,18 +69,25 @@ watch(actions, (shown) => shown?.scrollIntoView({ block: 'center' }));
 </script>
 
 <template>
-  <p role="status" :class="first ? 'arrived' : 'waiting muted'">
+  <p role="status" :class="hasArrived ? 'arrived' : 'waiting muted'">
     <template v-if="first"
       ><bdi>{{ agent.name }}</bdi> is connected. It posted “<bdi>{{ first.title }}</bdi
+      >”.</template
+    >
+    <template v-else-if="run"
+      ><bdi>{{ agent.name }}</bdi> is connected. It reported the run “<bdi>{{ nameOf(run) }}</bdi
       >”.</template
     >
     <span v-else
       >Waiting for <bdi>{{ agent.name }}</bdi> to post…</span
     >
   </p>
-  <div v-if="first" ref="actions" class="actions">
-    <BaseButton variant="primary" :to="{ path: '/all', query: { card: first.id } }"
+  <div v-if="hasArrived" ref="actions" class="actions">
+    <BaseButton v-if="first" variant="primary" :to="{ path: '/all', query: { card: first.id } }"
       >See it in the feed</BaseButton
+    >
+    <BaseButton v-if="run" :variant="first ? 'secondary' : 'primary'" :to="runPage(run.id)"
+      >See its run</BaseButton
     >
     <BaseButton @click="connecting = undefined">Connect another</BaseButton>
   </div>
@@ -80,6 +105,9 @@ watch(actions, (shown) => shown?.scrollIntoView({ block: 'center' }));
   display: flex;
   align-items: center;
   gap: 8px;
+}
+.actions {
+  flex-wrap: wrap;
 }
 .waiting::before {
   content: '';

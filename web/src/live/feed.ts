@@ -1,4 +1,4 @@
-import type { Counts, StateCounts } from '@agent-center/contracts';
+import type { Counts, RunCounts, StateCounts } from '@agent-center/contracts';
 import { createEventHook, until, useEventListener } from '@vueuse/core';
 import { onScopeDispose, shallowRef } from 'vue';
 import { api } from '../api/client.ts';
@@ -12,6 +12,7 @@ export const streamStatus = shallowRef<StreamStatus>('connecting');
 export const feedVersion = shallowRef(0);
 export const counts = shallowRef<Counts>();
 export const stateCounts = shallowRef<StateCounts>();
+export const runCounts = shallowRef<RunCounts>();
 
 const updates = createEventHook<FeedUpdate>();
 
@@ -42,12 +43,14 @@ function receive({ data: update }: MessageEvent<FeedUpdate>): void {
   if (update.restores !== restoresAtLoad) return location.reload();
   if (hasGap && update.status === 'live') {
     update.reset ||= update.version !== feedVersion.value;
+    update.runsChanged = true;
     hasGap = false;
   }
   if (!hasGap) feedVersion.value = update.version;
   streamStatus.value = update.status;
   counts.value = update.counts ?? counts.value;
   stateCounts.value = update.states ?? stateCounts.value;
+  runCounts.value = update.runs ?? runCounts.value;
   void updates.trigger(update);
 }
 
@@ -71,7 +74,7 @@ export function useLiveFeed(): void {
   relay ??= openRelay();
   relay.onmessage = receive;
   streamStatus.value = 'connecting';
-  counts.value = stateCounts.value = undefined;
+  counts.value = stateCounts.value = runCounts.value = undefined;
   join();
 
   onScopeDispose(leave);

@@ -1,4 +1,4 @@
-import type { Card, Counts, StateCounts } from '@agent-center/contracts';
+import type { Card, Counts, RunCounts, StateCounts } from '@agent-center/contracts';
 
 export type StreamStatus = 'connecting' | 'live' | 'lost' | 'signed-out';
 
@@ -11,6 +11,7 @@ export interface StreamState {
   restores: number;
   counts?: Counts;
   states?: StateCounts;
+  runs?: RunCounts;
 }
 
 export interface FeedUpdate extends StreamState {
@@ -20,6 +21,8 @@ export interface FeedUpdate extends StreamState {
   reset: boolean;
   /** True if a signal changed in any channel. */
   signalsChanged?: boolean;
+  /** True if a run may have changed. */
+  runsChanged?: boolean;
   /** Set if a timeline got an entry that changed no card. It has the causes of the blockers with new notes. */
   timelines?: { noted: string[] };
 }

@@ -15,6 +15,7 @@ export class FeedStream {
   readonly #cards = new Map<string, Card>();
   #reset = false;
   #signalsChanged = false;
+  #runsChanged = false;
   #timelines: FeedUpdate['timelines'];
   #lastEventId: string | undefined;
   #following: AbortController | undefined;
@@ -45,6 +46,7 @@ export class FeedStream {
         lastEventId: this.#lastEventId,
         channels: true,
         timelines: true,
+        runs: true,
         signal,
       })) {
         this.#handleEvent(event);
@@ -61,6 +63,7 @@ export class FeedStream {
     if (event === 'notification') this.#cards.set(data.id, data);
     else if (event === 'counts') this.state.counts = data;
     else if (event === 'states') this.state.states = data;
+    else if (event === 'runs') [this.state.runs, this.#runsChanged] = [data, true];
     else if (event === 'reset') this.#reset = true;
     else if (event === 'channels') this.#signalsChanged = true;
     else if (event === 'timelines')
@@ -87,10 +90,11 @@ export class FeedStream {
           cards: [...this.#cards.values()],
           reset: this.#reset,
           signalsChanged: this.#signalsChanged,
+          runsChanged: this.#runsChanged,
           timelines: this.#timelines,
         });
         this.#cards.clear();
-        this.#reset = this.#signalsChanged = false;
+        this.#reset = this.#signalsChanged = this.#runsChanged = false;
         this.#timelines = this.#batch = undefined;
         this.#publishedAt = performance.now();
       },

@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { useRoute } from 'vue-router';
 import { TRIAGE_KEYS } from '../inbox/triage/actions.ts';
 import { may } from '../session/session.ts';
 import BaseDialog from '../ui/BaseDialog.vue';
 import KeyHint from '../ui/KeyHint.vue';
 import { isHelpOpen } from './layout.ts';
+import { NOW } from './pages.ts';
 
 type Groups = Record<string, Record<string, string[]>>;
 
@@ -23,8 +25,26 @@ const FOR_RESPONDERS: Groups = {
   },
 };
 
+const FOR_RUNS = {
+  'Next run': ['J', '↓'],
+  'Previous run': ['K', '↑'],
+  'Open its timeline': ['Enter'],
+  'Open its editor, or its link': ['O'],
+  'Copy its terminal': ['C'],
+  Close: ['Esc'],
+};
+
+const route = useRoute();
 const groups = computed((): Groups => {
   const responds = may('responder');
+  const toPages = {
+    'Switch view': ['1–5'],
+    ...(responds && { 'Go to Mine': ['6'] }),
+    'Go to Now': ['7'],
+    'Go to the Digest': ['8'],
+  };
+  if (route.path === NOW.path)
+    return { Runs: FOR_RUNS, Find: { Search: ['/'], ...toPages, 'These shortcuts': ['?'] } };
   return {
     Move: {
       'Next card': ['J', '↓'],
@@ -33,10 +53,7 @@ const groups = computed((): Groups => {
       'Open the link': ['O'],
       [responds ? 'Close, or clear the selection' : 'Close']: ['Esc'],
       'Show new cards': ['.'],
-      'Switch view': ['1–5'],
-      ...(responds && { 'Go to Mine': ['6'] }),
-      'Go to Now': ['7'],
-      'Go to the Digest': ['8'],
+      ...toPages,
     },
     ...(responds && FOR_RESPONDERS),
     Find: { Search: ['/'], Filter: ['F'], 'These shortcuts': ['?'] },

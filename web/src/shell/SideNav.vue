@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { VIEWS } from '../inbox/views.ts';
-import { streamStatus } from '../live/feed.ts';
+import { runCounts, streamStatus } from '../live/feed.ts';
 import { may } from '../session/session.ts';
 import BrandMark from './BrandMark.vue';
+import NavCount from './NavCount.vue';
 import NavLink from './NavLink.vue';
-import { isOffered, PAGES } from './pages.ts';
+import { isOffered, NOW, PAGES } from './pages.ts';
 import SettingsMenu from './SettingsMenu.vue';
 import ViewCount from './ViewCount.vue';
 
@@ -24,13 +25,13 @@ const STATUSES = { connecting: 'Connecting', live: 'Live', lost: 'Reconnecting',
 
       <template v-for="(pages, section) in PAGES" :key="section">
         <p class="section muted">{{ section }}</p>
-        <NavLink
-          v-for="{ path, icon, title } in pages.filter(isOffered)"
-          :key="path"
-          :to="path"
-          :icon
-          :title
-        />
+        <NavLink v-for="{ path, icon, title } in pages.filter(isOffered)" :key="path" :to="path" :icon :title>
+          <NavCount
+            v-if="path === NOW.path && runCounts"
+            :total="runCounts.waiting + runCounts.working"
+            :dot="runCounts.waiting ? `${runCounts.waiting} waiting` : undefined"
+          />
+        </NavLink>
       </template>
     </div>
 

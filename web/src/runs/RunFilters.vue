@@ -1,0 +1,120 @@
+<script setup lang="ts">
+import { Search, X } from '@lucide/vue';
+import { computed, nextTick, useTemplateRef } from 'vue';
+import { useRoute, useRouter } from 'vue-router';
+import FleetMenu from '../fleet/FleetMenu.vue';
+import { useKeys } from '../shell/keys.ts';
+import { useQueryParam, useTypedText } from '../shell/query-param.ts';
+import BaseButton from '../ui/BaseButton.vue';
+import BaseInput from '../ui/BaseInput.vue';
+import ChoiceGroup from '../ui/ChoiceGroup.vue';
+import KeyHint from '../ui/KeyHint.vue';
+import { EVERY_STATE, type RunFilter } from './filter.ts';
+
+const { filter, agentName = undefined } = defineProps<{ filter: RunFilter; agentName?: string }>();
+const emit = defineEmits<{
+  /** A key asks for the bar, which has to be brought into sight. */
+  needed: [];
+  /** The person has finished here, and keys should go to the list again. */
+  done: [];
+}>();
+
+const CURRENT = 'current';
+const STATES: Record<string, string> = {
+  [CURRENT]: 'Current',
+  failed: 'Failed',
+  lost: 'Lost',
+  done: 'Done',
+  [EVERY_STATE]: 'All',
+};
+
+const [route, router] = [useRoute(), useRouter()];
+const change = (changes: RunFilter): void =>
+  void router.push({ query: { ...route.query, ...changes, run: undefined } });
+
+/** The address can name other states, or several. */
+const states = computed(() => {
+  const { state = CURRENT } = filter;
+  const label = state.replaceAll(',', ' or ').replace(/^./, (first) => first.toUpperCase());
+  return { ...STATES, [state]: label };
+});
+
+function chooseState(state: string): void {
+  change(state === CURRENT ? { state: undefined, since: undefined, until: undefined } : { state });
+}
+
+const text = useTypedText(useQueryParam('q'));
+const field = useTemplateRef('field');
+useKeys({
+  '/'() {
+    emit('needed');
+    void nextTick(() => field.value?.focus());
+  },
+});
+
+function finish({ isComposing, key }: KeyboardEvent): void {
+  if (isComposing) return;
+  if (key === 'Escape') text.value = '';
+  emit('done');
+}
+</script>
+
+<template>
+  <div class="filters" role="search">
+    <ChoiceGroup
+      class="states"
+      label="State"
+      :choices="states"
+      :model-value="filter.state ?? CURRENT"
+      @update:model-value="chooseState"
+    />
+    <BaseInput
+      ref="field"
+      v-model="text"
+      class="search"
+      type="search"
+      label="Search runs"
+      hide-label
+      placeholder="Search"
+      maxlength="200"
+      autocomplete="off"
+      :icon="Search"
+      @keydown.enter.down.esc.prevent="finish"
+    >
+      <template #end><KeyHint v-if="!text" aria-hidden="true">/</KeyHint></template>
+    </BaseInput>
+    <FleetMenu
+      :model-value="filter.fleet ?? ''"
+      @update:model-value="change({ fleet: $event || undefined })"
+    />
+    <BaseButton
+      v-if="filter.agent"
+      :label="`Remove the filter Agent ${agentName ?? filter.agent}`"
+      @click="change({ agent: undefined })"
+    >
+      <span class="muted">Agent</span><bdi class="truncate">{{ agentName ?? filter.agent }}</bdi
+      ><X />
+    </BaseButton>
+  </div>
+</template>
+
+<style scoped>
+.filters {
+  display: flex;
+  flex: none;
+  flex-wrap: wrap;
+  gap: 8px;
+  padding: 8px 16px;
+  border-bottom: 1px solid var(--border);
+}
+
+.filters > .states {
+  max-width: 100%;
+  overflow-x: auto;
+}
+
+.search {
+  flex: 1 1 6.5rem;
+  max-width: 280px;
+}
+</style>
