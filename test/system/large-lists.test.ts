@@ -7,8 +7,8 @@ import {
   ordersFor,
   PRIORITIES,
   SentPost,
-  stateIn,
   STATES,
+  statesIn,
 } from '@agent-center/contracts';
 import * as store from '@agent-center/store';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -100,7 +100,7 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     const cards = await everyCard();
     for (const [grant, filter] of LISTS) {
       for (const order of ordersFor(filter)) {
-        const states = [stateIn(filter)];
+        const states = statesIn(filter);
         const listed: Card[] = [];
         for (let page; !page || page.length === 100; listed.push(...page))
           page = await store.listCards(db, grant, {

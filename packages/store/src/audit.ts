@@ -1,6 +1,7 @@
-import { type AuditAction, type AuditEntry, isRecord } from '@agent-center/contracts';
+import { type AuditAction, type AuditEntry, isRecord, type LogQuery } from '@agent-center/contracts';
 import type { Database, Transaction } from './database.ts';
 import type { Grant } from './grant.ts';
+import { inPeriod, LOG_ORDERS } from './period.ts';
 import { execute, iso, type Rows, select, sql, type Sql } from './sql.ts';
 import { arrayText, insertInto } from './table.ts';
 
@@ -97,12 +98,18 @@ export async function readAudit(db: Transaction, grant: Grant, page: Sql): Promi
   }));
 }
 
-/** Lists the entries, newest first. */
+/** A page of the entries, which starts behind the one with the id `after`. Entries are never deleted. */
 export function listAudit(
   db: Database,
   grant: Grant,
-  limit: number,
-  beforeId = Number.MAX_SAFE_INTEGER,
+  query: LogQuery & { after?: number },
 ): Promise<AuditEntry[]> {
-  return readAudit(db, grant, sql`a.id < ${beforeId}::bigint ORDER BY a.id DESC LIMIT ${limit}`);
+  const { direction, follows } = LOG_ORDERS[query.order];
+  const isAhead =
+    query.after === undefined
+      ? sql`true`
+      : sql`(a.at, a.id) ${follows} ((SELECT at FROM audit_log WHERE id = ${query.after}::bigint), ${query.after}::bigint)`;
+  const page = sql`
+    ${inPeriod(query, 'a.at')} AND ${isAhead} ORDER BY a.at ${direction}, a.id ${direction} LIMIT ${query.limit}`;
+  return readAudit(db, grant, page);
 }

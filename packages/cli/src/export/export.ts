@@ -1,5 +1,5 @@
 import { type Client, UnreachableError } from '@agent-center/client';
-import { boundOf, type EndRecord, type ExportRecord, type TimeRange } from '@agent-center/contracts';
+import { boundOf, type EndRecord, type ExportRecord, type Period } from '@agent-center/contracts';
 import { type Encoder, encoderFor, type Encoding } from '@agent-center/contracts/export-encoders';
 import { UserError } from '@agent-center/runtime/user-error';
 import { oneLine, write } from '../common/output.ts';
@@ -41,7 +41,7 @@ function summaryOf({ counts, since, until }: EndRecord): string {
 }
 
 /** The other commands print local times, so those are what people type. The server explains what is no time. */
-function localBound(range: TimeRange, bound: keyof TimeRange): string | undefined {
+function localBound(range: Period, bound: keyof Period): string | undefined {
   const typed = range[bound];
   return typed && (boundOf(typed, bound, new Date(), 'local') ?? typed);
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { grantFields, Grants } from '../awareness/grants.ts';
 import { isRecord, line, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
-import { Period } from '../posting/post.ts';
+import { DeadlineLength } from '../posting/post.ts';
 import { EVERY_FLEET, ROLES } from './roles.ts';
 
 /** How many a fleet admin may bring a fleet to. Every replica of ingest holds all agents, and each viewer may have devices. */
@@ -25,7 +25,9 @@ const DisplayName = line(120)
   .regex(/^\P{Cc}*$/u, 'Send one line of text.');
 const Token = z.string().describe('Shown this once');
 
-export const StandingDeadline = Period.describe('How long it may send nothing before it counts as silent');
+export const StandingDeadline = DeadlineLength.describe(
+  'How long it may send nothing before it counts as silent',
+);
 
 export const NewAgent = strictFields({
   name: DisplayName.describe('Unique within its fleet'),

@@ -1,16 +1,40 @@
 import { z } from 'zod';
 import { FleetName } from '../access/credentials.ts';
 import type { Card } from '../cards/card.ts';
-import { CATEGORIES, PRIORITIES } from '../cards/state.ts';
+import { CATEGORIES, PRIORITIES, STATES } from '../cards/state.ts';
 import { choice, Flag, line, text } from '../input/input.ts';
+import { periodFields } from '../input/period.ts';
 import type { RunCounts } from '../runs/counts.ts';
 import { MAX_CAUSES } from './blockers.ts';
+import { CARD_TIMES } from './card-period.ts';
 import { ME, NO_OWNER } from './owner-words.ts';
 
 const OwnerFilter = line(300).transform((owner) => {
   const word = owner.toLowerCase();
   return word === ME || word === NO_OWNER ? word : owner;
 });
+
+const STATE_WORDS = new Set(['all', ...STATES]);
+
+/** It stays text, which `statesIn` reads. A repeated parameter or a JSON array is joined. */
+const StateFilter = z.preprocess(
+  (value) => (Array.isArray(value) && value.every((each) => typeof each === 'string') ? value.join() : value),
+  line(100)
+    .overwrite((list) => list.toLowerCase().replace(/[\s,]+/g, ','))
+    .refine(
+      (list) => list.split(',').every((word) => STATE_WORDS.has(word)),
+      `Send all, or one or more of ${STATES.join(', ')}, joined by commas.`,
+    ),
+);
+
+export const cardPeriodFields = {
+  ...periodFields,
+  time: choice(CARD_TIMES)
+    .optional()
+    .describe(
+      "The card's time that must lie between since and until. Without it, the span from its first fire to its last must meet them",
+    ),
+};
 
 export const filterFields = {
   category: choice(CATEGORIES).optional(),
@@ -24,17 +48,29 @@ export const filterFields = {
   unread: Flag.optional().describe('true lists only unread cards; false, like leaving it out, lists all'),
   archived: Flag.optional().describe('true lists archived cards in place of open ones'),
   snoozed: Flag.optional().describe('true lists snoozed cards in place of open ones'),
+  state: StateFilter.optional().describe(
+    `In place of archived and snoozed: all, or some of ${STATES.join(', ')}, joined by commas`,
+  ),
   q: line(200).optional().describe('Part of the title, body or group key, in any case'),
+  ...cardPeriodFields,
 };
 export type Filter = z.output<z.ZodObject<typeof filterFields>>;
 
-export const ORDERS = ['recent', 'priority', 'archived', 'waking'] as const;
+export const ORDERS = ['recent', 'priority', 'archived', 'waking', 'oldest'] as const;
 export type Order = (typeof ORDERS)[number];
 
 export const pagingFields = {
   limit: z.coerce.number().int().min(1).max(200).default(50),
   cursor: z.string().optional().describe('The next_cursor of the page before'),
 };
+
+/** For a log, which is read newest first unless its reader asks. */
+export const logFields = {
+  ...periodFields,
+  order: choice(['newest', 'oldest']).default('newest').describe('Which comes first'),
+  ...pagingFields,
+};
+export type LogQuery = Omit<z.output<z.ZodObject<typeof logFields>>, 'cursor'>;
 
 export const Causes = text(MAX_CAUSES * 40)
   .transform((list) => list.split(',').map((cause) => cause.trim()))
@@ -46,7 +82,7 @@ export const feedFields = {
   order: choice(ORDERS)
     .default('recent')
     .describe(
-      'archived (latest archived first) needs archived=true, and waking (soonest first) needs snoozed=true',
+      'oldest is recent in reverse. archived (latest archived first) needs archived=true, and waking (soonest first) needs snoozed=true',
     ),
   ...pagingFields,
 };

@@ -1,8 +1,10 @@
 import type { Card } from '../cards/card.ts';
-import { PRIORITIES, searchKey, type State, stateOf, tagKey } from '../cards/state.ts';
+import { PRIORITIES, searchKey, type State, stateOf, STATES, tagKey } from '../cards/state.ts';
+import { periodMatcherOf } from './card-period.ts';
 import type { Filter, Order } from './feed.ts';
 import { ME, NO_OWNER } from './owner-words.ts';
 
+export { CARD_TIMES } from './card-period.ts';
 export { ME, NO_OWNER };
 
 // Which cards a filter selects, and in what order. The dashboard, the command, rules and pings all ask
@@ -37,10 +39,12 @@ export function valueMatcherOf(values: Values): (card: Matchable) => boolean {
     (!tag || tagKeysOf(card).includes(tag));
 }
 
-/** The one state that a filter lists. */
-export function stateIn({ archived, snoozed }: Filter): State {
-  if (archived) return 'archived';
-  return snoozed ? 'snoozed' : 'open';
+/** The states that a filter lists. `otherwise` is for a filter that names none. */
+export function statesIn({ state, archived, snoozed }: Filter, otherwise: State[] = ['open']): State[] {
+  const words = state?.split(',');
+  if (words) return STATES.filter((each) => words.includes(each) || words.includes('all'));
+  if (archived) return ['archived'];
+  return snoozed ? ['snoozed'] : otherwise;
 }
 
 /** What a search looks in. The control character keeps it from matching across two fields. */
@@ -64,11 +68,13 @@ function hasOwner(card: Card, owner: string): boolean {
 /** The filter's `owner` must be a name in full, "none", or "me" along with `ownName`. */
 export function filterMatcherOf(filter: Filter, ownName = ME): (card: Card) => boolean {
   const owner = filter.owner === ME ? ownName : filter.owner;
-  const state = stateIn(filter);
+  const states = statesIn(filter);
+  const isInPeriod = periodMatcherOf(filter);
   const hasValues = valueMatcherOf(filter);
   const words = filter.q && searchKey(filter.q);
   return (card) =>
-    stateOf(card) === state &&
+    states.includes(stateOf(card)) &&
+    isInPeriod(card) &&
     (!filter.unread || !card.read_at) &&
     hasValues(card) &&
     (!owner || hasOwner(card, owner)) &&
@@ -88,12 +94,15 @@ export const SORTS: Record<Order, Sort> = {
   waking: { time: 'snoozed_until', isAscending: true, state: 'snoozed' },
   priority: { time: 'last_seen_at' },
   recent: { time: 'last_seen_at' },
+  oldest: { time: 'last_seen_at', isAscending: true },
 };
 
 /** The orders in which a filter's cards can be listed. That of its own state comes first, if it has one. */
 export function ordersFor(filter: Filter): Order[] {
-  const state = stateIn(filter);
-  return (Object.keys(SORTS) as Order[]).filter((order) => (SORTS[order].state ?? state) === state);
+  const states = statesIn(filter);
+  return (Object.keys(SORTS) as Order[]).filter((order) =>
+    states.every((state) => (SORTS[order].state ?? state) === state),
+  );
 }
 
 /** Negative if `a` comes first. A card that has left the order's state comes last. */

@@ -43,7 +43,7 @@ const PostType = line(100)
     'That is the name of an MCP tool. Say what happened, such as "input.needed", and choose the list with category: "attention" or "activity".',
   );
 
-export const Period = duration('400d');
+export const DeadlineLength = duration('400d');
 
 /** The fields that a sender may write. The descriptions address a model, because the MCP tools reuse them. */
 export const postFields = {
@@ -82,7 +82,7 @@ export const postFields = {
     .describe('Up to 5 more links, shown as buttons'),
   tags: z.array(text(100).trim()).max(MAX_TAGS).optional().describe('Up to 10 short labels to filter by'),
   metadata: SentMetadata.optional().describe('Any JSON object, shown with the card'),
-  expect_again_in: Period.optional().describe(
+  expect_again_in: DeadlineLength.optional().describe(
     'For work that recurs: how long until you post to this group again, with some slack, such as "25h". If you do not, a person is told',
   ),
 } satisfies Record<keyof Post | 'source_app' | 'source_link', z.ZodType>;

@@ -3,7 +3,7 @@ import { Card } from '../cards/card.ts';
 import { NextStep } from '../cards/next-step.ts';
 import { MAX_CAUSES } from '../feed/blockers.ts';
 import { BulkResult, checkOwnerFields, ownerFields } from '../feed/bulk-triage.ts';
-import { Causes, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
+import { cardPeriodFields, Causes, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
 import { choice, Flag, Key, SentTime, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
 import { PRIORITIES } from '../cards/state.ts';
@@ -65,12 +65,14 @@ export const blockerRoutes = {
     path: '/api/v1/blockers',
     access: 'reader',
     summary: 'List the obstacles that several asks share, largest first',
+    description: 'With a period, it lists those that have an ask in it. Their counts are of all their asks.',
     query: {
       fleet,
       owner: filterFields.owner.describe(
         'Only those in which this person has an ask. With "none", an ask has no owner',
       ),
       cause: Causes.optional().describe('Only these, joined by commas'),
+      ...cardPeriodFields,
       limit: pagingFields.limit,
     },
     responses: {
@@ -90,7 +92,7 @@ export const blockerRoutes = {
     method: 'GET',
     path: '/api/v1/blockers/:id/notifications',
     summary: "List a blocker's cards, the longest waiting first",
-    query: { fleet, ...pagingFields },
+    query: { fleet, ...cardPeriodFields, ...pagingFields },
     responses: { 200: { description: 'A page of cards', schema: pageOf(Card) } },
     problems: { 400: 'The cursor is not from this list' },
   }),

@@ -16,7 +16,8 @@ import {
   ViewerChange,
   ViewerWithToken,
 } from '../access/credentials.ts';
-import { filterFields, pageOf, pagingFields } from '../feed/feed.ts';
+import { cardPeriodFields, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
+import { choice } from '../input/input.ts';
 import { Receipt } from '../posting/queue.ts';
 import { route, Segment } from './route.ts';
 
@@ -33,7 +34,14 @@ export const meRoutes = {
     path: '/api/v1/me/notifications',
     access: 'agent',
     summary: 'List your own open cards, snoozed ones included',
-    query: { category: filterFields.category, q: filterFields.q, ...pagingFields },
+    query: {
+      category: filterFields.category,
+      q: filterFields.q,
+      state: filterFields.state.describe('all, or some of open, snoozed and archived, joined by commas'),
+      ...cardPeriodFields,
+      order: choice(['recent', 'oldest']).default('recent').describe('By the last fire'),
+      ...pagingFields,
+    },
     responses: { 200: { description: 'A page of cards', schema: pageOf(OwnCard) } },
   }),
   getReceipt: route({

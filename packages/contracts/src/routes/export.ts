@@ -1,11 +1,11 @@
 import { AuditExportRecord, CardExportRecord } from '../export/records.ts';
-import { timeRangeFields } from '../export/time-range.ts';
 import { filterFields } from '../feed/feed.ts';
 import { choice, Flag, line } from '../input/input.ts';
+import { periodFields } from '../input/period.ts';
 import { route } from './route.ts';
 
 const commonFields = {
-  ...timeRangeFields,
+  ...periodFields,
   format: choice(['jsonl', 'csv']).default('jsonl'),
   separator: choice(['comma', 'semicolon'])
     .default('comma')

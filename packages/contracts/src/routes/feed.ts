@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Card, CardDetail, Occurrence } from '../cards/card.ts';
-import { Facets, feedFields, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
+import { Facets, feedFields, filterFields, logFields, pageOf } from '../feed/feed.ts';
 import { Flag } from '../input/input.ts';
 import { route, Segment } from './route.ts';
 
@@ -27,7 +27,7 @@ export const feedRoutes = {
     path: '/api/v1/notifications/facets',
     access: 'reader',
     summary: 'Count cards by agent, type, priority, source, tag and fleet',
-    query: { archived: filterFields.archived, snoozed: filterFields.snoozed },
+    query: { archived: filterFields.archived, snoozed: filterFields.snoozed, state: filterFields.state },
     headers: { 'if-none-match': z.string().optional() },
     responses: {
       200: { description: 'The facets, with an ETag', schema: Facets },
@@ -46,7 +46,7 @@ export const feedRoutes = {
     method: 'GET',
     path: '/api/v1/notifications/:id/occurrences',
     summary: "List a card's occurrences, newest first",
-    query: pagingFields,
+    query: logFields,
     responses: { 200: { description: 'A page of occurrences', schema: pageOf(Occurrence) } },
     problems: { 400: badCursor },
   }),

@@ -11,7 +11,7 @@ import {
   NewDevice,
   Ping,
 } from '../pings/index.ts';
-import { pageOf, pagingFields } from '../feed/feed.ts';
+import { logFields, pageOf } from '../feed/feed.ts';
 import { route, Segment } from './route.ts';
 
 const params = { id: Segment };
@@ -79,7 +79,7 @@ export const destinationRoutes = {
     access: 'fleet-admin',
     summary: 'List what was sent to a destination, newest first',
     params,
-    query: pagingFields,
+    query: logFields,
     responses: { 200: { description: 'A page of pings', schema: pageOf(Ping) } },
     problems: { 400: 'The cursor is not from this list' },
   }),

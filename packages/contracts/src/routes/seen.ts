@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MAX_SEEN_CARDS, SeenCard } from '../access/people.ts';
 import { Card } from '../cards/card.ts';
-import { filterFields, pageOf, pagingFields } from '../feed/feed.ts';
+import { cardPeriodFields, filterFields, pageOf, pagingFields } from '../feed/feed.ts';
 import { Key, text } from '../input/input.ts';
 import { route } from './route.ts';
 
@@ -16,7 +16,20 @@ export const seenRoutes = {
     summary: 'List the open cards that have fired since you last saw them, newest first',
     description:
       'Whether anyone has read a card makes no difference, and listing marks nothing. A page can be short or empty and still have a `next_cursor`.',
-    query: { category, priority, type, agent, fleet, source_app, tag, unread, owner, q, ...pagingFields },
+    query: {
+      category,
+      priority,
+      type,
+      agent,
+      fleet,
+      source_app,
+      tag,
+      unread,
+      owner,
+      q,
+      ...cardPeriodFields,
+      ...pagingFields,
+    },
     responses: { 200: { description: 'A page of cards', schema: pageOf(Card) } },
     problems: { 400: 'The cursor is not from this list' },
   }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AuditEntry } from '../access/audit.ts';
-import { pageOf, pagingFields } from '../feed/feed.ts';
+import { logFields, pageOf } from '../feed/feed.ts';
 import { route } from './route.ts';
 
 const notSetUp = 'Single sign-on is not set up';
@@ -70,7 +70,7 @@ export const auditRoutes = {
     path: '/api/v1/audit',
     access: 'fleet-admin',
     summary: 'List changes to tokens, grants, deadlines, rules and destinations, newest first',
-    query: pagingFields,
+    query: logFields,
     responses: { 200: { description: 'A page of entries', schema: pageOf(AuditEntry) } },
     problems: { 400: 'The cursor is not from this list' },
   }),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { filterFields, pageOf, pagingFields } from '../feed/feed.ts';
 import { choice, line } from '../input/input.ts';
+import { periodFields } from '../input/period.ts';
 import { strictFields } from '../input/strict-fields.ts';
 import { TimelineEntry } from '../timeline/entry.ts';
 import { MAX_NOTE_LENGTH, MAX_NOTES, NOTE_RETRY_MINUTES } from '../timeline/limits.ts';
@@ -13,6 +14,7 @@ const text = line(MAX_NOTE_LENGTH)
 const fleet = filterFields.fleet.describe("Only this fleet's part");
 const SavedNote = TimelineEntry.and(z.object({ warnings }));
 const timelineFields = {
+  ...periodFields,
   order: choice(['oldest', 'newest']).default('oldest').describe('Which entry comes first'),
   ...pagingFields,
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { choice, fields, Key, line, Link, SentTime, Time } from '../input/input.ts';
 import { LONGEST } from '../posting/shorten.ts';
-import { Period } from '../posting/post.ts';
+import { DeadlineLength } from '../posting/post.ts';
 import { REPORTED_STATES } from './state.ts';
 import { isTerminalLink } from './terminal-link.ts';
 
@@ -33,7 +33,7 @@ export const runReportFields = {
   link: Link.optional().describe('An http(s) link to where a person can watch it'),
   state: choice(REPORTED_STATES).optional().describe('An open ask makes it waiting without being told'),
   detail: line(LONGEST.detail).optional().describe('One line on what it is doing, or why it waits or failed'),
-  expect_again_in: Period.optional().describe(
+  expect_again_in: DeadlineLength.optional().describe(
     'How long until its next post or report, with some slack, such as "15m". After that it is lost',
   ),
   folder: line(LONGEST.folder).optional().describe('The folder that it works in'),

@@ -65,10 +65,12 @@ const NoBody = z.strictObject({}, 'This route takes no body. Send what it takes 
 
 type InputSchemas = Record<'params' | 'query' | 'headers' | 'body', z.ZodType | undefined>;
 
-function compileInputSchemas({ params, query, headers, body, strict }: Route): InputSchemas {
+function compileInputSchemas({ method, params, query, headers, body, strict }: Route): InputSchemas {
   return {
     params: params && z.object(params),
-    query: strict ? strictFields(query ?? {}, { neverBlank: ['fleet'] }) : query && z.compile(fields(query)),
+    query: strict
+      ? strictFields(query ?? {}, { neverBlank: method === 'GET' ? ['fleet'] : ['fleet', 'since', 'until'] })
+      : query && z.compile(fields(query)),
     headers: headers && z.compile(fields(headers)),
     body: body ? z.compile(body) : strict ? NoBody : undefined,
   };

@@ -1,3 +1,5 @@
+import type { CardPeriod } from '@agent-center/contracts';
+import { cardInPeriod, inPeriod } from '../period.ts';
 import { iso, raw, type Rows, sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
 import type { Part } from './parts.ts';
@@ -8,6 +10,16 @@ export const WAITING_COLUMNS: Sql = sql`
 
 /** The card `c` of the waiting ask `w`. */
 export const CARD_OF_ASK: Sql = sql`LATERAL (SELECT * FROM cards WHERE id = w.card_id LIMIT 1) c`;
+
+/**
+ * Whether the waiting ask `w` of the part `p`, with its card `c`, is in the period. What follows from that for `p`
+ * and `w` is spelt out, so that Postgres can pass over whole parts and need not read each card.
+ */
+export function askInPeriod(period: CardPeriod): Sql {
+  const waiting = period.time === 'waiting_since' ? period : {};
+  return sql`${inPeriod({ since: period.since }, 'p.last_seen_at')} AND ${inPeriod(waiting, 'w.waiting_since')}
+    AND ${cardInPeriod(period)}`;
+}
 
 /** Whether any ask waits on the cause in `column`. */
 export function hasWaitingAsks(column: string): Sql {

@@ -1,4 +1,4 @@
-import { type Blocker, NO_OWNER } from '@agent-center/contracts';
+import { type Blocker, type CardPeriod, NO_OWNER } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { nextStepsOf } from '../escalations/escalating-asks.ts';
 import { isCardId } from '../feed/card-columns.ts';
@@ -9,7 +9,7 @@ import { iso, raw, type Rows, select, sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
 import { inSnapshot } from '../time-limit.ts';
 import { noteCountsOf } from '../timeline/blocker-timeline.ts';
-import { CARD_OF_ASK, causesTable, partsOf } from './blocker-queries.ts';
+import { askInPeriod, CARD_OF_ASK, causesTable, partsOf } from './blocker-queries.ts';
 import type { Part, Span } from './parts.ts';
 import { type OldestAsk, summaryOf } from './summary.ts';
 
@@ -18,7 +18,7 @@ interface Cause {
   cause: string;
 }
 
-export interface BlockerQuery {
+export interface BlockerQuery extends CardPeriod {
   limit: number;
   causes?: readonly string[];
   /** A name in full, or `NO_OWNER`. */
@@ -80,24 +80,33 @@ function largestCauses(grant: Grant, spans: readonly Span[], limit: number): Row
     ) own ${largestFirst}`;
 }
 
-/** The largest blockers in which the owner has an ask or, for `NO_OWNER`, in which some ask has none. */
-function largestOfOwner(
-  grant: Grant,
-  owner: string,
-  { limit, causes }: BlockerQuery,
-): Rows<Cause & { total: number }> {
+/** Whether the owner has an ask in the blocker `b` or, for `NO_OWNER`, whether some ask has none. */
+function hasOwner(grant: Grant, owner: string): Sql {
   const owned = sql`FROM cards c WHERE ${IS_OWNED_ASK} AND ${granted(grant, 'c.fleet')}`;
-  const hasOwner =
-    owner === NO_OWNER
-      ? sql`own.cards > (SELECT count(*) ${owned} AND c.cause = b.cause)`
-      : sql`b.cause IN (SELECT c.cause ${owned} AND c.owner = ${owner})`;
+  return owner === NO_OWNER
+    ? sql`own.cards > (SELECT count(*) ${owned} AND c.cause = b.cause)`
+    : sql`b.cause IN (SELECT c.cause ${owned} AND c.owner = ${owner})`;
+}
+
+function hasAskIn(grant: Grant, period: CardPeriod): Sql {
+  return sql`EXISTS (
+    SELECT FROM blocker_parts p, LATERAL (
+      SELECT FROM waiting_asks w, ${CARD_OF_ASK}
+      WHERE w.cause = p.cause AND w.fleet = p.fleet AND ${askInPeriod(period)} LIMIT 1
+    ) ask WHERE p.cause = b.cause AND ${granted(grant, 'p.fleet')})`;
+}
+
+/** The largest blockers that meet the query's filters. */
+function largestMatching(grant: Grant, query: BlockerQuery): Rows<Cause & { total: number }> {
+  const { limit, causes, owner, since, until } = query;
   // The comparison with 1 is `isBlocker`, for the reader's own parts.
   return sql`
     SELECT b.cause, count(*) OVER () AS total FROM blockers b, LATERAL (
       SELECT sum(cards) AS cards, sum(agents) AS agents, min(id) AS id FROM blocker_parts
       WHERE cause = b.cause AND ${granted(grant, 'fleet')}
     ) own
-    WHERE CASE WHEN starts_with(b.cause, 'words.') THEN own.agents ELSE own.cards END > 1 AND ${hasOwner}
+    WHERE CASE WHEN starts_with(b.cause, 'words.') THEN own.agents ELSE own.cards END > 1
+      AND ${owner ? hasOwner(grant, owner) : sql`true`} AND ${since || until ? hasAskIn(grant, query) : sql`true`}
       AND ${causes ? sql`b.cause = ANY(${arrayText(causes)}::text[])` : sql`true`}
     ORDER BY own.agents DESC, own.id LIMIT ${limit}`;
 }
@@ -108,11 +117,12 @@ const bySize = (a: Blocker, b: Blocker): number => b.agents - a.agents || Number
 export function listBlockers(
   db: Database,
   grant: Grant,
-  { limit, causes, owner }: BlockerQuery,
+  query: BlockerQuery,
 ): Promise<{ items: Blocker[]; total: number }> {
+  const { limit, causes, owner, since, until } = query;
   return inSnapshot(db, async (tx) => {
-    if (owner) {
-      const [found] = await select(tx, largestOfOwner(grant, owner, { limit, causes }));
+    if (owner || since || until) {
+      const [found] = await select(tx, largestMatching(grant, query));
       const items = await summariesOf(
         tx,
         grant,

@@ -1,14 +1,14 @@
-import type { AuditExportRecord, TimeRange } from '@agent-center/contracts';
+import type { AuditExportRecord, Period } from '@agent-center/contracts';
 import { readAudit } from '../audit.ts';
 import type { Database } from '../database.ts';
 import type { Grant } from '../grant.ts';
+import { inPeriod } from '../period.ts';
 import { join, sql, type Sql } from '../sql.ts';
-import { meetsRange } from './in-range.ts';
 import { readInTurn } from './read-in-turn.ts';
 
 const ENTRIES_A_READ = 500;
 
-export interface AuditExport extends TimeRange {
+export interface AuditExport extends Period {
   fleet?: string;
   /** An action, or the word before its dot. */
   action?: string;
@@ -16,8 +16,8 @@ export interface AuditExport extends TimeRange {
   by?: string;
 }
 
-function matches({ fleet, action, by, ...range }: AuditExport): Sql {
-  const conditions = [meetsRange(range, 'a.at')];
+function matches({ fleet, action, by, ...period }: AuditExport): Sql {
+  const conditions = [inPeriod(period, 'a.at')];
   if (fleet) conditions.push(sql`${fleet} = ANY(a.fleets)`);
   if (action) conditions.push(sql`${action} IN (a.action, split_part(a.action, '.', 1))`);
   if (by) conditions.push(sql`lower(${by}) IN (lower(a.by), lower(substring(a.by FROM ':(.*)')))`);

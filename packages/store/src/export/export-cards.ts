@@ -7,12 +7,13 @@ import {
 } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { cardsWhere, hasIdIn } from '../feed/card-queries.ts';
+import type { CardFilter } from '../feed/card-query.ts';
 import { type Grant, granted, narrowed } from '../grant.ts';
 import { type Rows, select, sql } from '../sql.ts';
 import { readTimelines } from '../timeline/card-timeline.ts';
 import type { TimelinePage } from '../timeline/entry-rows.ts';
 import type { CardPosition } from '../timeline/fold.ts';
-import { type CardSelection, findCards } from './find-cards.ts';
+import { findCards } from './find-cards.ts';
 import { OccurrenceReader } from './occurrence-reader.ts';
 import { readInTurn } from './read-in-turn.ts';
 
@@ -21,7 +22,7 @@ const CARDS_A_READ = 100;
 const FIRST_ENTRIES = 20;
 const LATER_ENTRIES = 200;
 
-export interface CardExport extends CardSelection {
+export interface CardExport extends CardFilter {
   history: boolean;
 }
 
@@ -73,7 +74,7 @@ async function* recordsOf(
 }
 
 /**
- * Each card, followed by its occurrences in the range and by its whole timeline. It holds no connection while it is
+ * Each card, followed by its occurrences in the period and by its whole timeline. It holds no connection while it is
  * paused, and it yields after every read, even one that found nothing, so that its caller can always stop it soon.
  */
 export async function* exportCards(

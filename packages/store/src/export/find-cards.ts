@@ -1,4 +1,4 @@
-import { MAX_TAGS, NO_OWNER, tagKey, type TimeRange } from '@agent-center/contracts';
+import { MAX_TAGS, NO_OWNER, tagKey } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { isStatementTimeout } from '../failures.ts';
 import { bucketNumber } from '../feed/buckets.ts';
@@ -7,10 +7,7 @@ import { mentions, patternFor } from '../feed/search-cards.ts';
 import { type Grant, granted } from '../grant.ts';
 import { join, raw, type Rows, select, sql, type Sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
-import { meetsRange } from './in-range.ts';
 import { readInTurn } from './read-in-turn.ts';
-
-export type CardSelection = CardFilter & TimeRange;
 
 /** How many ids are held at once, and how many cards one read of a walk looks at. */
 const MAX_IDS = 10_000;
@@ -19,7 +16,7 @@ const MAX_IDS = 10_000;
 const WHILE_TRYING_INDEXES = { enable_bitmapscan: 'on', statement_timeout: '1s' };
 
 /** What the card `c` must meet, apart from its text. */
-function matches(grant: Grant, selection: CardSelection): Sql {
+function matches(grant: Grant, selection: CardFilter): Sql {
   const { tag, owner } = selection;
   const buckets = bucketsMatching(selection).filter(
     ({ category }) => owner !== NO_OWNER || category === 'attention',
@@ -28,7 +25,6 @@ function matches(grant: Grant, selection: CardSelection): Sql {
     granted(grant, 'c.fleet'),
     ...conditionsFor(grant, selection),
     sql`c.shelf = ANY(${arrayText(buckets.map(bucketNumber))}::smallint[])`,
-    meetsRange(selection, 'c.first_seen_at', 'c.last_seen_at'),
   ];
   if (tag) {
     // Each slot has an index, and the array as a whole has none.
@@ -43,7 +39,7 @@ function matches(grant: Grant, selection: CardSelection): Sql {
   return join(conditions, ' AND ');
 }
 
-function anyMatches(grant: Grant, selection: CardSelection): Rows<{ id: number }> {
+function anyMatches(grant: Grant, selection: CardFilter): Rows<{ id: number }> {
   const { q } = selection;
   const hasText = q
     ? sql`c.id IN (SELECT card_id FROM card_texts WHERE text LIKE ${patternFor(q)})`
@@ -52,11 +48,7 @@ function anyMatches(grant: Grant, selection: CardSelection): Rows<{ id: number }
 }
 
 /** Every match, or undefined if there are many or the indexes do not find them quickly. */
-async function fewMatches(
-  db: Database,
-  grant: Grant,
-  selection: CardSelection,
-): Promise<number[] | undefined> {
+async function fewMatches(db: Database, grant: Grant, selection: CardFilter): Promise<number[] | undefined> {
   try {
     const [found] = await readInTurn(
       db,
@@ -76,7 +68,7 @@ interface Stretch {
   reached: number | null;
 }
 
-function nextStretch(grant: Grant, selection: CardSelection, after: number, last: number): Rows<Stretch> {
+function nextStretch(grant: Grant, selection: CardFilter, after: number, last: number): Rows<Stretch> {
   const { q } = selection;
   const cards = sql`(
     SELECT * FROM cards WHERE id > ${after}::bigint AND id <= ${last}::bigint ORDER BY id LIMIT ${MAX_IDS}) c`;
@@ -95,7 +87,7 @@ function nextStretch(grant: Grant, selection: CardSelection, after: number, last
 export async function* findCards(
   db: Database,
   grant: Grant,
-  selection: CardSelection,
+  selection: CardFilter,
 ): AsyncGenerator<number[], void> {
   const few = await fewMatches(db, grant, selection);
   if (few) return void (yield few);

@@ -1,20 +1,28 @@
-import { type CardDetail, HISTORY_LENGTH, type Occurrence } from '@agent-center/contracts';
+import { type CardDetail, HISTORY_LENGTH, type LogQuery, type Occurrence } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
 import { type Grant, granted } from '../grant.ts';
+import { inPeriod, LOG_ORDERS } from '../period.ts';
 import { iso, type Rows, select, sql } from '../sql.ts';
 import { cardColumns, cardsWithAgents, isCardId } from './card-columns.ts';
+import { firesIn } from './fire-numbers.ts';
 
-function newestOccurrences(
-  cardId: string,
-  limit: number,
-  before = Number.MAX_SAFE_INTEGER,
-): Rows<Occurrence> {
+/** `after` is the number of the last occurrence of the page before. */
+type OccurrenceQuery = LogQuery & { after?: number };
+
+function occurrencesOf(cardId: string, query: OccurrenceQuery): Rows<Occurrence> {
+  const { direction, follows } = LOG_ORDERS[query.order];
+  const isAhead = query.after === undefined ? sql`true` : sql`number ${follows} ${query.after}::bigint`;
   return sql`
     SELECT card_id || '.' || number AS id, number, ${iso('seen_at')} AS seen_at, (
         SELECT r.id::text FROM runs r
         WHERE r.run_id = payload->>'run_id' AND r.agent_id = (SELECT agent_id FROM cards WHERE id = ${cardId}::bigint)
       ) AS run, payload AS payload_json
-    FROM occurrences WHERE card_id = ${cardId}::bigint AND number < ${before}::bigint ORDER BY number DESC LIMIT ${limit}`;
+    FROM (SELECT ${firesIn(query)} FROM cards card WHERE id = ${cardId}::bigint OFFSET 0) fires, LATERAL (
+      SELECT * FROM occurrences
+      WHERE card_id = ${cardId}::bigint AND number > fires.after AND number <= fires.last
+        AND ${isAhead} AND ${inPeriod(query, 'seen_at')}
+      ORDER BY number ${direction} LIMIT ${query.limit}
+    ) page ORDER BY number ${direction}`;
 }
 
 export async function readCardDetail(
@@ -26,19 +34,23 @@ export async function readCardDetail(
   const card: Rows<Omit<CardDetail, 'history'>> = sql`
     SELECT ${cardColumns}, coalesce(c.metadata, '{}') AS metadata
     FROM ${cardsWithAgents} WHERE c.id = ${id}::bigint AND ${granted(grant, 'c.fleet')}`;
-  const [[found], newest] = await select(db, card, newestOccurrences(id, HISTORY_LENGTH));
+  const [[found], newest] = await select(
+    db,
+    card,
+    occurrencesOf(id, { order: 'newest', limit: HISTORY_LENGTH }),
+  );
   return found && { ...found, history: newest.reverse() };
 }
 
-/** Newest first. Undefined if the reader has no such card. */
+/** Undefined if the reader has no such card. */
 export async function listOccurrences(
   db: Database,
   grant: Grant,
   id: string,
-  page: { limit: number; before?: number },
+  query: OccurrenceQuery,
 ): Promise<Occurrence[] | undefined> {
   if (!isCardId(id)) return undefined;
   const card = sql`SELECT id FROM cards WHERE id = ${id}::bigint AND ${granted(grant, 'fleet')}`;
-  const [found, occurrences] = await select(db, card, newestOccurrences(id, page.limit, page.before));
+  const [found, occurrences] = await select(db, card, occurrencesOf(id, query));
   return found.length > 0 ? occurrences : undefined;
 }

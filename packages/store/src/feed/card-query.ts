@@ -1,6 +1,15 @@
-import { type Filter, NO_OWNER, type Order, SORTS, type State, tagKey } from '@agent-center/contracts';
+import {
+  CARD_TIMES,
+  type Filter,
+  NO_OWNER,
+  type Order,
+  SORTS,
+  type State,
+  tagKey,
+} from '@agent-center/contracts';
 import { type Grant, granted } from '../grant.ts';
-import { join, sql, type Sql } from '../sql.ts';
+import { cardInPeriod } from '../period.ts';
+import { join, raw, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
 import { bucketNumber, BUCKETS, type ListBucket } from './buckets.ts';
 import {
@@ -14,7 +23,7 @@ import {
 } from './card-order.ts';
 
 /** Its `owner` is a name in full, or `NO_OWNER`. */
-export interface CardFilter extends Omit<Filter, 'archived' | 'snoozed'> {
+export interface CardFilter extends Omit<Filter, 'archived' | 'snoozed' | 'state'> {
   states: readonly State[];
   /** Cards with these causes are passed over. */
   except_cause?: readonly string[];
@@ -67,7 +76,7 @@ export function inBucket(order: Order): Sql {
 /** What the card `c` must meet, apart from its bucket, its tags and its text. */
 export function conditionsFor(grant: Grant, query: CardFilter): Sql[] {
   const { fleet, agent, type, source_app, owner, except_cause } = query;
-  const conditions = [fleet ? sql`c.fleet = ${fleet}` : granted(grant, 'c.fleet')];
+  const conditions = [fleet ? sql`c.fleet = ${fleet}` : granted(grant, 'c.fleet'), cardInPeriod(query)];
   if (agent) conditions.push(sql`c.agent_id = (SELECT id FROM agents WHERE slug = ${agent})`);
   if (type) conditions.push(sql`c.type = ${type}`);
   if (source_app) conditions.push(sql`c.source_app = ${source_app}`);
@@ -91,11 +100,11 @@ export function withIds(ids: readonly (number | string)[]): Sql {
 export function firstAmong(chosen: Sql, grant: Grant, query: CardQuery): Sql {
   const conditions = conditionsFor(grant, query);
   if (query.tag) conditions.push(sql`${tagKey(query.tag)} = ANY(c.tag_keys)`);
-  const time = timeOf(query.order);
   // OFFSET keeps the planner from reading a filter's whole index in place of the few chosen cards.
   const matching = sql`
-    SELECT c.*, ${time} AS at FROM (
-      SELECT id, ${time}, shelf, fleet, agent_id, type, source_app, tag_keys, cause, owner FROM cards c ${chosen} OFFSET 0
+    SELECT c.*, ${timeOf(query.order)} AS at FROM (
+      SELECT id, ${raw(CARD_TIMES.join())}, snoozed_until, shelf, fleet, agent_id, type, source_app, tag_keys, cause, owner
+      FROM cards c ${chosen} OFFSET 0
     ) c WHERE ${join(conditions, ' AND ')}`;
   return firstOf(sql`(${matching}) c JOIN ${bucketsFor(query)} ON ${inBucket(query.order)}`, query);
 }

@@ -7,26 +7,29 @@ import { type Dimension, DIMENSIONS } from './facet-counts.ts';
 import { countsIn, scopesOf, stateCountsIn, talliesFor } from './tallies.ts';
 
 /**
- * The candidates are the most used values of each scope, so the cost does not grow with the number of
- * values. Across several fleets a value can be missed that is in none of their own lists; counts are exact.
+ * The candidates are the most used values of each scope and state, so the cost does not grow with the number of
+ * values. Across several of those a value can be missed that is in none of their own lists; counts are exact.
  */
-function mostUsed(scopes: readonly string[], state: State): Rows<FacetValue & { dimension: Dimension }> {
+function mostUsed(
+  scopes: readonly string[],
+  states: readonly State[],
+): Rows<FacetValue & { dimension: Dimension }> {
   const topOfEach = sql`
-    FROM unnest(${scopes}::text[]) AS s(scope), LATERAL (
+    FROM unnest(${scopes}::text[]) AS s(scope), unnest(${states}::text[]) AS t(state), LATERAL (
       SELECT value, count FROM facet_counts f
-      WHERE f.scope = s.scope AND f.state = ${state} AND f.dimension = d.dimension
+      WHERE f.scope = s.scope AND f.state = t.state AND f.dimension = d.dimension
       ORDER BY count DESC, value LIMIT ${FACET_LENGTH}
     ) candidate`;
   const summed = sql`
     SELECT value, sum(count) AS count FROM facet_counts f
-    WHERE f.scope = ANY(${scopes}::text[]) AND f.state = ${state} AND f.dimension = d.dimension
+    WHERE f.scope = ANY(${scopes}::text[]) AND f.state = ANY(${states}::text[]) AND f.dimension = d.dimension
       AND f.value = ANY(ARRAY(SELECT DISTINCT value ${topOfEach}))
     GROUP BY value ORDER BY count DESC, value LIMIT ${FACET_LENGTH}`;
   return sql`
     SELECT d.dimension, top.value, top.count,
       CASE WHEN d.dimension = 'agents' THEN (SELECT name FROM agents WHERE slug = top.value) ELSE top.value END AS label
     FROM unnest(${DIMENSIONS}::text[]) AS d(dimension),
-    LATERAL (${scopes.length === 1 ? sql`SELECT value, count ${topOfEach}` : summed}) top
+    LATERAL (${scopes.length * states.length === 1 ? sql`SELECT value, count ${topOfEach}` : summed}) top
     ORDER BY top.count DESC, top.value`;
 }
 
@@ -39,10 +42,15 @@ function versionOf(grant: Grant): Rows<{ version: number }> {
 }
 
 /** `ownName` is the reader's, as cards record it. */
-export async function readFacets(db: Database, grant: Grant, state: State, ownName: string): Promise<Facets> {
+export async function readFacets(
+  db: Database,
+  grant: Grant,
+  states: readonly State[],
+  ownName: string,
+): Promise<Facets> {
   const [values, [latest], owners, ownAsks, counts, spans] = await select(
     db,
-    mostUsed(scopesOf(grant), state),
+    mostUsed(scopesOf(grant), states),
     versionOf(grant),
     busiestOwners(grant),
     asksOfOwner(grant, ownName),
@@ -61,7 +69,7 @@ export async function readFacets(db: Database, grant: Grant, state: State, ownNa
     fleets: facet('fleets'),
     owners: owners.map(({ owner, cards }) => ({ value: owner, label: owner, count: cards })),
     mine: countRows(ownAsks),
-    counts: countsIn({ counts, spans }, grant, state),
+    counts: countsIn({ counts, spans }, grant, ...states),
     states: stateCountsIn({ counts, spans }, grant),
     version: latest?.version ?? 0,
   };

@@ -25,7 +25,13 @@ export async function findInBlocks(
   query: CardQuery,
 ): Promise<number[] | undefined> {
   // Blocks know nothing of causes, so a page that they chose could come out short.
-  return fitsOneIndex(grant, query) || query.except_cause ? undefined : firstInBlocks(tx, grant, query);
+  return fitsOneIndex(grant, query) ||
+    query.order === 'oldest' ||
+    query.since ||
+    query.until ||
+    query.except_cause
+    ? undefined
+    : firstInBlocks(tx, grant, query);
 }
 
 /**

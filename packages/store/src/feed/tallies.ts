@@ -31,11 +31,12 @@ export function talliesFor(grants: readonly Grant[]): [Rows<Tally>, Rows<Span>] 
   return [counts, spansFor(grants)];
 }
 
-function summerOf({ counts }: Tallies, grant: Grant, state: State): (value: Tally['value']) => number {
+function summerOf({ counts }: Tallies, grant: Grant, ...states: State[]): (value: Tally['value']) => number {
   const scopes = new Set(scopesOf(grant));
   const sums = new Map<string, number>();
   for (const { value, count, ...tally } of counts)
-    if (tally.state === state && scopes.has(tally.scope)) sums.set(value, (sums.get(value) ?? 0) + count);
+    if (states.includes(tally.state) && scopes.has(tally.scope))
+      sums.set(value, (sums.get(value) ?? 0) + count);
   return (value) => sums.get(value) ?? 0;
 }
 
@@ -45,14 +46,14 @@ export function blockerTotalsIn(tallies: Tallies, grant: Grant): BlockerTotals {
   return { blockers: sum('blockers') + blockers, folded: sum('folded') + folded };
 }
 
-export function countsIn(tallies: Tallies, grant: Grant, state: State): Counts {
-  const sum = summerOf(tallies, grant, state);
+export function countsIn(tallies: Tallies, grant: Grant, ...states: State[]): Counts {
+  const sum = summerOf(tallies, grant, ...states);
   const counts = { total: 0, unread: 0, attention: 0, attention_unread: 0, activity: 0, activity_unread: 0 };
   for (const category of CATEGORIES) {
     counts.total += counts[category] = sum(category);
     counts.unread += counts[`${category}_unread`] = sum(`${category}_unread`);
   }
-  const folded = state === 'open' ? blockerTotalsIn(tallies, grant).folded : 0;
+  const folded = states.includes('open') ? blockerTotalsIn(tallies, grant).folded : 0;
   // Asks that version 1.0.0 has just archived are still counted as folded.
   return { ...counts, attention_rows: Math.max(counts.attention - folded, Math.sign(counts.attention)) };
 }

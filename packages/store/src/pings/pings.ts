@@ -1,6 +1,7 @@
-import type { Card, Ping, PingReason, Priority } from '@agent-center/contracts';
+import type { Card, LogQuery, Ping, PingReason, Priority } from '@agent-center/contracts';
 import type { Prisma } from '../../generated/client.ts';
 import type { Database, Transaction } from '../database.ts';
+import { inPeriod, LOG_ORDERS } from '../period.ts';
 import { empty, iso, type Rows, select, sql } from '../sql.ts';
 import { table } from '../table.ts';
 import { type EntrySubject, type NewEntry, recordEntries } from '../timeline/record-entries.ts';
@@ -122,12 +123,14 @@ export async function recordAttempts(db: Database, attempts: readonly Attempt[])
 export async function listPings(
   db: Database,
   destinationId: string,
-  { limit, before, from }: { limit: number; before?: string; from?: string },
+  query: Partial<LogQuery> & { limit: number; after?: string; from?: string },
 ): Promise<Ping[]> {
+  const { order = 'newest', limit, after, from } = query;
+  const { direction, follows } = LOG_ORDERS[order];
   const page: Rows<Ping> = sql`
     SELECT id, news->'title' AS title, news->'count' AS cards, status, attempts, detail, ${iso('created_at')} AS created_at
-    FROM pings WHERE destination_id = ${destinationId}::uuid
-      AND ${before ? sql`id < ${before}::uuid` : sql`true`} AND ${from ? sql`id <= ${from}::uuid` : sql`true`}
-    ORDER BY id DESC LIMIT ${limit}`;
+    FROM pings WHERE destination_id = ${destinationId}::uuid AND ${inPeriod(query, 'created_at')}
+      AND ${after ? sql`id ${follows} ${after}::uuid` : sql`true`} AND ${from ? sql`id <= ${from}::uuid` : sql`true`}
+    ORDER BY id ${direction} LIMIT ${limit}`;
   return (await select(db, page))[0];
 }

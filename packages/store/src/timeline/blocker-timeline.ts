@@ -69,9 +69,10 @@ export async function readBlockerTimeline(
   db: Database,
   grant: Grant,
   cause: string,
-  { order, limit, after }: TimelineQuery,
+  page: TimelineQuery,
 ): Promise<TimelinePage> {
-  const query = rowsOf(cause, grant, { order, limit: ROWS_PER_PAGE + 1, after });
+  const { order, limit } = page;
+  const query = rowsOf(cause, grant, { ...page, limit: ROWS_PER_PAGE + 1 });
   const [rows] = await inSnapshot(db, (tx) => select(tx, query));
   const groups = groupAlike(rows.slice(0, ROWS_PER_PAGE)).slice(0, limit);
   const last = groups.at(-1)?.at(-1);

@@ -1,6 +1,7 @@
 import type { StoredCard, TimelineEntry } from '@agent-center/contracts';
 import type { Database, Transaction } from '../database.ts';
 import { cardsWhere, hasIdIn } from '../feed/card-queries.ts';
+import { type FireRange, firesIn, firesUntil } from '../feed/fire-numbers.ts';
 import { type Grant, granted } from '../grant.ts';
 import { iso, type Rows, select, sql, type Sql } from '../sql.ts';
 import { table } from '../table.ts';
@@ -73,17 +74,8 @@ function blockerEntries(grant: Grant, page: TimelineQuery): Sql {
     ) e`;
 }
 
-/** How often `card` had fired by the time of the entry `e`. No index has that time, so it is a binary search. */
-const FIRES_BEFORE = sql`(
-  WITH RECURSIVE range (low, high) AS (
-    SELECT 0::bigint, card.occurrences
-    UNION ALL
-    SELECT CASE WHEN is_later THEN low ELSE middle END, CASE WHEN is_later THEN middle - 1 ELSE high END
-    FROM range, LATERAL (SELECT (low + high + 1) / 2 AS middle) m, LATERAL (
-      SELECT e.at < coalesce((SELECT seen_at FROM occurrences WHERE card_id = card.id AND number = middle),
-        card.first_seen_at) AS is_later OFFSET 0
-    ) fire WHERE low < high
-  ) SELECT max(low) FROM range)`;
+/** How often `card` had fired by the time of the entry `e`. */
+const FIRES_BEFORE = firesUntil(sql`fire.at > e.at`);
 
 interface CardRow extends EntryRow {
   /** @neverNull The card in whose timeline it is, which a blocker's entry does not name. */
@@ -154,8 +146,9 @@ function placeRows(
   card: StoredCard,
   rows: readonly CardRow[],
   { order, limit, after }: TimelineQuery<CardPosition>,
+  fires: FireRange,
 ): Placed<CardRow | FireRun>[] {
-  const [start, end] = order === 'oldest' ? [0, card.occurrences] : [card.occurrences, 0];
+  const [start, end] = order === 'oldest' ? [fires.after, fires.last] : [fires.last, fires.after];
   const from = Math.min(after?.fires ?? start, card.occurrences);
   return withFireRuns(rows, { order, from, to: rows.length > limit ? undefined : end });
 }
@@ -174,12 +167,18 @@ export async function readTimelines(
     ) act WHERE ${hasIdIn(cards.map(({ id }) => id))}`;
   const withRecordedActs = (await select(tx, actedOn))[0].map(({ id }) => id);
 
-  const [rows] = await select(tx, rowsOf(cards, grant, { ...query, limit: limit + 1 }, withRecordedActs));
-  const timelines = cards.map((card) => {
+  const firesOfPeriod: Rows<FireRange> = sql`SELECT ${firesIn(query)} FROM ${cardTable(cards)}`;
+  const [rows, fires] = await select(
+    tx,
+    rowsOf(cards, grant, { ...query, limit: limit + 1 }, withRecordedActs),
+    firesOfPeriod,
+  );
+  const timelines = cards.map((card, index) => {
     const placed = placeRows(
       card,
       rows.filter(({ timeline_of }) => timeline_of === card.id),
       query,
+      fires[index] as FireRange,
     );
     return { card, page: placed.slice(0, limit), hasMore: placed.length > limit };
   });

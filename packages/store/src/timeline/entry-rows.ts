@@ -1,5 +1,6 @@
-import type { TimelineEntry, TimelineEvent } from '@agent-center/contracts';
+import type { Period, TimelineEntry, TimelineEvent } from '@agent-center/contracts';
 import type { Grant } from '../grant.ts';
+import { inPeriod, LOG_ORDERS } from '../period.ts';
 import { iso, raw, sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
 
@@ -87,7 +88,7 @@ export interface EntryPosition {
   id: number;
 }
 
-export interface TimelineQuery<Position extends EntryPosition = EntryPosition> {
+export interface TimelineQuery<Position extends EntryPosition = EntryPosition> extends Period {
   order: TimelineOrder;
   limit: number;
   after?: Position;
@@ -100,10 +101,10 @@ export interface TimelinePage<Position extends EntryPosition = EntryPosition> {
 }
 
 /** The end of a query for the entries `e`, from its last condition on. */
-export function pageOfEntries({ order, limit, after }: TimelineQuery): Sql {
-  const [beyond, direction] = order === 'oldest' ? [raw('>'), raw('ASC')] : [raw('<'), raw('DESC')];
+export function pageOfEntries({ order, limit, after, ...period }: TimelineQuery): Sql {
+  const { direction, follows } = LOG_ORDERS[order];
   const isAfter = after
-    ? sql`(e.at, e.id) ${beyond} (${after.at}::timestamp, ${after.id}::bigint)`
+    ? sql`(e.at, e.id) ${follows} (${after.at}::timestamp, ${after.id}::bigint)`
     : sql`true`;
-  return sql`${isAfter} ORDER BY e.at ${direction}, e.id ${direction} LIMIT ${limit}`;
+  return sql`${inPeriod(period, 'e.at')} AND ${isAfter} ORDER BY e.at ${direction}, e.id ${direction} LIMIT ${limit}`;
 }

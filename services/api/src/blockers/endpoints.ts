@@ -4,6 +4,7 @@ import type { Endpoint } from '@agent-center/runtime';
 import { isCardId, listBlockedCards, listBlockers, narrowed } from '@agent-center/store';
 import { z } from 'zod';
 import type { ApiContext } from '../context.ts';
+import { checkFilter } from '../feed/check-filter.ts';
 import { changeOwnerOfBlocker } from '../owners/blocker-owner.ts';
 import { withOwnerNamed } from '../owners/owner-filter.ts';
 import { CursorTime, readCursor, toPage } from '../paging.ts';
@@ -21,10 +22,11 @@ export function blockerEndpoints(context: ApiContext): Endpoint[] {
   const { on, db } = context;
   return [
     on(routes.listBlockers, async ({ caller, query }) => {
-      const { fleet, limit, cause, owner } = await withOwnerNamed(context, caller, query);
+      checkFilter(query, ['open']);
+      const { fleet, cause, ...filter } = await withOwnerNamed(context, caller, query);
       return {
         status: 200,
-        body: await listBlockers(db, narrowed(caller.grant, fleet), { limit, causes: cause, owner }),
+        body: await listBlockers(db, narrowed(caller.grant, fleet), { ...filter, causes: cause }),
       };
     }),
 
@@ -33,11 +35,12 @@ export function blockerEndpoints(context: ApiContext): Endpoint[] {
       body: await requireBlocker(db, narrowed(caller.grant, query.fleet), params.id),
     })),
 
-    on(routes.listBlockedCards, async ({ caller, params, query: { fleet, limit, cursor } }) => {
+    on(routes.listBlockedCards, async ({ caller, params, query: { fleet, limit, cursor, ...period } }) => {
+      checkFilter(period, ['open']);
       const after = readCursor(Position, cursor);
       const grant = narrowed(caller.grant, fleet);
       const { cause } = await requireBlocker(db, grant, params.id);
-      const found = await listBlockedCards(db, grant, cause, { limit: limit + 1, after });
+      const found = await listBlockedCards(db, grant, cause, { ...period, limit: limit + 1, after });
       return { status: 200, body: toPage(found, limit, ({ id, waiting_since }) => ({ id, waiting_since })) };
     }),
 

@@ -1,21 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
-import { routes, type State, stateIn, STATES } from '@agent-center/contracts';
-import { type Call, type Endpoint, invalid, Problem, RESPONDED } from '@agent-center/runtime';
+import { type Filter, routes, type State, STATES, statesIn } from '@agent-center/contracts';
+import { type Call, type Endpoint, Problem, RESPONDED } from '@agent-center/runtime';
 import { exportAudit, exportCards } from '@agent-center/store';
 import type { Guards } from '../access/guards.ts';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
+import { checkFilter } from '../feed/check-filter.ts';
 import { withNamesResolved } from '../feed/named-filter.ts';
+import { checkPeriod } from '../period.ts';
 import { RunningExports } from './running-exports.ts';
 import { type Export, headersFor, sendExport } from './send-export.ts';
 
 type ExportRoute = typeof routes.exportCards | typeof routes.exportAudit;
 
-/** A list is of one state. An export is of all three, unless it names one or leaves some out. */
-function statesIn(flags: Partial<Record<State, boolean>>): State[] {
-  return flags.archived || flags.snoozed
-    ? [stateIn(flags)]
-    : STATES.filter((state) => flags[state] !== false);
+/** A list is of open cards. An export is of all three states, unless it names some or leaves some out. */
+function exportedStates(filter: Filter): State[] {
+  return statesIn(
+    filter,
+    STATES.filter((state) => state === 'open' || filter[state] !== false),
+  );
 }
 
 export function exportEndpoints(context: ApiContext, guards: Guards, closing: AbortSignal): Endpoint[] {
@@ -27,9 +30,7 @@ export function exportEndpoints(context: ApiContext, guards: Guards, closing: Ab
     { req, res, caller, query }: Call<ExportRoute, Reader>,
     { subject, pages }: Pick<Export, 'subject' | 'pages'>,
   ): Promise<typeof RESPONDED> {
-    const { since, until } = query;
-    if (since && until && since >= until)
-      throw invalid([{ loc: 'until', msg: `It must be later than since, which is ${since}.` }]);
+    checkPeriod(query);
 
     // An export can run for hours, and must not outlast the credential or the roles that it began with.
     async function checkAccess(): Promise<void> {
@@ -46,8 +47,10 @@ export function exportEndpoints(context: ApiContext, guards: Guards, closing: Ab
   return [
     on(routes.exportCards, async (call) => {
       const { caller, query } = call;
+      const states = exportedStates(query);
+      checkFilter(query, states);
       const filter = await withNamesResolved(context, caller, query);
-      const pages = exportCards(db, caller.grant, { ...filter, states: statesIn(query) });
+      const pages = exportCards(db, caller.grant, { ...filter, states });
       return send(routes.exportCards, call, { subject: 'cards', pages });
     }),
 

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { ExportRecord, TimeRange } from '@agent-center/contracts';
+import type { ExportRecord, Period } from '@agent-center/contracts';
 import {
   type Encoder,
   encoderFor,
@@ -15,7 +15,7 @@ const MAX_SILENCE_MS = 15_000;
 /** A client that reads nothing for this long gives up its place. */
 const STALL_MS = 10 * 60_000;
 
-export interface Export extends Encoding, TimeRange {
+export interface Export extends Encoding, Period {
   subject: Subject;
   pages: AsyncIterable<ExportRecord[]>;
   /** Throws if the caller may no longer read what it asked for. */

@@ -3,6 +3,7 @@ import { invalid, Problem } from '@agent-center/runtime';
 import { type CardQuery, type Database, type Grant, isCardId, listCards } from '@agent-center/store';
 import { z } from 'zod';
 import { CursorTime, readCursor, toPage } from '../paging.ts';
+import { checkFilter } from './check-filter.ts';
 
 /** A card in a fleet that the reader may not see gets the same answer as one that does not exist. */
 export function noSuchCard(): Problem {
@@ -22,13 +23,14 @@ export async function readCardPage(
   grant: Grant,
   query: Omit<CardQuery, 'after'> & { cursor?: string },
 ): Promise<Page<Card>> {
+  checkFilter(query, query.states);
   const { order, limit, cursor } = query;
   const { time, state } = SORTS[order];
   if (state && query.states.some((listed) => listed !== state))
     throw invalid([
       {
         loc: 'order',
-        msg: `Only ${state} cards have the order ${order}. Ask for ${state} cards too, or choose another order.`,
+        msg: `Only ${state} cards have the order ${order}. Ask for ${state} cards alone, or choose another order.`,
       },
     ]);
   const after = readCursor(

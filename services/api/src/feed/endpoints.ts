@@ -1,11 +1,13 @@
 import { hash } from 'node:crypto';
-import { routes, stateIn } from '@agent-center/contracts';
+import { routes, statesIn } from '@agent-center/contracts';
 import type { Endpoint } from '@agent-center/runtime';
 import { listOccurrences, readCardDetail, readFacets } from '@agent-center/store';
 import { z } from 'zod';
 import type { ApiContext } from '../context.ts';
 import { readCursor, toPage } from '../paging.ts';
+import { checkPeriod } from '../period.ts';
 import { noSuchCard, readCardPage } from './card-page.ts';
+import { checkFilter } from './check-filter.ts';
 import { withNamesResolved } from './named-filter.ts';
 
 export function feedEndpoints(context: ApiContext): Endpoint[] {
@@ -15,15 +17,16 @@ export function feedEndpoints(context: ApiContext): Endpoint[] {
       status: 200,
       body: await readCardPage(db, caller.grant, {
         ...(await withNamesResolved(context, caller, query)),
-        states: [stateIn(query)],
+        states: statesIn(query),
       }),
     })),
 
     on(routes.getFacets, async ({ caller: { grant, name }, query, headers: sent }) => {
-      const state = stateIn(query);
-      const body = await readFacets(db, grant, state, name);
+      checkFilter(query);
+      const states = statesIn(query);
+      const body = await readFacets(db, grant, states, name);
       // The tag covers the whole body, because a restored database can give one version to two different bodies.
-      const etag = `"${hash('sha1', JSON.stringify([body, grant, state]), 'base64url')}"`;
+      const etag = `"${hash('sha1', JSON.stringify([body, grant, ...states]), 'base64url')}"`;
       const headers = { etag, 'cache-control': 'private, no-cache' };
       if (sent['if-none-match']?.includes(etag)) return { status: 304, headers };
       return { status: 200, headers, body };
@@ -35,9 +38,11 @@ export function feedEndpoints(context: ApiContext): Endpoint[] {
       return { status: 200, body: card };
     }),
 
-    on(routes.listOccurrences, async ({ caller, params, query: { limit, cursor } }) => {
-      const before = readCursor(z.int(), cursor);
-      const found = await listOccurrences(db, caller.grant, params.id, { limit: limit + 1, before });
+    on(routes.listOccurrences, async ({ caller, params, query }) => {
+      checkPeriod(query);
+      const { limit, cursor } = query;
+      const after = readCursor(z.int(), cursor);
+      const found = await listOccurrences(db, caller.grant, params.id, { ...query, limit: limit + 1, after });
       if (!found) throw noSuchCard();
       return { status: 200, body: toPage(found, limit, ({ number }) => number) };
     }),

@@ -1,4 +1,11 @@
-import { KEY_REUSED, type Receipt, routes, type SignalResult, toOwnCard } from '@agent-center/contracts';
+import {
+  KEY_REUSED,
+  type Receipt,
+  routes,
+  type SignalResult,
+  statesIn,
+  toOwnCard,
+} from '@agent-center/contracts';
 import { type Endpoint, Problem } from '@agent-center/runtime';
 import { type Database, findReceipt, findSetAside } from '@agent-center/store';
 import { findSignalResults } from '@agent-center/store/awareness';
@@ -39,8 +46,7 @@ export function meEndpoints({ on, db }: ApiContext): Endpoint[] {
       const page = await readCardPage(db, 'all', {
         ...query,
         agent: caller.slug,
-        states: ['open', 'snoozed'],
-        order: 'recent',
+        states: statesIn(query, ['open', 'snoozed']),
       });
       return { status: 200, body: { ...page, items: page.items.map(toOwnCard) } };
     }),

@@ -5,7 +5,7 @@ import {
   fleetsWith,
   MAX_UNDOABLE,
   type OwnerAction,
-  stateIn,
+  statesIn,
   toCard,
 } from '@agent-center/contracts';
 import type { OwnerRefusal } from '@agent-center/contracts/lifecycle';
@@ -127,7 +127,7 @@ async function* matchingIds(
     category: 'attention',
     ...rest,
     except_cause: except_causes,
-    states: [stateIn(rest)],
+    states: statesIn(rest),
     order: 'recent',
     limit: OWNER_CHUNK,
   } as const;

@@ -15,6 +15,7 @@ import {
 import { z } from 'zod';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
+import { checkFilter } from '../feed/check-filter.ts';
 import { withNamesResolved } from '../feed/named-filter.ts';
 import { CursorTime, readCursor, writeCursor } from '../paging.ts';
 import { appliedBefore } from './applied-before.ts';
@@ -37,6 +38,7 @@ export function seenEndpoints(context: ApiContext, posts: MessageQueue): Endpoin
   const { on, db } = context;
 
   async function listNew(reader: Reader, query: Omit<CardQuery, 'states' | 'order'>): Promise<Page<Card>> {
+    checkFilter(query);
     const seenBefore = (await readSeenTime(db, reader.id)) ?? '';
     const scan = { ...query, states: ['open'], order: 'recent', limit: SCAN_SIZE } as const;
     const found: Card[] = [];

@@ -20,6 +20,7 @@ import type { Reader } from '../access/identity.ts';
 import { matchWithin } from '../agents/resolve-agent.ts';
 import type { ApiContext } from '../context.ts';
 import { readCursor, toPage } from '../paging.ts';
+import { checkPeriod } from '../period.ts';
 import { checkAddress } from './check-address.ts';
 import { changedDestination, destinationFrom, toDestination } from './destination-fields.ts';
 import {
@@ -111,9 +112,15 @@ export function destinationEndpoints(context: ApiContext): Endpoint[] {
       body: await sendTestPing(context, (await requireManagedDestination(db, caller, params.id)).id),
     })),
 
-    on(routes.listPings, async ({ caller, params, query: { limit, cursor } }) => {
+    on(routes.listPings, async ({ caller, params, query }) => {
+      checkPeriod(query);
+      const { limit, cursor } = query;
       const { id } = await requireManagedDestination(db, caller, params.id);
-      const found = await listPings(db, id, { limit: limit + 1, before: readCursor(z.guid(), cursor) });
+      const found = await listPings(db, id, {
+        ...query,
+        limit: limit + 1,
+        after: readCursor(z.guid(), cursor),
+      });
       const redact = await redactorFor(db, caller, found);
       return { status: 200, body: toPage(found.map(redact), limit, (ping) => ping.id) };
     }),

@@ -27,6 +27,7 @@ import { noSuchBlocker, requireBlockerToChange } from '../blockers/require-block
 import type { ApiContext } from '../context.ts';
 import { noSuchCard } from '../feed/card-page.ts';
 import { CursorTime, readCursor, writeCursor } from '../paging.ts';
+import { checkPeriod } from '../period.ts';
 
 const NoteText = line(MAX_NOTE_LENGTH);
 const BlockerPosition = z.strictObject({ at: CursorTime, id: z.int() });
@@ -61,6 +62,7 @@ function replyTo(
 export function timelineEndpoints({ on, db, scrubber }: ApiContext): Endpoint[] {
   return [
     on(routes.getTimeline, async ({ caller, params, query }) => {
+      checkPeriod(query);
       const after = positionIn(CardPosition, query);
       const page = await readCardTimeline(db, caller.grant, params.id, { ...query, after });
       if (!page) throw noSuchCard();
@@ -68,6 +70,7 @@ export function timelineEndpoints({ on, db, scrubber }: ApiContext): Endpoint[] 
     }),
 
     on(routes.getBlockerTimeline, async ({ caller, params, query }) => {
+      checkPeriod(query);
       const after = positionIn(BlockerPosition, query);
       const grant = narrowed(caller.grant, query.fleet);
       const blocker = await findBlocker(db, grant, params.id);

@@ -3,6 +3,7 @@ import {
   type BulkTriage,
   type Card,
   routes,
+  statesIn,
   type TriageAction,
 } from '@agent-center/contracts';
 import { isOwnerAction, type TriageRefusal, TRIAGE_ACTIONS } from '@agent-center/contracts/lifecycle';
@@ -10,6 +11,7 @@ import { type Endpoint, Problem } from '@agent-center/runtime';
 import type { Reader } from '../access/identity.ts';
 import type { ApiContext } from '../context.ts';
 import { changeOwnersInBulk } from '../owners/owner-actions.ts';
+import { checkFilter } from '../feed/check-filter.ts';
 import { withNamesResolved } from '../feed/named-filter.ts';
 import { fleetsToActIn, refuseMissingCard } from './responder.ts';
 import { summarise, triageBy, triageCards, type Triaged, triageMatching, undoCards } from './triage.ts';
@@ -51,6 +53,7 @@ export function triageEndpoints(context: ApiContext): Endpoint[] {
 
   async function triageMany(caller: Reader, bulk: BulkTriage): Promise<BulkResult> {
     const { action, until, ids, version, undo = [] } = bulk;
+    if (bulk.filter) checkFilter(bulk.filter, statesIn(bulk.filter), 'filter.');
     const filter = bulk.filter && (await withNamesResolved(context, caller, bulk.filter, 'filter.owner'));
     if (isOwnerAction(action)) return changeOwnersInBulk(context, caller, { ...bulk, action, filter });
 
@@ -72,6 +75,7 @@ export function triageEndpoints(context: ApiContext): Endpoint[] {
     ...TRIAGE_ACTIONS.map((action) => on(routes[action], (call) => triageOne(call, action))),
 
     on(routes.readAll, async ({ caller, query }) => {
+      checkFilter(query);
       const grant = fleetsToActIn(caller, query.fleet);
       await triageMatching(
         { db, grant },

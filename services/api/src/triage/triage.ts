@@ -3,7 +3,8 @@ import {
   type BulkResult,
   type Card,
   MAX_UNDOABLE,
-  stateIn,
+  periodMatcherOf,
+  statesIn,
   type StoredCard,
   toCard,
   type TriageAction,
@@ -50,6 +51,8 @@ export interface TriageScope {
   version?: number;
   /** Occurrences seen, by id. These cards are judged by their count, and not by `version`. */
   seen?: ReadonlyMap<string, number>;
+  /** A card can leave a filter's period between being listed and being locked. It is then refused as unseen. */
+  isInPeriod?: (card: StoredCard) => boolean;
 }
 
 export function triageBy(reader: Reader, action: TriageAction, until?: string): Triage {
@@ -129,7 +132,7 @@ export async function triageCards(
   triage: Triage,
 ): Promise<Triaged[]> {
   const applied = await changeEach(scope, targets, (card, target) =>
-    isUnseen(card, target, scope) ? 'unseen' : triaged(card, triage),
+    isUnseen(card, target, scope) || scope.isInPeriod?.(card) === false ? 'unseen' : triaged(card, triage),
   );
   return applied.map(toTriaged);
 }
@@ -202,11 +205,11 @@ export function triageMatching(
     ...filter,
     unread,
     except_cause: except_causes,
-    states: [stateIn(filter)],
+    states: statesIn(filter),
     order: 'recent',
   } as const;
   return triagePages(
-    scope,
+    { ...scope, isInPeriod: periodMatcherOf(filter) },
     triage,
     (limit, after) => listCards(scope.db, scope.grant, { ...query, limit, after }),
     new Set(except_ids),

@@ -28,6 +28,7 @@ const emit = defineEmits<{
 }>();
 
 const ORDERS: Record<Order, string> = {
+  oldest: 'Oldest first',
   archived: 'Last archived first',
   waking: 'Next to wake first',
   priority: 'Highest priority first',

@@ -1,4 +1,4 @@
-import { stateIn } from '@agent-center/contracts/feed-query';
+import { statesIn } from '@agent-center/contracts/feed-query';
 import { useQuery } from '@tanstack/vue-query';
 import { computed, type Ref } from 'vue';
 import { api } from '../../api/client.ts';
@@ -32,11 +32,11 @@ export function useTraits(
 
   return computed(() => {
     if (!matching.value) return loaded.value;
-    const state = stateIn(matching.value.list.query.filter);
+    const states = statesIn(matching.value.list.query.filter);
     return {
-      hasArchived: state === 'archived',
-      hasUnarchived: state !== 'archived',
-      hasSnoozed: state === 'snoozed',
+      hasArchived: states.includes('archived'),
+      hasUnarchived: states.some((state) => state !== 'archived'),
+      hasSnoozed: states.includes('snoozed'),
       hasUnread: loaded.value.hasUnread || (hasUnread.value ?? true),
     };
   });

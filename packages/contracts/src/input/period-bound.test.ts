@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { boundOf } from './time-range.ts';
+import { boundOf } from './period-bound.ts';
 
 const NOW = new Date('2031-05-31T12:00:00Z');
 
@@ -50,6 +50,11 @@ test.each([
   '05/04/2031',
   '2031-02-30',
   '2031-13',
+  '2031-02-30T09:00Z',
+  '2031-05-04T24:00Z',
+  '2031-05-04T09:61Z',
+  '0000-01-01',
+  'last week',
   '2 months',
   '2M',
   '999999999999d',
