@@ -9,6 +9,7 @@ import { measureBackup } from './measures/backup.ts';
 import { measureBlockers } from './measures/blockers.ts';
 import { comparePosting } from './measures/compare.ts';
 import { measureConfig } from './measures/config.ts';
+import { measureDigest } from './measures/digest.ts';
 import { measureErasing } from './measures/erasing.ts';
 import { measureEscalation } from './measures/escalation.ts';
 import { measureExport } from './measures/export.ts';
@@ -27,6 +28,7 @@ const MEASURES = {
   posting: measurePosting,
   history: measureHistory,
   'run-reads': measureRunReads,
+  digest: measureDigest,
   pruning: measurePruning,
   moving: measureMoving,
   config: measureConfig,

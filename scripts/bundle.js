@@ -11,6 +11,7 @@ const { dependencies } = JSON.parse(readFileSync(inRoot('package.json'), 'utf8')
  * which would lose its named exports. Commander stays out, because the upgrade test patches it to list the commands.
  */
 const BUNDLED = [
+  '@internationalized/date',
   '@modelcontextprotocol/server',
   '@prisma/adapter-pg',
   '@prisma/client',

@@ -28,6 +28,11 @@ const PICTURES: Record<string, (page: Page) => Promise<void>> = {
     await page.getByRole('row', { name: /registry\.example\.com credentials/ }).click();
     await page.getByRole('article').getByText(LAST_AGENT).first().waitFor();
   },
+  async digest(page) {
+    await page.setViewportSize({ width: 1280, height: 756 });
+    await page.goto('/digest');
+    await page.getByRole('region', { name: 'Unusually loud' }).getByRole('link').first().waitFor();
+  },
   async plots(page) {
     await page.setViewportSize({ width: 1280, height: 756 });
     await page.goto('/plots?range=30d');

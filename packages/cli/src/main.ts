@@ -26,6 +26,7 @@ import { notifyCommand, resolveCommand } from './posting/commands.ts';
 import { profileCommand } from './profiles/command.ts';
 import { blockersCommand } from './reading/blockers.ts';
 import { feedCommand, watchCommand } from './reading/commands.ts';
+import { digestCommand } from './reading/digest.ts';
 import { assignCommand, releaseCommand, takeCommand } from './reading/owners.ts';
 import { noteCommand, timelineCommand } from './reading/timeline.ts';
 import { newCommand } from './reading/new.ts';
@@ -72,6 +73,7 @@ for (const command of [
   watchCommand,
   runsCommand,
   blockersCommand,
+  digestCommand,
   takeCommand,
   releaseCommand,
   assignCommand,

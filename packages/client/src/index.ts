@@ -18,6 +18,8 @@ export type {
   ConfigFile,
   Counts,
   Destination,
+  Digest,
+  DigestSchedule,
   Erasure,
   Escalation,
   EventSignal,

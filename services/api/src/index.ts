@@ -13,6 +13,7 @@ import { blockerEndpoints } from './blockers/endpoints.ts';
 import { mergingEndpoints } from './blockers/merging.ts';
 import { configEndpoints } from './config/endpoints.ts';
 import type { ApiContext } from './context.ts';
+import { digestEndpoints } from './digest/endpoints.ts';
 import { startErasing } from './erasing/endpoints.ts';
 import { escalationEndpoints } from './escalations/endpoints.ts';
 import { exportEndpoints } from './export/endpoints.ts';
@@ -102,6 +103,7 @@ export function startApi(options: ApiOptions): Service {
       ...fleetEndpoints(context),
       ...fleetSettingsEndpoints(context),
       ...plotEndpoints(context),
+      ...digestEndpoints(context),
       ...sessionEndpoints(context),
       ...signOnEndpoints(context),
       ...configEndpoints(context),

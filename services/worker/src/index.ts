@@ -16,6 +16,7 @@ import { keepBlocksWritten, keepSearchIndexMerged } from './background/indexes.t
 import { keepOlderAsksCounted } from './background/older-asks.ts';
 import { startSignalWork } from './awareness/index.ts';
 import { watchDeadlines } from './deadlines/watch.ts';
+import { watchDigests } from './digests/watch.ts';
 import { keepAsksSwept } from './escalations/sweep.ts';
 import { watchSteps } from './escalations/watch.ts';
 import { watchSnoozes } from './snoozes/watch.ts';
@@ -46,6 +47,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
     watchDeadlines(db, transport, log),
     watchThrottles(db, log),
     watchSteps(options, db, transport),
+    watchDigests(db, transport, log),
     keepAsksSwept(db, log),
     keepSearchIndexMerged(db, log),
     keepBlocksWritten(db, log),

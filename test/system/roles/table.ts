@@ -154,6 +154,7 @@ export const TABLE: Record<keyof typeof routes, Row> = {
   ),
   changeDestination: on('fleet_admin', 'destination', () => ({ name: 'Pager' })),
   testDestination: on('fleet_admin', 'destination'),
+  sendDigest: on('fleet_admin', 'destination'),
   listPings: on('fleet_admin', 'destination'),
   deleteDestination: on('fleet_admin', 'destination'),
 
@@ -204,6 +205,7 @@ export const TABLE: Record<keyof typeof routes, Row> = {
   listPeople: ADMIN,
   signOutPerson: ofAll('admin', ({ person }) => ({ params: { name: person } })),
 
+  getDigest: ofOwn('reader'),
   plotVolume: ofOwn('reader'),
   plotWaits: ofOwn('reader'),
   plotTakes: ofOwn('reader'),

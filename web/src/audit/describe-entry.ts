@@ -10,6 +10,7 @@ import type {
   Roles,
   Rule,
 } from '@agent-center/contracts';
+import { describeSchedule } from '@agent-center/contracts/digest-wording';
 import { describeFound } from '@agent-center/contracts/erasure-wording';
 import { describeRoles } from '@agent-center/contracts/roles';
 import { describeGrants } from '../awareness/grant-text.ts';
@@ -33,7 +34,7 @@ type Detail = Grants &
   Pick<Rule, 'match' | 'action' | 'priority' | 'snooze_for' | 'until'> &
   Pick<Escalation, 'steps'> &
   FleetSettings &
-  Pick<Destination, 'kind' | 'host' | 'min_priority'> & {
+  Pick<Destination, 'kind' | 'host' | 'min_priority' | 'digest' | 'digests_only'> & {
     name: string;
     earlier_name: string;
     replaced?: string[];
@@ -88,12 +89,13 @@ const ofRule =
 
 const ofDestination =
   (verb: string): Describe =>
-  ({ kind, host, match, min_priority, replaced }) => ({
+  ({ kind, host, match, min_priority, digest, digests_only, replaced }) => ({
     verb,
     details: [
       `${KIND_NAMES[kind]} at ${host}`,
       describeMatch(match),
       MIN_PRIORITY_NAMES[min_priority],
+      digest ? `${digests_only ? 'Only a digest' : 'A digest'} ${describeSchedule(digest)}` : undefined,
       replaced && `New ${replaced.join(' and ')}`,
     ],
   });

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import type { Destination, DestinationKind, Priority } from '@agent-center/contracts';
-import { ref, shallowRef, watch } from 'vue';
+import type { Destination, DestinationKind, DigestSchedule, Priority } from '@agent-center/contracts';
+import { WEEKDAYS } from '@agent-center/contracts/digest-wording';
+import { computed, ref, shallowRef, watch } from 'vue';
 import { api } from '../api/client.ts';
 import ManagedWarning from '../config/ManagedWarning.vue';
 import { MATCH_FIELDS, matchOf, MIN_PRIORITY_NAMES, toMatchForm } from '../rules/match.ts';
@@ -9,6 +10,7 @@ import BaseInput from '../ui/BaseInput.vue';
 import BaseSelect from '../ui/BaseSelect.vue';
 import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import FormDialog from '../ui/FormDialog.vue';
+import DigestFields from './DigestFields.vue';
 import { ADDRESS_FIELDS, type AddressField, KIND_NAMES } from './kinds.ts';
 
 const { destination = undefined } = defineProps<{ destination?: Destination }>();
@@ -20,6 +22,18 @@ const address = ref<Partial<Record<AddressField['name'], string>>>({ to: destina
 const form = ref(toMatchForm(destination?.match ?? { category: 'attention' }));
 const minPriority = shallowRef<Priority>(destination?.min_priority ?? 'min');
 const escalationsOnly = shallowRef(destination?.escalations_only ?? false);
+const [wantsDigest, wantsDigestsOnly] = [
+  shallowRef(Boolean(destination?.digest)),
+  shallowRef(destination?.digests_only ?? false),
+];
+const schedule = ref<DigestSchedule>({
+  days: WEEKDAYS.slice(0, 5),
+  at: '09:00',
+  time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  ...destination?.digest,
+});
+const hasDigest = computed(() => wantsDigest.value && kind.value !== 'pagerduty');
+const digestsOnly = computed(() => hasDigest.value && wantsDigestsOnly.value && !escalationsOnly.value);
 const [rotatesSecret, removesToken] = [shallowRef(false), shallowRef(false)];
 
 // An address that was typed for one kind is wrong for the next, and may be a secret.
@@ -38,12 +52,15 @@ async function save(): Promise<void> {
     match: matchOf(form.value),
     min_priority: minPriority.value,
     escalations_only: escalationsOnly.value,
+    digest: hasDigest.value ? schedule.value : undefined,
+    digests_only: digestsOnly.value,
   };
   const change = {
     ...fields,
     // A name that was made from the address follows it, unless it is sent.
     name: name.value === destination?.name ? undefined : name.value,
     token: removesToken.value ? null : address.value.token,
+    digest: fields.digest ?? null,
     rotate_secret: rotatesSecret.value || undefined,
   };
   const { body } = await (destination
@@ -61,8 +78,9 @@ async function save(): Promise<void> {
     :verb="destination ? 'Save' : 'Add destination'"
     stale="destinations"
     :fields="[
-      ...(escalationsOnly ? ['fleet'] : MATCH_FIELDS),
+      ...(escalationsOnly || digestsOnly ? ['fleet'] : MATCH_FIELDS),
       'name',
+      'time_zone',
       ...shownFields().map((field) => field.name),
     ]"
     :save
@@ -97,12 +115,26 @@ async function save(): Promise<void> {
       ><input v-model="escalationsOnly" type="checkbox" /> Escalations only: send it nothing but their
       steps</label
     >
+    <label v-if="kind !== 'pagerduty'" class="check"
+      ><input v-model="wantsDigest" type="checkbox" /> Send it a digest of the time since the last one</label
+    >
+    <template v-if="hasDigest">
+      <DigestFields v-model="schedule" :error-in />
+      <label v-if="!escalationsOnly" class="check"
+        ><input v-model="wantsDigestsOnly" type="checkbox" /> Digests only: send it no cards as they
+        come</label
+      >
+    </template>
     <BaseInput
-      v-if="escalationsOnly"
+      v-if="escalationsOnly || digestsOnly"
       v-model="form.fleet"
       label="Fleet"
       placeholder="Any"
-      hint="That fleet's admins can manage it and use it in their escalations."
+      :hint="
+        digestsOnly
+          ? 'Its digests cover that fleet alone.'
+          : `That fleet's admins can manage it and use it in their escalations.`
+      "
       autocomplete="off"
       :error="errorIn('fleet')"
     />

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { Destination } from '@agent-center/contracts';
-import { Ellipsis, Forward, Pencil, Plus, ScrollText, Trash2 } from '@lucide/vue';
+import { describeSchedule } from '@agent-center/contracts/digest-wording';
+import { Ellipsis, Forward, Newspaper, Pencil, Plus, ScrollText, Trash2 } from '@lucide/vue';
 import { shallowRef } from 'vue';
 import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
@@ -32,7 +33,8 @@ const [logOf, deleting] = [shallowRef<Destination>(), shallowRef<Destination>()]
 const confirmingTest = shallowRef<Destination>();
 const [testingId, secret] = [shallowRef<string>(), shallowRef<string>()];
 
-function describeCards({ match, min_priority, escalations_only }: Destination): string {
+function describeCards({ match, min_priority, escalations_only, digests_only }: Destination): string {
+  if (digests_only) return match.fleet ? `Digests of ${match.fleet} only` : 'Digests only';
   if (escalations_only) return match.fleet ? `Escalations of ${match.fleet} only` : 'Escalations only';
   return `${describeMatch(match)} · ${MIN_PRIORITY_NAMES[min_priority]}`;
 }
@@ -44,6 +46,14 @@ async function test({ id }: Destination): Promise<void> {
   );
   testingId.value = undefined;
 }
+
+const sendDigest = ({ id }: Destination): Promise<void> =>
+  runAction('send the digest', 'destinations', async () =>
+    showTestResult(
+      (await api.call('POST /api/v1/destinations/:id/digest', { params: { id } })).body,
+      'digest',
+    ),
+  );
 
 const remove = (): Promise<unknown> =>
   api.call('DELETE /api/v1/destinations/:id', { params: { id: deleting.value?.id ?? '' } });
@@ -65,6 +75,7 @@ const remove = (): Promise<unknown> =>
     </template>
     <template #detail="{ item }">
       {{ describeCards(item) }} · {{ item.to?.join(', ') ?? item.host }}
+      <template v-if="item.digest">· A digest {{ describeSchedule(item.digest) }}</template>
       <LastPing :ping="item.last_ping" />
     </template>
     <template #end="{ item }">
@@ -79,6 +90,9 @@ const remove = (): Promise<unknown> =>
           ><BaseButton variant="ghost" :icon="Ellipsis" :label="`Manage ${item.name}`"
         /></template>
         <MenuItem :icon="ScrollText" @select="logOf = item">Show the log</MenuItem>
+        <MenuItem v-if="item.kind !== 'pagerduty'" :icon="Newspaper" @select="sendDigest(item)"
+          >Send a digest now</MenuItem
+        >
         <MenuItem :icon="Pencil" @select="editing = { destination: item }">Edit</MenuItem>
         <MenuItem :icon="Trash2" danger @select="deleting = item">Delete</MenuItem>
       </BaseMenu>

@@ -50,7 +50,13 @@ export const NOW: Page = {
 export const PAGES: Record<string, Page[]> = {
   Fleet: [
     NOW,
-    { path: '/digest', title: 'Digest', key: '8', icon: Newspaper, load: () => import('./NotFoundView.vue') },
+    {
+      path: '/digest',
+      title: 'Digest',
+      key: '8',
+      icon: Newspaper,
+      load: () => import('../digest/DigestView.vue'),
+    },
     { path: '/agents', title: 'Agents', icon: Bot, load: () => import('../fleet/FleetView.vue') },
     { path: '/fleets', title: 'Fleets', icon: Boxes, load: () => import('../fleet/settings/FleetsView.vue') },
     { path: '/plots', title: 'Plots', icon: ChartColumn, load: () => import('../plots/PlotsView.vue') },

@@ -1,12 +1,21 @@
 import type { Client, Input } from '@agent-center/client';
-import type { Destination, DestinationKind, DestinationWithSecret, Ping } from '@agent-center/contracts';
+import type {
+  Destination,
+  DestinationKind,
+  DestinationWithSecret,
+  Period,
+  Ping,
+} from '@agent-center/contracts';
+import { describeSchedule } from '@agent-center/contracts/digest-wording';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
 import { lowerCased } from '../common/arguments.ts';
 import { setting } from '../common/environment.ts';
 import { ageOf, oneLine, printJson, printTable } from '../common/output.ts';
+import { periodOf, withPeriodOptions } from '../common/period.ts';
 import { loadSources } from '../config/sources.ts';
 import { asOperator, manageCommand, type ManageOptions } from './connect.ts';
+import { digestFieldsOf, type DigestOptions, withDigestOptions } from './digest-options.ts';
 import { findNamed, requireChange } from './find-named.ts';
 import {
   describeMatch,
@@ -17,7 +26,7 @@ import {
   withMatchOptions,
 } from './match-options.ts';
 
-interface DestinationOptions extends ManageOptions, MatchOptions {
+interface DestinationOptions extends ManageOptions, MatchOptions, DigestOptions {
   name?: string;
   minPriority?: Destination['min_priority'];
   escalationsOnly?: boolean;
@@ -30,6 +39,7 @@ const EXAMPLES = `
 Examples:
   agent-center destination add slack https://hooks.slack.com/services/… --asks --min-priority high
   agent-center destination add email lead@example.com ops@example.com --name Leads --escalations-only
+  agent-center destination add email team@example.com --digest 09:00 --digest-days mon-fri --digests-only
   PAGERDUTY_ROUTING_KEY=… agent-center destination add pagerduty --name PagerDuty --fleet prod`;
 
 const KEY_SETTING = 'PAGERDUTY_ROUTING_KEY';
@@ -43,7 +53,7 @@ function routingKeyOf({ routingKey }: DestinationOptions): string | undefined {
 
 /** The kind, and which fields suit it, are left for the server to check. */
 function bodyOf(
-  { kind, match }: Pick<Destination, 'kind' | 'match'>,
+  { kind, match, digest }: Pick<Destination, 'kind' | 'match' | 'digest'>,
   addresses: string[],
   options: DestinationOptions,
 ): Input<'PATCH /api/v1/destinations/:id'>['body'] & object {
@@ -59,6 +69,7 @@ function bodyOf(
     match: matchOf(options, match),
     min_priority: minPriority,
     escalations_only: escalationsOnly,
+    ...digestFieldsOf(options, digest),
   };
 }
 
@@ -67,8 +78,11 @@ async function findDestination(client: Client, typed: string): Promise<Destinati
   return findNamed(items, typed, 'destination');
 }
 
-function describeCards({ match, min_priority, escalations_only }: Destination): string {
-  return escalations_only ? 'escalations only' : describeMatch(match, min_priority) || 'everything';
+function describeCards({ match, min_priority, escalations_only, digest, digests_only }: Destination): string {
+  const cards = escalations_only ? 'escalations only' : describeMatch(match, min_priority) || 'everything';
+  if (!digest) return cards;
+  const digests = `a digest${match.fleet ? ` of ${match.fleet}` : ''} ${describeSchedule(digest)}`;
+  return digests_only ? `only ${digests}` : `${cards}, and ${digests}`;
 }
 
 const describePing = (ping: Ping | null): string =>
@@ -82,7 +96,7 @@ function printSaved(verb: string, destination: DestinationWithSecret, { json }: 
 }
 
 function withDestinationOptions(command: Command): Command {
-  return withMatchOptions(command)
+  return withDigestOptions(withMatchOptions(command))
     .option('--asks', 'only asks')
     .addOption(minPriorityOption())
     .option('--name <name>', 'what escalations and timelines call it')
@@ -98,7 +112,7 @@ function addCommand(): Command {
     .addHelpText('after', EXAMPLES)
     .action(async (kind: DestinationKind, addresses: string[], options: DestinationOptions) => {
       const routingKey = options.routingKey ?? (kind === 'pagerduty' ? setting(KEY_SETTING) : undefined);
-      const fields = bodyOf({ kind, match: {} }, addresses, { ...options, routingKey });
+      const fields = bodyOf({ kind, match: {}, digest: null }, addresses, { ...options, routingKey });
       const input = { body: { ...fields, kind } } as Input<'POST /api/v1/destinations'>;
       const { body } = await asOperator(options, (client) => client.call('POST /api/v1/destinations', input));
       printSaved('Added', body, options);
@@ -112,6 +126,8 @@ function changeCommand(): Command {
     .argument('<name>', 'or its id')
     .argument('[address...]', 'a new URL, or for email all the recipients')
     .option('--no-escalations-only', 'send it the cards that it matches too')
+    .option('--no-digest', 'send it no more digests')
+    .option('--no-digests-only', 'send it the cards that it matches too')
     .option('--no-ntfy-token', 'use no access token for ntfy')
     .option(
       '--routing-key [key]',
@@ -126,6 +142,29 @@ function changeCommand(): Command {
         return client.changeDestination(destination.id, change);
       });
       printSaved('Changed', changed, options);
+    });
+}
+
+function reportSent(what: string, ping: Ping, { json }: ManageOptions): void {
+  if (json) printJson(ping);
+  if (ping.status === 'failed') throw new UserError(`The ${what} failed. ${ping.detail}`);
+  if (ping.status === 'pending')
+    throw new UserError(
+      `The ${what} has not gone out yet. ${ping.detail ? `It will be tried again. ${ping.detail}` : 'It is slow to answer, or no worker is running.'}`,
+    );
+  if (!json) console.log(`The ${what} was sent.`);
+}
+
+function sendDigestCommand(): Command {
+  return withPeriodOptions(
+    manageCommand('digest', 'Send a digest now, by default of the time since the last one'),
+  )
+    .argument('<name>', 'or its id')
+    .action(async (typed: string, options: ManageOptions & Period) => {
+      const period = periodOf(options);
+      const send = async (client: Client): Promise<Ping> =>
+        client.sendDigest((await findDestination(client, typed)).id, period);
+      reportSent('digest', await asOperator(options, send), options);
     });
 }
 
@@ -157,11 +196,7 @@ export function destinationCommand(): Command {
         const { id } = await findDestination(client, typed);
         return client.call('POST /api/v1/destinations/:id/test', { params: { id } });
       });
-      if (options.json) printJson(ping);
-      if (ping.status === 'failed') throw new UserError(`The test failed. ${ping.detail}`);
-      if (ping.status === 'pending')
-        throw new UserError('The test has not gone out yet. It is slow to answer, or no worker is running.');
-      if (!options.json) console.log('The test was sent.');
+      reportSent('test', ping, options);
     });
 
   const remove = manageCommand('delete', 'Delete a destination and its log')
@@ -182,5 +217,6 @@ export function destinationCommand(): Command {
     .addCommand(list)
     .addCommand(changeCommand())
     .addCommand(test)
+    .addCommand(sendDigestCommand())
     .addCommand(remove);
 }

@@ -10,13 +10,13 @@ import type { Input } from '../operations.ts';
 import { itemsOf } from '../paging.ts';
 import type { RequestOptions } from '../posting.ts';
 import { withoutTimeLimit } from './arguments.ts';
-import { FleetMethods } from './fleets.ts';
+import { DigestMethods } from './digest.ts';
 
 export type ConfigQuery = NonNullable<Input<'GET /api/v1/config'>['query']>;
 export type ApplyOptions = Omit<ApplyRequest, 'config'> & RequestOptions;
 
 /** Changes rules and destinations one by one, or a whole configuration at once. */
-export abstract class ConfigMethods extends FleetMethods {
+export abstract class ConfigMethods extends DigestMethods {
   /** The rules in force, newest first. */
   rules(
     query: { fleet?: string; limit?: number } = {},

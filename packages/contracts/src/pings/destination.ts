@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DigestSchedule, SentDigestSchedule } from '../digest/schedule.ts';
 import { choice, Flag, line, Link, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
 import { MailAddresses, RoutingKey } from './addresses.ts';
@@ -25,6 +26,8 @@ export const destinationFields = {
 const EscalationsOnly = Flag.describe(
   'true if it gets only the steps of escalations, and no cards by its own match',
 );
+
+const DigestsOnly = Flag.describe('true if it gets its digests, and no cards by its own match');
 
 /** The fields that only some kinds take. Those in `neededBy` must have it. */
 const KIND_FIELDS: Record<string, { neededBy: DestinationKind[]; optionalFor?: DestinationKind }> = {
@@ -76,6 +79,10 @@ export const NewDestination = strictFields(
     match: Match.default({}),
     min_priority: MinPriority.default('min'),
     escalations_only: EscalationsOnly.default(false),
+    digest: SentDigestSchedule.optional().describe(
+      'When it is sent a digest of the fleet in its match, or of every fleet',
+    ),
+    digests_only: DigestsOnly.default(false),
   },
   { neverBlank: ['match'] },
 ).check(checkKindFields);
@@ -86,6 +93,8 @@ export const DestinationChange = strictFields(
     match: Match.optional(),
     min_priority: MinPriority.optional(),
     escalations_only: EscalationsOnly.optional(),
+    digest: SentDigestSchedule.nullish().describe('When it is sent a digest, or null for never'),
+    digests_only: DigestsOnly.optional(),
     to: MailAddresses.optional().describe('For email: the recipients'),
     url: Link.optional().describe(
       'A new address. On another host, it needs the token or routing_key sent again',
@@ -96,7 +105,10 @@ export const DestinationChange = strictFields(
       'For a webhook: true replaces its signing secret, which the reply shows',
     ),
   },
-  { nullable: ['token'], ignored: ['id', 'kind', 'host', 'created_at', 'gone_at', 'last_ping'] },
+  {
+    nullable: ['token', 'digest'],
+    ignored: ['id', 'kind', 'host', 'created_at', 'gone_at', 'next_digest_at', 'last_ping'],
+  },
 );
 
 export const Destination = z
@@ -106,6 +118,9 @@ export const Destination = z
     host: z.string().describe('The rest of the address can be a secret, and is never shown'),
     to: z.array(z.string()).optional().describe('For email: the recipients'),
     escalations_only: z.boolean().describe('It gets only the steps of escalations'),
+    digest: DigestSchedule.nullable(),
+    digests_only: z.boolean().describe('It gets its digests, and no cards by its own match'),
+    next_digest_at: Time.nullable(),
     gone_at: Time.nullable().describe('When it answered 410. Nothing is sent until a test succeeds'),
   })
   .meta({ id: 'Destination' });

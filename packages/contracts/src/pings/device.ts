@@ -1,30 +1,17 @@
 import { z } from 'zod';
 import { line, Link, Time } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
+import { TimeOfDay, TimeZone } from '../input/time-of-day.ts';
 import { Match } from '../rules/match.ts';
 import { destinationFields, MinPriority } from './destination.ts';
 
 export const MAX_DEVICES_PER_READER = 20;
 export const DEVICE_EXPIRY_DAYS = 30;
 
-const TimeOfDay = z
-  .string()
-  .trim()
-  .overwrite((time) => time.padStart(5, '0'))
-  .regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Send a time of day such as "22:00".');
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
-}
-
 export const QuietHours = strictFields({
   from: TimeOfDay,
   to: TimeOfDay,
-  time_zone: line(60).refine(isTimeZone, 'Send a time zone such as "Europe/Lisbon".'),
+  time_zone: TimeZone,
 }).refine(({ from, to }) => from !== to, { path: ['to'], error: 'Send a time other than from.' });
 export type QuietHours = z.infer<typeof QuietHours>;
 

@@ -4,6 +4,7 @@ import { configRoutes } from './config.ts';
 import { agentRoutes, meRoutes, viewerRoutes } from './credentials.ts';
 import { deliveryRoutes } from './deliveries.ts';
 import { destinationRoutes, deviceRoutes } from './pings.ts';
+import { digestRoutes } from './digest.ts';
 import { erasingRoutes } from './erasing.ts';
 import { escalationRoutes } from './escalations.ts';
 import { exportRoutes } from './export.ts';
@@ -33,6 +34,7 @@ export const routeGroups = {
   Webhooks: webhookRoutes,
   Reading: feedRoutes,
   Runs: runRoutes,
+  Digest: digestRoutes,
   'New to you': seenRoutes,
   Triage: triageRoutes,
   Owners: ownerRoutes,
@@ -70,6 +72,7 @@ export const routes = {
   ...webhookRoutes,
   ...feedRoutes,
   ...runRoutes,
+  ...digestRoutes,
   ...seenRoutes,
   ...triageRoutes,
   ...ownerRoutes,

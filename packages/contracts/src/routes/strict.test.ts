@@ -70,7 +70,12 @@ test.for([
   ['listDevices', 'changeDevice'],
 ])('an item of %s can be sent back to %s', ([list, change]) => {
   const { shape } = routes[list].responses[200].schema.shape.items.element;
-  const editable = { escalations_only: false, to: ['on-call@example.com'] };
+  const editable = {
+    escalations_only: false,
+    digests_only: false,
+    digest: { at: '09:00', time_zone: 'UTC' },
+    to: ['on-call@example.com'],
+  };
   const item = Object.fromEntries(Object.keys(shape).map((name) => [name, editable[name] ?? 'as listed']));
   const edits = { match: {}, min_priority: 'high', quiet_hours: null };
   expect(errorsOf(change, { ...item, ...edits })).toBeUndefined();

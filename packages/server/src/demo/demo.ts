@@ -14,6 +14,7 @@ import { DemoClients } from './clients.ts';
 import { manageFleetByConfig } from './config.ts';
 import { addEscalation, RECEIVER_HOST } from './escalation.ts';
 import { declareFleets } from './fleets.ts';
+import { NEWS } from './news.ts';
 import { addPastResponses } from './past-responses.ts';
 import { SeededRandom } from './random.ts';
 import { generateHistory, enqueueHistory } from './history.ts';
@@ -69,7 +70,7 @@ export async function demo({ port }: DemoOptions): Promise<never> {
     const { url, queue, db } = await startScratchServer(port, log, lifecycle);
     const [clients, random] = [await DemoClients.create(url, lifecycle.signal), new SeededRandom(2031)];
     const openAsks = generateOpenAsks(random);
-    await enqueueHistory(clients, queue, [...generateHistory(random), ...openAsks, ...BLOCKED_ASKS]);
+    await enqueueHistory(clients, queue, [...generateHistory(random), ...openAsks, ...BLOCKED_ASKS, ...NEWS]);
     await triageSampleCards(clients, openAsks, random);
     await addPastResponses(db, random);
     await shareOutAsks(clients);

@@ -26,6 +26,7 @@ export async function writeDestinations(
       match: ['jsonb', ({ match }) => JSON.stringify(match)],
       min_priority: 'text',
       fleets: ['jsonb', ({ fleets }) => JSON.stringify(fleets)],
+      digest: ['jsonb', ({ digest }) => digest && JSON.stringify(digest)],
       created_at: 'timestamp',
       gone_at: 'timestamp',
     }),

@@ -63,7 +63,7 @@ export const COLUMNS_WITHOUT_TEXT = {
   blockers: 'span',
   cards: 'category priority chosen_cause owner escalation escalation_runs',
   clocks: 'name epoch',
-  destinations: 'kind url secret min_priority quiet_hours owner',
+  destinations: 'kind url secret min_priority quiet_hours owner digest',
   emission_receipts: 'kept',
   epochs: 'counter id written_in',
   erasures: 'by status progress',

@@ -2,6 +2,7 @@ import { FEED_PREFIX, type StoredCard } from '@agent-center/contracts';
 import { auditEntry } from '../audit.ts';
 import { ASK_KEY_PREFIX } from '../awareness/keys.ts';
 import type { Database } from '../database.ts';
+import { withEditedItems } from '../digest/ping-content.ts';
 import { changeCards } from '../feed/change-cards.ts';
 import { withPingsLock } from '../pings/pending-notices.ts';
 import type { PingContent } from '../pings/pings.ts';
@@ -55,6 +56,17 @@ async function removeFromPings(db: Database, id: string): Promise<void> {
   });
 }
 
+async function removeFromDigests(db: Database, id: string): Promise<void> {
+  const mayQuoteCard = sql`CASE WHEN strpos(r.news::text, ${`"${id}"`}) > 0 THEN r.news->'digest' IS NOT NULL ELSE false END`;
+  await walkTable({ db }, { table: 'pings', condition: mayQuoteCard }, (isMatch) =>
+    editRows<PingRow>(db, 'pings', isMatch, ({ news }) => ({
+      news: withEditedItems(news, (item, isRun) =>
+        item.id === id && !isRun ? { ...item, title: DELETED_TITLE } : item,
+      ),
+    })),
+  );
+}
+
 async function removeCopies(db: Database, id: string): Promise<void> {
   // The locks are also taken to wait for a writer that has read the card.
   await withCounterLock(
@@ -66,6 +78,7 @@ async function removeCopies(db: Database, id: string): Promise<void> {
   );
   await withPingsLock(db, () => Promise.resolve());
   await removeFromPings(db, id);
+  await removeFromDigests(db, id);
 }
 
 /**

@@ -1,4 +1,5 @@
-import type { Card } from '@agent-center/contracts';
+import { type Card, EVERY_FLEET } from '@agent-center/contracts';
+import { withEditedItems } from '../digest/ping-content.ts';
 import { fingerprintOf } from '../feed/fingerprint.ts';
 import { allows } from '../grant.ts';
 import { listKnownPeople } from '../people/known-people.ts';
@@ -23,6 +24,16 @@ function erasedCard({ eraser, grant }: Pass, card: Card): Card {
   const rename = renameOfCause(eraser, card);
   const cause = rename && rename.old === card.cause ? rename.new : card.cause;
   return { ...erased, cause, fingerprint: fingerprintOf(erased.title, erased.category) };
+}
+
+/** A digest's own words are made from its items, each of which belongs to a fleet. */
+function erasedDigest({ eraser, grant }: Pass, { news, detail }: PingRow): Partial<PingRow> | undefined {
+  const erased = withEditedItems(news, (item) =>
+    allows(grant, item.fleet) ? eraser.fromDocument(item) : item,
+  );
+  const erasedDetail =
+    detail && allows(grant, news.digest?.fleet ?? EVERY_FLEET) ? eraser.erase(detail) : detail;
+  return erased === news && erasedDetail === detail ? undefined : { news: erased, detail: erasedDetail };
 }
 
 /**
@@ -105,7 +116,7 @@ export async function erasePings(pass: Pass): Promise<void> {
   });
   await eraseRows<PingRow>(pass, 'pings', {
     inScope: sql`true`,
-    edit: (ping) => erasedPing(pass, ping),
+    edit: (ping) => (ping.news.digest ? erasedDigest : erasedPing)(pass, ping),
     async onFound(pings) {
       findings.counts.pings += pings.length;
       await recordRecipients(pass, pings);

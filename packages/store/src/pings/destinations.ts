@@ -2,6 +2,7 @@ import type { DestinationKind, Match, Priority, QuietHours } from '@agent-center
 import { type Destination as DestinationRow, Prisma } from '../../generated/client.ts';
 import { lockCounter } from '../version-counters.ts';
 import type { Transaction } from '../database.ts';
+import type { StoredDigest } from '../digest/schedule.ts';
 import type { Grant } from '../grant.ts';
 import { iso, type Rows, sql } from '../sql.ts';
 
@@ -19,6 +20,8 @@ export interface StoredDestination {
   owner: string | null;
   /** The fleets whose cards it gets by its own match. With none, it gets only the pings that are addressed to it. */
   fleets: Grant;
+  /** Only a shared destination can have a schedule of digests. */
+  digest: StoredDigest | null;
   created_at: string;
   /** When a device expires unless its browser registers again. */
   lapses_at: string | null;
@@ -34,6 +37,7 @@ export function toStoredDestination(row: DestinationRow): StoredDestination {
     min_priority: row.min_priority as Priority,
     quiet_hours: row.quiet_hours as QuietHours | null,
     fleets: row.fleets as Grant,
+    digest: row.digest as StoredDigest | null,
     created_at: row.created_at.toISOString(),
     lapses_at: row.lapses_at?.toISOString() ?? null,
     gone_at: row.gone_at?.toISOString() ?? null,
@@ -46,7 +50,7 @@ export function toStoredDestination(row: DestinationRow): StoredDestination {
  */
 export function activeDestinations(now: string): Rows<StoredDestination> {
   return sql`
-    SELECT id, kind, name, url, secret, match, min_priority, quiet_hours, owner, fleets,
+    SELECT id, kind, name, url, secret, match, min_priority, quiet_hours, owner, fleets, digest,
       ${iso('created_at')} AS created_at, ${iso('lapses_at')} AS lapses_at, ${iso('gone_at')} AS gone_at
     FROM destinations d
     WHERE fleets <> '[]' AND gone_at IS NULL AND (lapses_at IS NULL OR lapses_at > ${now}::timestamp)
@@ -76,7 +80,12 @@ export async function saveDestination(
   tx: Transaction,
   destination: StoredDestination,
 ): Promise<StoredDestination> {
-  const data = { ...destination, quiet_hours: destination.quiet_hours ?? Prisma.DbNull };
+  const { quiet_hours, digest } = destination;
+  const data = {
+    ...destination,
+    quiet_hours: quiet_hours ?? Prisma.DbNull,
+    digest: digest ? { ...digest } : Prisma.DbNull,
+  };
   await tx.destination.upsert({ where: { id: destination.id }, create: data, update: data });
   return destination;
 }

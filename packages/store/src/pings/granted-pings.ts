@@ -5,7 +5,8 @@ import { type Rows, select, sql } from '../sql.ts';
 
 /**
  * A destination's log can quote any fleet, since its match may have been wider and an escalation may send to it.
- * This returns a function that leaves only the outcome of a ping that quotes a card outside the grant.
+ * This returns a function that leaves only the outcome of a ping that quotes a card outside the grant, or is
+ * the digest of another fleet or of them all.
  */
 export async function pingRedactorFor(
   db: Database,
@@ -18,6 +19,7 @@ export async function pingRedactorFor(
       AND EXISTS (
         SELECT FROM (
           SELECT json_array_elements(news->'cards')->>'fleet' UNION SELECT json_array_elements_text(news->'incident'->'fleets')
+          UNION SELECT coalesce(news->'digest'->>'fleet', '') WHERE news->'digest' IS NOT NULL
         ) quoted (fleet) WHERE fleet <> ALL(${grant}::text[])
       )`;
   const [found] = await select(db, quotingOthers);

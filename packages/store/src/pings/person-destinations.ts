@@ -43,6 +43,7 @@ export async function renewMailDestination(
     quiet_hours: null,
     owner,
     fleets: [],
+    digest: null,
     created_at: existing?.created_at ?? now.toISOString(),
     lapses_at: new Date(now.getTime() + DEVICE_EXPIRY_DAYS * 86_400_000).toISOString(),
     gone_at: null,

@@ -1,4 +1,4 @@
-import type { Card, LogQuery, Ping, PingReason, Priority } from '@agent-center/contracts';
+import type { Card, Digest, LogQuery, Ping, PingReason, Priority } from '@agent-center/contracts';
 import type { Prisma } from '../../generated/client.ts';
 import type { Database, Transaction } from '../database.ts';
 import { inPeriod, LOG_ORDERS } from '../period.ts';
@@ -13,7 +13,7 @@ export type IncidentAction = 'trigger' | 'acknowledge' | 'resolve';
  * What a ping says, before it is put in its destination's format. It is stored, so new fields start optional.
  */
 export interface PingContent {
-  kind: 'card' | 'blocker' | 'summary' | 'test';
+  kind: 'card' | 'blocker' | 'summary' | 'digest' | 'test';
   title: string;
   text: string;
   priority: Priority;
@@ -31,6 +31,9 @@ export interface PingContent {
   about?: EntrySubject[];
   /** For PagerDuty, the event that it is. */
   incident?: { action: IncidentAction; id: string; round: number; fleets: string[] };
+  /** For a digest, what it tells, and the time zone in which it gives its period. */
+  digest?: Digest;
+  time_zone?: string;
   /** For mail, the recipients that need no further attempt. */
   accepted?: string[];
 }

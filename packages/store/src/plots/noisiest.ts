@@ -4,7 +4,7 @@ import { cardsWithAgents } from '../feed/card-columns.ts';
 import { selectWithTimeLimit } from '../time-limit.ts';
 import { type Grant, granted } from '../grant.ts';
 import type { NoiseRollup } from '../rollups/count-cards.ts';
-import type { Window } from '../rollups/spans.ts';
+import type { SpanRange, Window } from '../rollups/spans.ts';
 import { empty, type Rows, sql, type Sql } from '../sql.ts';
 import { noiseOf, spansIn } from './window-sql.ts';
 
@@ -14,7 +14,7 @@ const CANDIDATES = 50;
  * The agents or groups with the highest counts in the window. Only the top few of each span are candidates, so
  * the cost does not grow with their number. One that is in no span's top few is missed, but every count is exact.
  */
-function noisiest(kind: NoiseRollup['kind'], grant: Grant, window: Window): Sql {
+export function noisiest(kind: NoiseRollup['kind'], grant: Grant, window: SpanRange): Sql {
   const [fleets, inFleet] =
     grant === 'all'
       ? [empty, empty]

@@ -1,9 +1,9 @@
 import type { NoiseRollup } from '../rollups/count-cards.ts';
-import type { Window } from '../rollups/spans.ts';
+import type { SpanRange, Window } from '../rollups/spans.ts';
 import { sql, type Sql } from '../sql.ts';
 
 /** The start of each span in the window, as `spans(start)`. */
-export function spansIn({ span, from, to }: Window): Sql {
+export function spansIn({ span, from, to }: SpanRange): Sql {
   return sql`generate_series(${from}::timestamp, ${to}::timestamp, make_interval(mins => ${span})) AS spans(start)`;
 }
 
@@ -16,7 +16,7 @@ export function stepOf({ step, from }: Window, time: Sql): Sql {
  * One agent's or group's rollups in the window. OFFSET 0 makes the planner look them up by key. Without it,
  * it may use the index on time and read everyone's.
  */
-export function noiseOf(kind: NoiseRollup['kind'], key: Sql, { span, from, to }: Window): Sql {
+export function noiseOf(kind: NoiseRollup['kind'], key: Sql, { span, from, to }: SpanRange): Sql {
   return sql`(SELECT * FROM noise_rollups n WHERE n.kind = ${kind} AND n.key = ${key} OFFSET 0) noise
     WHERE span = ${span} AND start BETWEEN ${from}::timestamp AND ${to}::timestamp`;
 }

@@ -39,6 +39,8 @@ export interface Window {
   to: string;
 }
 
+export type SpanRange = Pick<Window, 'span' | 'from' | 'to'>;
+
 export function windowOf(range: Range, now: Date): Window {
   const { span, step, steps } = STEPS[range];
   const from = startOf(step, now.getTime()) - (steps - 1) * step * MINUTE_MS;

@@ -56,7 +56,8 @@ export function ruleEntryOf(rule: ConfiguredThings['rule']): object {
 }
 
 export function destinationEntryOf(destination: ConfiguredThings['destination']): object {
-  const { name, kind, to, match, min_priority, escalations_only } = toDestination(destination);
+  const { name, kind, to, match, min_priority, escalations_only, digest, digests_only } =
+    toDestination(destination);
   return {
     name,
     kind,
@@ -64,6 +65,8 @@ export function destinationEntryOf(destination: ConfiguredThings['destination'])
     match: unlessEmpty(matchOf(match)),
     min_priority: min_priority === 'min' ? undefined : min_priority,
     escalations_only: escalations_only || undefined,
+    digest: digest ? { days: digest.days, at: digest.at, time_zone: digest.time_zone } : undefined,
+    digests_only: digests_only || undefined,
   };
 }
 

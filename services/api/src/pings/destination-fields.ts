@@ -7,9 +7,9 @@ import {
   type NewDestination,
 } from '@agent-center/contracts';
 import { invalid, type Settings } from '@agent-center/runtime';
-import type { Grant } from '@agent-center/store';
 import { addressesIn, mailtoOf, type StoredDestination } from '@agent-center/store/pings';
 import type { z } from 'zod';
+import { purposeOf, withPurpose } from './destination-digest.ts';
 import { eventsAddressOf } from './pagerduty-address.ts';
 
 // How a shared destination is stored, and what of it a reply shows.
@@ -17,11 +17,8 @@ import { eventsAddressOf } from './pagerduty-address.ts';
 type Sent = z.output<typeof NewDestination>;
 type Change = z.output<typeof DestinationChange>;
 
-/** One for escalations only follows no fleet, which the workers of every release understand. */
-const followedFleets = (escalationsOnly: boolean): Grant => (escalationsOnly ? [] : 'all');
-
 export function toDestination(stored: StoredDestination): Destination {
-  const { id, kind, name, url, match, min_priority, fleets, created_at, gone_at } = stored;
+  const { id, kind, name, url, match, min_priority, digest, created_at, gone_at } = stored;
   const to = kind === 'email' ? addressesIn(url) : undefined;
   return {
     id,
@@ -31,7 +28,8 @@ export function toDestination(stored: StoredDestination): Destination {
     to,
     match,
     min_priority,
-    escalations_only: fleets.length === 0,
+    ...purposeOf(stored),
+    next_digest_at: digest?.due_at ?? null,
     created_at,
     gone_at,
   };
@@ -59,13 +57,13 @@ function checkedMatch(destination: StoredDestination): StoredDestination {
 
 /** The caller must still pass its address, unless that is for email, to `checkAddress`. */
 export function destinationFrom(sent: Sent, settings: Settings): StoredDestination {
-  const { kind, name, token, routing_key, match, min_priority, escalations_only } = sent;
+  const { kind, name, token, routing_key, match, min_priority } = sent;
   if (kind === 'email' && !settings.SMTP_FROM)
     throw invalid([
       { loc: 'kind', msg: 'This server sends no mail. The operator can set SMTP_URL and SMTP_FROM.' },
     ]);
   const url = addressOf(kind, sent);
-  return checkedMatch({
+  const destination = checkedMatch({
     id: randomUUID(),
     kind,
     name: name ?? defaultNameOf({ kind, url }),
@@ -75,11 +73,13 @@ export function destinationFrom(sent: Sent, settings: Settings): StoredDestinati
     min_priority,
     quiet_hours: null,
     owner: null,
-    fleets: followedFleets(escalations_only),
+    fleets: 'all',
+    digest: null,
     created_at: new Date().toISOString(),
     lapses_at: null,
     gone_at: null,
   });
+  return withPurpose(destination, sent);
 }
 
 /** A token or a key goes along with each ping. Whoever could keep it for another host could read it there. */
@@ -101,19 +101,18 @@ export function changedDestination(stored: StoredDestination, change: Change): S
   const { kind } = stored;
   const misfits = kindMisfitsOf(kind as DestinationKind, change);
   if (misfits.length > 0) throw invalid(misfits);
-  const { match = stored.match, min_priority = stored.min_priority, escalations_only } = change;
+  const { match = stored.match, min_priority = stored.min_priority } = change;
   const url = (change.url ?? change.to) ? addressOf(kind, change) : stored.url;
   // A name that was made from the address would otherwise go on naming the old one.
   const { name = stored.name === defaultNameOf(stored) ? defaultNameOf({ kind, url }) : stored.name } =
     change;
   return checkedMatch({
-    ...stored,
+    ...withPurpose(stored, change),
     name,
     url,
     secret: secretAfter(stored, url, change),
     match,
     min_priority,
-    fleets: escalations_only === undefined ? stored.fleets : followedFleets(escalations_only),
     gone_at: url === stored.url ? stored.gone_at : null,
   });
 }

@@ -57,7 +57,7 @@ export function destinationEndpoints(context: ApiContext): Endpoint[] {
       db,
       (tx) => lockDestinations(tx).then(() => write(tx)),
       (saved) => {
-        const { name, created_at, gone_at, ...detail } = toDestination(saved);
+        const { name, created_at, gone_at, next_digest_at, ...detail } = toDestination(saved);
         return { by, action, target: name, detail: { ...detail, replaced } };
       },
     );

@@ -59,6 +59,7 @@ function newDevice(owner: string, url: string, now: string): StoredDestination {
     quiet_hours: null,
     owner,
     fleets: [],
+    digest: null,
     created_at: now,
     lapses_at: null,
     gone_at: null,

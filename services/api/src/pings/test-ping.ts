@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { newMessageId, type Ping } from '@agent-center/contracts';
 import { addPings, listPings, type PingContent } from '@agent-center/store/pings';
 import type { ApiContext } from '../context.ts';
-const TEST_WAIT_MS = 10_000;
+const WAIT_MS = 10_000;
 
 const TEST_CONTENT: PingContent = {
   kind: 'test',
@@ -14,21 +14,27 @@ const TEST_CONTENT: PingContent = {
   cards: [],
 };
 
-/**
- * Sends a test and waits for its result. It is queued like any other ping, so it also tests the queue and the
- * workers' network access.
- */
-export async function sendTestPing({ db, wakeups }: ApiContext, destination_id: string): Promise<Ping> {
+/** Queues a ping, and waits for the result of its first attempt. */
+export async function sendPingNow(
+  { db, wakeups }: ApiContext,
+  destination_id: string,
+  content: PingContent,
+): Promise<Ping> {
   const now = new Date();
   const [id, created_at] = [newMessageId(now.getTime()), now.toISOString()];
-  await addPings(db, [{ id, destination_id, content: TEST_CONTENT, created_at }]);
+  await addPings(db, [{ id, destination_id, content, created_at }]);
   wakeups.publish('pings', null);
   for (;;) {
     await sleep(100);
     const [ping] = await listPings(db, destination_id, { limit: 1, from: id });
     const detail = 'The push service no longer knows this device, so it was dropped';
     if (!ping)
-      return { id, title: TEST_CONTENT.title, cards: 0, status: 'failed', attempts: 1, detail, created_at };
-    if (ping.status !== 'pending' || Date.now() - now.getTime() > TEST_WAIT_MS) return ping;
+      return { id, title: content.title, cards: 0, status: 'failed', attempts: 1, detail, created_at };
+    if (ping.attempts > 0 || Date.now() - now.getTime() > WAIT_MS) return ping;
   }
+}
+
+/** A test is queued like any other ping, so it also tests the queue and the workers' network access. */
+export function sendTestPing(context: ApiContext, destination_id: string): Promise<Ping> {
+  return sendPingNow(context, destination_id, TEST_CONTENT);
 }

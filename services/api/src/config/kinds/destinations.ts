@@ -6,6 +6,7 @@ import {
   NewDestination,
 } from '@agent-center/contracts';
 import { invalid } from '@agent-center/runtime';
+import { scheduled } from '@agent-center/store/digest';
 import type { StoredDestination } from '@agent-center/store/pings';
 import { destinationFrom, toDestination } from '../../pings/destination-fields.ts';
 import { destinationEntryOf } from '../entries.ts';
@@ -80,7 +81,8 @@ function buildDestination(
   const secret = entry.kind === 'webhook' ? (named ?? before?.secret ?? fresh.secret) : fresh.secret;
   if (entry.kind === 'webhook' && !signing_secret && secret && secret === fresh.secret)
     findings.newSecrets.push({ kind: 'destination', name, field: 'signing_secret', value: secret });
-  return { ...fresh, secret, gone_at: isNewAddress ? null : before.gone_at };
+  const digest = fresh.digest && scheduled(before?.digest ?? null, fresh.digest, planning.now);
+  return { ...fresh, secret, digest, gone_at: isNewAddress ? null : before.gone_at };
 }
 
 /** Which of the parts that the audit log never shows are new. */
@@ -99,7 +101,7 @@ export function destinationPlanner(
     ...namedPlanner(planning, 'destination', planning.state.things.destination, {
       max: MAX_DESTINATIONS,
       auditDetailOf(destination, before) {
-        const { name, created_at, gone_at, ...detail } = toDestination(destination);
+        const { name, created_at, gone_at, next_digest_at, ...detail } = toDestination(destination);
         return { ...detail, replaced: before && replacedParts(before, destination) };
       },
     }),

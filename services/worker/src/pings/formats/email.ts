@@ -1,4 +1,5 @@
 import type { PendingPing } from '@agent-center/store/pings';
+import { linkedDigestOf } from './digest.ts';
 import { sourceLinkOf } from './source-link.ts';
 import { paragraphsOf, plainTextOf } from './styled-text.ts';
 import { truncateEnd } from './truncate.ts';
@@ -28,7 +29,7 @@ export function emailOf({ id, content }: PendingPing, link: string | undefined, 
   const links = [source && `${source.label}: ${source.url}`, link && `Open in Agent Center: ${link}`];
   const text = [
     title,
-    plainTextOf(paragraphsOf(content)),
+    linkedDigestOf(content, link) ?? plainTextOf(paragraphsOf(content)),
     links.filter(Boolean).join('\n'),
     '-- \nSent by Agent Center. No agent sees a reply to this mail.',
   ];

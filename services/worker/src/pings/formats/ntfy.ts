@@ -1,5 +1,6 @@
 import { PRIORITIES } from '@agent-center/contracts';
 import type { PendingPing } from '@agent-center/store/pings';
+import { shortDigestOf } from './digest.ts';
 import { JSON_TYPE, type PingRequest, type PingRequests } from './request.ts';
 import { sourceLinkOf } from './source-link.ts';
 import { paragraphsOf, plainTextOf } from './styled-text.ts';
@@ -28,7 +29,7 @@ export function ntfyRequests({ content, destination }: PendingPing, link: string
     body: JSON.stringify({ topic, title, priority, ...fields }),
   });
 
-  const message = plainTextOf(paragraphsOf(content)) || content.title;
+  const message = shortDigestOf(content) ?? (plainTextOf(paragraphsOf(content)) || content.title);
   const source = sourceLinkOf(content);
   return [
     requestWith({ message, click: link ?? source?.url, actions: source && [{ action: 'view', ...source }] }),

@@ -1,4 +1,5 @@
 import type { PendingPing } from '@agent-center/store/pings';
+import { shortDigestOf, slackDigestOf } from './digest.ts';
 import { JSON_TYPE, type PingRequest, type PingRequests } from './request.ts';
 import { type LabelledLink, sourceLinkOf } from './source-link.ts';
 import { type Paragraph, paragraphsOf, plainTextOf, type Span } from './styled-text.ts';
@@ -30,12 +31,17 @@ function richText(paragraphs: readonly Paragraph[]): object {
   return { type: 'rich_text', elements };
 }
 
+const sectionBlock = (elements: object[]): object => ({
+  type: 'rich_text',
+  elements: [{ type: ELEMENT_TYPES.text, elements }],
+});
+
 function linksBlock(links: readonly LabelledLink[]): object {
   const elements = links.flatMap(({ url, label }, index) => [
     ...(index > 0 ? [{ type: 'text', text: ' · ' }] : []),
     { type: 'link', url, text: label },
   ]);
-  return { type: 'rich_text', elements: [{ type: ELEMENT_TYPES.text, elements }] };
+  return sectionBlock(elements);
 }
 
 /** Slack shows the `blocks`. The `text` is for its notifications, and for servers that only imitate it. */
@@ -44,12 +50,13 @@ export function slackRequests({ content, destination }: PendingPing, link: strin
   const links = [sourceLinkOf(content) ?? [], link ? { label: 'Agent Center', url: link } : []].flat();
   const lines = [
     `*${inert(content.title)}*`,
-    inert(plainTextOf(paragraphs)),
+    inert(shortDigestOf(content) ?? plainTextOf(paragraphs)),
     links.map(linkMarkup).join(' · '),
   ];
   const blocks = [
     richText([{ kind: 'text', spans: [{ text: content.title, style: { bold: true } }] }]),
-    ...(paragraphs.length > 0 ? [richText(paragraphs)] : []),
+    ...(slackDigestOf(content, link)?.map(sectionBlock) ??
+      (paragraphs.length > 0 ? [richText(paragraphs)] : [])),
     ...(links.length > 0 ? [linksBlock(links)] : []),
   ];
   const message = { text: lines.filter(Boolean).join('\n'), unfurl_links: false, unfurl_media: false };

@@ -7,8 +7,8 @@ export function webhookRequests(
   { id, content, destination, created_at }: PendingPing,
   link: string | undefined,
 ): PingRequests {
-  const { kind, title, text, priority, count, cards, reason = null } = content;
-  const data = { title, text, priority, url: link ?? null, count, cards, reason };
+  const { kind, title, text, priority, count, cards, reason = null, digest } = content;
+  const data = { title, text, priority, url: link ?? null, count, cards, reason, digest };
   const body = JSON.stringify({ type: `ping.${kind}`, timestamp: created_at, data });
   const timestamp = String(Math.floor(Date.now() / 1000));
   const key = Buffer.from((destination.secret ?? '').replace(/^whsec_/, ''), 'base64');

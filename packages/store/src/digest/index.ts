@@ -1,0 +1,4 @@
+export * from './due-digests.ts';
+export * from './ping-content.ts';
+export * from './read-digest.ts';
+export * from './schedule.ts';

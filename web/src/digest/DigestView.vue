@@ -1,0 +1,113 @@
+<script setup lang="ts">
+import type { Period } from '@agent-center/contracts';
+import { isEmptyDigest } from '@agent-center/contracts/digest-wording';
+import { Newspaper } from '@lucide/vue';
+import { keepPreviousData, useQuery } from '@tanstack/vue-query';
+import { computed } from 'vue';
+import { useRoute, useRouter } from 'vue-router';
+import { api } from '../api/client.ts';
+import FleetMenu from '../fleet/FleetMenu.vue';
+import StaleNotice from '../fleet/StaleNotice.vue';
+import { now, shortTime } from '../format/time.ts';
+import { useQueryParam } from '../shell/query-param.ts';
+import ChoiceGroup from '../ui/ChoiceGroup.vue';
+import EmptyState from '../ui/EmptyState.vue';
+import ErrorState from '../ui/ErrorState.vue';
+import LoadingState from '../ui/LoadingState.vue';
+import PageHeader from '../ui/PageHeader.vue';
+import DigestFigures from './DigestFigures.vue';
+import DigestSections from './DigestSections.vue';
+import { type Preset, PRESET_NAMES, presetsAt } from './presets.ts';
+
+const REFRESH_MS = 30_000;
+
+const [route, router] = [useRoute(), useRouter()];
+const [since, until, fleet] = [useQueryParam('since'), useQueryParam('until'), useQueryParam('fleet')];
+const period = computed<Period>({
+  get: () => ({ since: since.value || undefined, until: until.value || undefined }),
+  set: (chosen) =>
+    void router.replace({ query: { ...route.query, since: chosen.since, until: chosen.until } }),
+});
+
+const presets = computed(() => presetsAt(new Date(now.value)));
+const isChosen = (each: Period): boolean =>
+  each.since === period.value.since && each.until === period.value.until;
+const preset = computed({
+  get: () => (Object.entries(presets.value).find(([, each]) => isChosen(each))?.[0] ?? '') as Preset,
+  set: (name) => (period.value = presets.value[name]),
+});
+
+const query = computed(() => ({ ...period.value, fleet: fleet.value || undefined }));
+const {
+  data: digest,
+  error,
+  refetch,
+  isPlaceholderData,
+} = useQuery({
+  queryKey: ['digest', query],
+  queryFn: async ({ signal }) => (await api.call('GET /api/v1/digest', { query: query.value, signal })).body,
+  placeholderData: keepPreviousData,
+  refetchInterval: REFRESH_MS,
+});
+</script>
+
+<template>
+  <PageHeader title="Digest">
+    <template v-if="digest" #beside>
+      <span class="muted truncate"
+        >{{ shortTime(digest.since) }} to {{ until ? shortTime(digest.until) : 'now' }}</span
+      >
+    </template>
+  </PageHeader>
+  <div class="toolbar">
+    <ChoiceGroup v-model="preset" chips label="Period" :choices="PRESET_NAMES" />
+    <FleetMenu v-model="fleet" />
+  </div>
+  <div class="page" tabindex="0" role="group" aria-label="Digest" :aria-busy="isPlaceholderData">
+    <template v-if="digest">
+      <StaleNotice v-if="error" :error @retry="refetch()" />
+      <EmptyState v-if="isEmptyDigest(digest)" :icon="Newspaper" title="Nothing happened, and nothing waits">
+        No agent posted in this period, and no run failed. Choose a longer one to look further back.
+      </EmptyState>
+      <div v-else class="sections">
+        <DigestFigures class="wide" :digest />
+        <DigestSections :digest />
+      </div>
+    </template>
+    <ErrorState v-else-if="error" :error @retry="refetch()" />
+    <LoadingState v-else />
+  </div>
+</template>
+
+<style scoped>
+.toolbar {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 8px;
+  padding: 8px 16px;
+  border-bottom: 1px solid var(--border);
+}
+.page {
+  flex: 1;
+  overflow-y: auto;
+  outline-offset: -2px;
+  container-type: inline-size;
+}
+.sections {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 10px;
+  max-width: 1400px;
+  margin-inline: auto;
+  padding: 12px 16px;
+}
+.wide {
+  grid-column: 1 / -1;
+}
+@container (min-width: 720px) {
+  .sections {
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+  }
+}
+</style>
