@@ -17,6 +17,7 @@ import { measureFairness } from './measures/fairness.ts';
 import { measureHistory, measurePruning } from './measures/history.ts';
 import { measureLive } from './measures/live.ts';
 import { measureMoving } from './measures/moving.ts';
+import { measurePeriods } from './measures/periods.ts';
 import { measurePosting } from './measures/posting.ts';
 import { measureRules } from './measures/rules.ts';
 import { measureRunReads } from './measures/run-reads.ts';
@@ -27,6 +28,7 @@ import { measureWorkers } from './measures/workers.ts';
 const MEASURES = {
   posting: measurePosting,
   history: measureHistory,
+  periods: measurePeriods,
   'run-reads': measureRunReads,
   digest: measureDigest,
   pruning: measurePruning,

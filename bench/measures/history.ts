@@ -9,11 +9,11 @@ import { compareReads, timeRead } from '../reads.ts';
 import { SIDES, writeSkewedHistory } from '../skewed-history.ts';
 import { withTarget, median, printTable, progress, formatInteger } from '../report.ts';
 
-const SMALL = 10_000;
+export const SMALL = 10_000;
 /** The cards are older than the default retention, so that the pruning benchmark can reuse them. */
 const DAYS_OLD = 100;
 
-interface History {
+export interface History {
   cards: number;
   cluster: Cluster;
   feed: Feed;
@@ -118,7 +118,7 @@ async function writeBlocks(url: string): Promise<void> {
   await query(url, 'VACUUM ANALYZE card_blocks, card_bitmaps');
 }
 
-async function startHistory(
+export async function startHistory(
   cards: number,
   write: typeof writeHistory,
   fleets: string[],
@@ -135,9 +135,9 @@ async function startHistory(
   return { cards, cluster, feed, viewer: await feed.admin.addViewer({ fleets }) };
 }
 
-type Read = [name: string, time: (history: History) => Promise<number>];
+export type Read = [name: string, time: (history: History) => Promise<number>];
 
-async function printReads(title: string, histories: History[], reads: Read[]): Promise<void> {
+export async function printReads(title: string, histories: History[], reads: Read[]): Promise<void> {
   const rows: string[][] = [];
   for (const [name, time] of reads) rows.push(await compareReads(name, histories, time, 2));
   printTable(

@@ -21,6 +21,8 @@ import { ROOT } from '../support/server.ts';
 const NOW = Date.parse('2031-05-14T12:00:00Z');
 const CARDS = 4300;
 
+const timeAt = (ms: number) => new Date(NOW + ms).toISOString();
+
 const LISTS: [store.Grant, object][] = [
   ['all', { type: 'type.0', source_app: 'app-1' }],
   ['all', { agent: 'a', tag: 'TAG-3', unread: true }],
@@ -39,6 +41,18 @@ const LISTS: [store.Grant, object][] = [
   ['all', { owner: 'none' }],
   [['a', 'c'], { owner: 'admin', archived: true }],
   [['b'], { owner: 'none', type: 'type.1' }],
+  ['all', { state: 'all', since: timeAt(20), until: timeAt(23) }],
+  ['all', { state: 'open,archived', agent: 'a', since: timeAt(44) }],
+  ['all', { state: 'all', tag: 'tag-1', time: 'last_seen_at', since: timeAt(3), until: timeAt(30) }],
+  [['a', 'c'], { since: timeAt(1000), until: timeAt(1500) }],
+  [['b'], { state: 'all', until: timeAt(2), q: 'early' }],
+  ['all', { state: 'all', type: 'type.0', time: 'first_seen_at', since: timeAt(-25), until: timeAt(1) }],
+  ['all', { state: 'all', time: 'waiting_since', since: timeAt(10), until: timeAt(40) }],
+  ['all', { archived: true, priority: 'low', time: 'archived_at', since: timeAt(3000), until: timeAt(6000) }],
+  ['all', { archived: true, since: timeAt(25), until: timeAt(28) }],
+  [['a'], { state: 'all', source_app: 'app-1', time: 'archived_at', until: timeAt(3000) }],
+  ['all', { snoozed: true, until: timeAt(4) }],
+  ['all', { state: 'all', until: timeAt(-100) }],
 ];
 
 describe.skipIf(lacks('postgres'))('a large feed', () => {
@@ -142,10 +156,10 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     const triaged = (await everyCard()).filter(({ type }) => type === 'type.0');
     const scope = { db, wakeups: { publish() {} }, grant: 'all' } as any;
     for (const [turn, seconds] of [3, 5, 1, 4, 2, 7, 6, 9].entries()) {
-      const at = new Date(NOW + seconds * 1000).toISOString();
+      const time = timeAt(seconds * 1000);
       const cards = triaged.filter((_, index) => index % 8 === turn).map(({ id }) => ({ id }));
       const action = turn % 3 === 1 ? 'snooze' : 'archive';
-      await triageCards(scope, cards, { action, until: at, by: 'admin', at });
+      await triageCards(scope, cards, { action, until: time, by: 'admin', at: time });
     }
     await applyMessages(
       db,
@@ -159,7 +173,7 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
 
     const reopened = triaged.filter((_, index) => index % 3 === 0).map(({ id }) => ({ id }));
     for (const action of ['unarchive', 'wake'] as const)
-      await triageCards(scope, reopened, { action, by: 'admin', at: new Date(NOW + 9000).toISOString() });
+      await triageCards(scope, reopened, { action, by: 'admin', at: timeAt(9000) });
     await expectListsToBeRight();
 
     // A worker that knows no owners has written the blocks.
@@ -175,6 +189,21 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     expect(await query(postgres.url, 'SELECT FROM card_blocks WHERE NOT has_owners')).toEqual([]);
     expect(await store.listCards(db, 'all', owned)).toEqual(ownedCards);
 
+    // So has one that knows no times.
+    await query(postgres.url, 'UPDATE card_blocks SET has_times = false; DELETE FROM card_block_times');
+    const early = {
+      until: timeAt(0),
+      except_cause: ['none'],
+      states: ['open'],
+      order: 'oldest',
+      limit: 200,
+    } as const;
+    const earlyCards = (await everyCard()).filter(filterMatcherOf(early)).reverse();
+    expect(earlyCards).not.toEqual([]);
+    expect(await store.listCards(db, 'all', early)).toEqual(earlyCards);
+    await updateBlocks();
+    expect(await store.listCards(db, 'all', early)).toEqual(earlyCards);
+
     // All of the above would also pass if no list read the blocks.
     const pair = { type: 'type.1', tag: 'all', states: ['open'], order: 'recent', limit: 200 } as const;
     expect(await store.listCards(db, 'all', pair)).toHaveLength(200);
@@ -183,5 +212,6 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     await query(postgres.url, 'DELETE FROM card_bitmaps');
     expect((await store.listCards(db, 'all', archived)).length).toBeLessThan(200);
     expect((await store.listCards(db, 'all', pair)).length).toBeLessThan(200);
+    expect((await store.listCards(db, 'all', early)).length).toBeLessThan(earlyCards.length);
   });
 });

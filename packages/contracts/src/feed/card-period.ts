@@ -1,7 +1,7 @@
 import type { Card } from '../cards/card.ts';
 import type { Period } from '../input/period.ts';
 
-/** The times of a card to which a period can apply. */
+/** The times of a card to which a period can apply. Their places are stored, so a new one must go last. */
 export const CARD_TIMES = ['first_seen_at', 'last_seen_at', 'waiting_since', 'archived_at'] as const;
 export type CardTime = (typeof CARD_TIMES)[number];
 

@@ -22,6 +22,11 @@ export function startOf(order: Order): string {
   return SORTS[order].isAscending ? '-infinity' : 'infinity';
 }
 
+/** A time that is listed after any card's. */
+export function endOf(order: Order): string {
+  return SORTS[order].isAscending ? 'infinity' : '-infinity';
+}
+
 export function sortKeyOf(order: Order, position: Position): SortKey {
   const at = position[SORTS[order].time] ?? startOf(order);
   return { rank: rankOf(order, position.priority), at, id: Number(position.id) };

@@ -6,6 +6,7 @@ import {
   SORTS,
   type State,
   tagKey,
+  timeConditionsOf,
 } from '@agent-center/contracts';
 import { type Grant, granted } from '../grant.ts';
 import { cardInPeriod } from '../period.ts';
@@ -45,6 +46,13 @@ export function bucketsMatching({ states, category, priority, unread }: CardFilt
   );
 }
 
+/** Where the list begins. Postgres enters an index at one bound alone, so this has to take in the period's. */
+function startTimeOf(query: CardQuery): string {
+  const { time, isAscending } = SORTS[query.order];
+  const period = timeConditionsOf(query).find((condition) => condition.time === time);
+  return (isAscending ? period?.since : period?.until) ?? startOf(query.order);
+}
+
 /** The buckets `s` that can hold a match, each with its rank in the order and the place to go on from. */
 export function bucketsFor(query: CardQuery): Sql {
   const { order, after } = query;
@@ -52,7 +60,7 @@ export function bucketsFor(query: CardQuery): Sql {
   const ahead = bucketsMatching(query).filter((bucket) => rankOf(order, bucket.priority) <= reached);
   const buckets = ahead.map((bucket) => {
     const rank = rankOf(order, bucket.priority);
-    const from = after && rank === reached ? sortKeyOf(order, after) : { at: startOf(order), id: 0 };
+    const from = after && rank === reached ? sortKeyOf(order, after) : { at: startTimeOf(query), id: 0 };
     return { ...bucket, shelf: bucketNumber(bucket), rank, from_time: from.at, from_id: from.id };
   });
   const columns = {
@@ -73,15 +81,22 @@ export function inBucket(order: Order): Sql {
   return sql`c.shelf = s.shelf AND ${isAhead} AND ${isIndexed}`;
 }
 
+export function hasWantedCause({ except_cause }: CardFilter): Sql {
+  return except_cause ? sql`coalesce(c.cause, '') <> ALL(${arrayText(except_cause)}::text[])` : sql`true`;
+}
+
 /** What the card `c` must meet, apart from its bucket, its tags and its text. */
 export function conditionsFor(grant: Grant, query: CardFilter): Sql[] {
-  const { fleet, agent, type, source_app, owner, except_cause } = query;
-  const conditions = [fleet ? sql`c.fleet = ${fleet}` : granted(grant, 'c.fleet'), cardInPeriod(query)];
+  const { fleet, agent, type, source_app, owner } = query;
+  const conditions = [
+    fleet ? sql`c.fleet = ${fleet}` : granted(grant, 'c.fleet'),
+    cardInPeriod(query),
+    hasWantedCause(query),
+  ];
   if (agent) conditions.push(sql`c.agent_id = (SELECT id FROM agents WHERE slug = ${agent})`);
   if (type) conditions.push(sql`c.type = ${type}`);
   if (source_app) conditions.push(sql`c.source_app = ${source_app}`);
   if (owner) conditions.push(owner === NO_OWNER ? sql`c.owner IS NULL` : sql`c.owner = ${owner}`);
-  if (except_cause) conditions.push(sql`coalesce(c.cause, '') <> ALL(${arrayText(except_cause)}::text[])`);
   return conditions;
 }
 

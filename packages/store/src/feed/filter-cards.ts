@@ -1,4 +1,4 @@
-import { NO_OWNER, SORTS } from '@agent-center/contracts';
+import { NO_OWNER, SORTS, timeConditionsOf } from '@agent-center/contracts';
 import type { Transaction } from '../database.ts';
 import type { Grant } from '../grant.ts';
 import type { Sql } from '../sql.ts';
@@ -18,20 +18,20 @@ function fitsOneIndex(
   return filters.length <= (SORTS[order].state ? 0 : 1);
 }
 
+/** An index has only the time by which it sorts. */
+function indexHasPeriod(query: CardQuery): boolean {
+  return timeConditionsOf(query).every(({ time }) => time === SORTS[query.order].time);
+}
+
 /** The ids of the first page, or undefined if an index is to be walked for it. */
 export async function findInBlocks(
   tx: Transaction,
   grant: Grant,
   query: CardQuery,
 ): Promise<number[] | undefined> {
-  // Blocks know nothing of causes, so a page that they chose could come out short.
-  return fitsOneIndex(grant, query) ||
-    query.order === 'oldest' ||
-    query.since ||
-    query.until ||
-    query.except_cause
-    ? undefined
-    : firstInBlocks(tx, grant, query);
+  // Blocks know nothing of causes, and passing over a large blocker's cards is quicker in an index.
+  const isWalked = indexHasPeriod(query) && (fitsOneIndex(grant, query) || query.except_cause);
+  return isWalked ? undefined : firstInBlocks(tx, grant, query);
 }
 
 /**

@@ -33,7 +33,14 @@ import { POPULATED_AT, QUEUE_APPLIED_AT, QUEUED_AT, READ_AT } from './timeline.t
 const QUIET_MS = 20_000;
 
 /** These have rows only while work is under way, or once there are thousands of cards. */
-const MAY_BE_EMPTY = ['rollup_queue', 'scan_positions', 'summary_drafts', 'card_blocks', 'card_bitmaps'];
+const MAY_BE_EMPTY = [
+  'rollup_queue',
+  'scan_positions',
+  'summary_drafts',
+  'card_blocks',
+  'card_bitmaps',
+  'card_block_times',
+];
 
 export interface Stores {
   postgresUrl: string;

@@ -17,6 +17,9 @@ export const BLOCK_SIZE = 2048;
 
 export const BITMAP: Sql = raw(`bit(${BLOCK_SIZE})`);
 
+/** A bitmap of the one card at this place. */
+export const bitAt = (place: Sql): Sql => sql`(B'1'::${BITMAP} >> (${place} - 1)::int)`;
+
 /** The values of the card `c` that have bitmaps. Their spelling is stored. */
 export const VALUES_OF_CARD: Sql = sql`
   ARRAY['fleet:' || c.fleet, 'agent:' || (SELECT slug FROM agents WHERE id = c.agent_id), 'type:' || c.type,

@@ -1,8 +1,8 @@
 import { type Order, SORTS } from '@agent-center/contracts';
 import { iso, type Rows, sql, type Sql } from '../../sql.ts';
 import { arrayText, table } from '../../table.ts';
-import { byTimeAndId, isListedAfter, type SortKey, sortKeyOf, startOf } from '../card-order.ts';
-import type { CardQuery } from '../card-query.ts';
+import { byTimeAndId, endOf, isListedAfter, type SortKey, sortKeyOf, startOf } from '../card-order.ts';
+import { type CardQuery, hasWantedCause } from '../card-query.ts';
 
 /** The matches of one rank in one block. */
 export interface Lookup {
@@ -18,6 +18,8 @@ export function boundsOf(order: Order): Sql {
       return sql`archived_to AS at, highest_id AS id, archived_from AS last_at, lowest_id AS last_id`;
     case 'waking':
       return sql`waking_from AS at, lowest_id AS id, waking_to AS last_at, highest_id AS last_id`;
+    case 'oldest':
+      return sql`oldest_at AS at, lowest_id AS id, newest_at AS last_at, highest_id AS last_id`;
     default:
       return sql`newest_at AS at, newest_id AS id, oldest_at AS last_at, 0 AS last_id`;
   }
@@ -30,39 +32,39 @@ const LOOKUP_COLUMNS = {
 } as const;
 
 /** A block's places are in the order of `last_seen_at`, so a binary search finds those that are left. */
-function byLastSeen(
-  lookups: readonly Lookup[],
-  { after, order, limit }: CardQuery,
-  last?: SortKey,
-): Rows<SortKey> {
+function byLastSeen(lookups: readonly Lookup[], query: CardQuery, last?: SortKey): Rows<SortKey> {
+  const { after, order, limit } = query;
+  const { isAscending } = SORTS[order];
   const from = after && sortKeyOf(order, after);
   const rows = table(lookups, {
     ...LOOKUP_COLUMNS,
-    before_time: ['timestamp', ({ rank }) => (rank === from?.rank ? from.at : 'infinity')],
-    before_id: ['bigint', () => from?.id ?? 0],
-    since: ['timestamp', ({ rank }) => (rank === last?.rank ? last.at : '-infinity')],
+    places: ['int[]', ({ places }) => arrayText(isAscending ? places.toReversed() : places)],
+    from_time: ['timestamp', ({ rank }) => (rank === from?.rank ? from.at : startOf(order))],
+    from_id: ['bigint', () => from?.id ?? 0],
+    to_time: ['timestamp', ({ rank }) => (rank === last?.rank ? last.at : endOf(order))],
   });
+  const [earliest, latest] = isAscending
+    ? [sql`l.from_time`, sql`l.to_time`]
+    : [sql`l.to_time`, sql`l.from_time`];
   // Taking a slice reads a stored array once. Without it, each subscript would read all of it again.
   return sql`
-    SELECT l.rank, ${iso('c.last_seen_at')} AS at, c.id FROM ${rows} l, LATERAL (
+    SELECT l.rank, ${iso('c.at')} AS at, c.id FROM ${rows} l, LATERAL (
       SELECT versions[:] AS versions,
-        CASE WHEN oldest_at >= l.since THEN 0 ELSE width_bucket(l.since - interval '1 ms', times) END + 1 AS first,
-        CASE WHEN newest_at <= l.before_time THEN length(live) ELSE width_bucket(l.before_time, times) END AS last
+        CASE WHEN oldest_at >= ${earliest} THEN 0 ELSE width_bucket(${earliest} - interval '1 ms', times) END + 1 AS first,
+        CASE WHEN newest_at <= ${latest} THEN length(live) ELSE width_bucket(${latest}, times) END AS last
       FROM card_blocks WHERE last_version = l.block OFFSET 0
     ) b, LATERAL (
       SELECT c.* FROM unnest(l.places) WITH ORDINALITY AS p(place, turn),
-      LATERAL (SELECT id, last_seen_at FROM cards WHERE version = b.versions[p.place] LIMIT 1) c
-      WHERE p.place BETWEEN b.first AND b.last AND (c.last_seen_at, c.id) < (l.before_time, l.before_id)
+      LATERAL (SELECT id, last_seen_at AS at, cause FROM cards WHERE version = b.versions[p.place] LIMIT 1) c
+      WHERE p.place BETWEEN b.first AND b.last AND ${isListedAfter(order, sql`c.at, c.id`, sql`l.from_time, l.from_id`)}
+        AND ${hasWantedCause(query)}
       ORDER BY p.turn LIMIT ${limit}
-    ) c ORDER BY l.rank DESC, c.last_seen_at DESC, c.id DESC LIMIT ${limit}`;
+    ) c ORDER BY l.rank DESC, ${byTimeAndId(order, 'c')} LIMIT ${limit}`;
 }
 
 /** The matches are sorted by what their blocks have stored, and only the first few are looked up among the cards. */
-function byStateTime(
-  lookups: readonly Lookup[],
-  { after, order, limit }: CardQuery,
-  last?: SortKey,
-): Rows<SortKey> {
+function byStateTime(lookups: readonly Lookup[], query: CardQuery, last?: SortKey): Rows<SortKey> {
+  const { after, order, limit } = query;
   const from = after ? sortKeyOf(order, after) : { at: startOf(order), id: 0 };
   const entry = sql`b.state_times[place], b.ids[place]`;
   const pairOf = ({ at, id }: Omit<SortKey, 'rank'>): Sql => sql`${at}::timestamp, ${id}::bigint`;
@@ -77,8 +79,8 @@ function byStateTime(
         WHERE ${isListedAfter(order, entry, pairOf(from))}
           AND ${last ? isListedAfter(order, pairOf(last), entry) : sql`true`}
       ) e ORDER BY ${byTimeAndId(order, 'e')} OFFSET 0
-    ) e, LATERAL (SELECT id FROM cards WHERE version = e.version LIMIT 1) c
-    ORDER BY ${byTimeAndId(order, 'e')} LIMIT ${limit}`;
+    ) e, LATERAL (SELECT id, cause FROM cards WHERE version = e.version LIMIT 1) c
+    WHERE ${hasWantedCause(query)} ORDER BY ${byTimeAndId(order, 'e')} LIMIT ${limit}`;
 }
 
 /** The first `limit` cards of the lookups that have not changed since, and lie between `after` and `last`. */

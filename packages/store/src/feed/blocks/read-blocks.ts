@@ -14,12 +14,15 @@ import {
 import { type CardQuery, firstAmong } from '../card-query.ts';
 import { BITMAP, placesIn, unwantedValues, wantedRanks, wantedValues } from './bitmaps.ts';
 import { boundsOf, cardsAt, type Lookup } from './block-entries.ts';
+import { mayMeetPeriod, periodBitmaps } from './block-times.ts';
 
 /** With more cards than this in no block, as just after an upgrade, a walk of one index is the better bet. */
 const MAX_UNINDEXED = 25_000;
 
 /** How many blocks are fetched at first, which is enough for a page even if each has only one match. */
 const FIRST_FETCH = 64;
+/** A block's bitmap of a period costs more the more cards are in it, and then a few blocks fill a page. */
+const FIRST_FETCH_IN_PERIOD = 8;
 
 /** A block's matches of one rank. None of them is listed before this key. */
 interface BlockMatches extends SortKey {
@@ -35,9 +38,11 @@ function tooManyUnindexed(): Rows<object> {
   return sql`SELECT FROM cards ${UNINDEXED} ORDER BY version OFFSET ${MAX_UNINDEXED} LIMIT 1`;
 }
 
-/** Has a row if the query needs owners, and an older worker has written a block without them. */
-function lackingOwners({ owner }: CardQuery): Rows<object> {
-  return sql`SELECT FROM card_blocks WHERE ${Boolean(owner)}::boolean AND NOT has_owners LIMIT 1`;
+/** Has a row if the query needs owners or times, and an older worker has written a block without them. */
+function incompleteBlock({ owner, since, until }: CardQuery): Rows<object> {
+  return sql`
+    SELECT FROM card_blocks
+    WHERE ${Boolean(owner)}::boolean AND NOT has_owners OR ${Boolean(since ?? until)}::boolean AND NOT has_times LIMIT 1`;
 }
 
 function unindexedMatches(grant: Grant, query: CardQuery): Rows<SortKey> {
@@ -48,8 +53,9 @@ function unindexedMatches(grant: Grant, query: CardQuery): Rows<SortKey> {
 const WHOLE_BITS = sql`bits::${BITMAP} >> skipped`;
 const NO_BITS = sql`B''::${BITMAP}`;
 
-/** The blocks in which some card matches, in the list's order, with a bitmap of those cards. */
-function blocksWith(wanted: readonly string[][], unwanted: readonly string[], order: Order): Sql {
+/** The blocks in which some card has the query's values, in the list's order, with a bitmap of those cards. */
+function blocksWithValues(grant: Grant, query: CardQuery): Sql {
+  const [wanted, unwanted, { order }] = [wantedValues(grant, query), unwantedValues(query), query];
   const withAnyOf = (values: readonly string[]): Sql =>
     sql`bit_or(${WHOLE_BITS}) FILTER (WHERE value = ANY(${values}::text[]))`;
   const ofEachList = wanted.map(withAnyOf);
@@ -58,7 +64,8 @@ function blocksWith(wanted: readonly string[][], unwanted: readonly string[], or
     SELECT * FROM (
       SELECT block, ${boundsOf(order)}, matches & live AS matches FROM (
         SELECT block, ${join(ofEachList, ' & ')} AS matches
-        FROM card_bitmaps WHERE value = ANY(${[...wanted.flat(), ...unwanted]}::text[]) GROUP BY block
+        FROM card_bitmaps WHERE value = ANY(${[...wanted.flat(), ...unwanted]}::text[]) AND ${mayMeetPeriod(query)}
+        GROUP BY block
       ) m JOIN card_blocks ON last_version = block WHERE matches <> ${NO_BITS}
     ) b ORDER BY ${byTimeAndId(order, 'b')}`;
 }
@@ -79,14 +86,15 @@ function matchingBlocks(grant: Grant, query: CardQuery, offset: number, count: n
     order === 'priority'
       ? sql`matches & (SELECT ${WHOLE_BITS} FROM card_bitmaps WHERE value = r.value AND block = b.block)`
       : sql`matches`;
+  // The blocks are sorted before their bitmaps are made, so that only those up to the limit are.
   // The first four bytes of a bit string's binary form are its length.
   return sql`
-    WITH blocks AS MATERIALIZED (${blocksWith(wantedValues(grant, query), unwantedValues(query), order)})
+    WITH blocks AS MATERIALIZED (${blocksWithValues(grant, query)})
     SELECT r.rank, ${iso('b.at')} AS at, b.id, block, encode(substr(bit_send(matches), 5), 'hex') AS matches
     FROM (SELECT * FROM ${table(ranks, { rank: 'int', value: 'text' })} r ORDER BY rank DESC) r, LATERAL (
       SELECT * FROM (
-        SELECT block, at, id, ${ofRank} AS matches
-        FROM blocks b WHERE ${isAhead}
+        SELECT block, at, id, ${join([ofRank, ...periodBitmaps(query)], ' & ')} AS matches
+        FROM (SELECT * FROM blocks b WHERE ${isAhead} ORDER BY ${inOrder} OFFSET 0) b
         ORDER BY ${inOrder} OFFSET 0
       ) b WHERE matches <> ${NO_BITS} ORDER BY ${inOrder} LIMIT ${offset + count}
     ) b ORDER BY r.rank DESC, ${inOrder} OFFSET ${offset} LIMIT ${count}`;
@@ -112,19 +120,20 @@ export async function firstInBlocks(
   grant: Grant,
   query: CardQuery,
 ): Promise<number[] | undefined> {
-  const { limit } = query;
+  const { limit, since, until } = query;
+  let asked = since || until ? FIRST_FETCH_IN_PERIOD : FIRST_FETCH;
   const compare = (a: SortKey, b: SortKey): number => compareSortKeys(query.order, a, b);
   const [[excess], [lacking], unindexed, blocks] = await select(
     tx,
     tooManyUnindexed(),
-    lackingOwners(query),
+    incompleteBlock(query),
     unindexedMatches(grant, query),
-    matchingBlocks(grant, query, 0, FIRST_FETCH),
+    matchingBlocks(grant, query, 0, asked),
   );
   if (excess || lacking) return undefined;
 
   let page = unindexed.sort(compare);
-  let [fetched, asked] = [blocks.length, FIRST_FETCH];
+  let fetched = blocks.length;
   for (let count = limit; ; count *= 2) {
     if (blocks.length === 0 && fetched === asked) {
       asked *= 8;

@@ -46,13 +46,13 @@ function blocksUpTo(version: number): Rows<CheckedBlock> {
     FROM card_blocks WHERE last_version <= ${version} ORDER BY last_version DESC LIMIT ${BLOCKS_PER_CHECK}`;
 }
 
-function oneWithoutOwners(): Rows<Pick<CheckedBlock, 'first_version' | 'last_version'>> {
-  return sql`SELECT first_version, last_version FROM card_blocks WHERE NOT has_owners LIMIT 1`;
+function oneIncomplete(): Rows<Pick<CheckedBlock, 'first_version' | 'last_version'>> {
+  return sql`SELECT first_version, last_version FROM card_blocks WHERE NOT (has_owners AND has_times) LIMIT 1`;
 }
 
-/** Writes again a block in which an older worker left the owners out. Returns whether there was one. */
-async function addOwners(tx: Transaction): Promise<boolean> {
-  const [[block]] = await select(tx, oneWithoutOwners());
+/** Writes again a block in which an older worker left out the owners or the times. Returns whether there was one. */
+async function completeBlock(tx: Transaction): Promise<boolean> {
+  const [[block]] = await select(tx, oneIncomplete());
   if (!block) return false;
   const { first_version, last_version } = block;
   for (const write of [...deleteBlocks([last_version]), insertBlock(first_version, last_version)])
@@ -94,7 +94,7 @@ async function takeStep(tx: Transaction, progress: BlockProgress): Promise<boole
   if (progress.checkFrom === undefined && progress.roundVersion !== version)
     Object.assign(progress, { checkFrom: NO_VERSION_ABOVE, roundVersion: version });
   if (progress.checkFrom !== undefined) progress.checkFrom = await checkBlocks(tx, progress.checkFrom);
-  return (await addOwners(tx)) || waiting === 2 * BLOCK_SIZE;
+  return (await completeBlock(tx)) || waiting === 2 * BLOCK_SIZE;
 }
 
 /**
