@@ -75,7 +75,7 @@ export async function measurePeriods({ cards }: Options, defer: Defer): Promise<
     const history = await startHistory(size, writeLongLivedHistory, FLEETS, defer);
     const { admin } = history.feed;
     const { body: first } = await admin.get('/notifications/1').expect(200);
-    const fleetAdmin = await admin.addViewer({ fleets: FLEETS, role: 'admin' });
+    const fleetAdmin = await admin.addViewer({ fleets: FLEETS, role: 'fleet_admin' });
     const callers = { admin, viewer: history.viewer, 'fleet admin': fleetAdmin };
     details.set(history, { start: Date.parse(first.last_seen_at), callers });
     histories.push(history);
