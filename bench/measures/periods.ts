@@ -6,12 +6,16 @@ import { type History, printReads, type Read, SMALL, startHistory } from './hist
 
 const FLEETS = [SIDES.fleet[0], 'rare'];
 
-/** One card in twenty was opened at some earlier point of the history, so every block has cards of every age. */
+/**
+ * One card in twenty was opened at some earlier point of the history, and one in 500 last fired there too, like an
+ * old card that somebody has read lately. Every block thus has cards of every age.
+ */
 const longLived = (count: number): string => `
   CREATE FUNCTION lengthen() RETURNS trigger LANGUAGE plpgsql AS $$
   BEGIN
     IF hashint8extended(NEW.id, 2) % 20 = 0 THEN
       NEW.first_seen_at := NEW.last_seen_at - abs(hashint8extended(NEW.id, 3) % NEW.id) * interval '1 second';
+      IF hashint8extended(NEW.id, 2) % 500 = 0 THEN NEW.last_seen_at := NEW.first_seen_at; END IF;
       IF NEW.waiting_since IS NOT NULL THEN NEW.waiting_since := NEW.first_seen_at; END IF;
     END IF;
     RETURN NEW;

@@ -61,7 +61,7 @@ export type { AuditExportQuery, CardExportQuery } from './export.ts';
 export type { BlockerOrId, CardOrId } from './methods/arguments.ts';
 export type { BlockerCardsQuery, BlockerOptions, BlockerQuery, BlockerTriage } from './methods/blockers.ts';
 export type { ApplyOptions, ConfigQuery } from './methods/config.ts';
-export type { FeedQuery } from './methods/feed.ts';
+export type { FeedQuery, OccurrenceQuery } from './methods/feed.ts';
 export type { FleetChange, FleetQuery } from './methods/fleets.ts';
 export type { RunOrId, RunQuery, RunStepQuery } from './methods/runs.ts';
 export type { BlockerTimelineQuery, TimelineQuery } from './methods/timelines.ts';

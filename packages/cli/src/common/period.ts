@@ -1,6 +1,8 @@
-import type { Period } from '@agent-center/contracts';
+import type { CardPeriod, Period } from '@agent-center/contracts';
+import { CARD_TIMES } from '@agent-center/contracts/feed-query';
 import { boundOf } from '@agent-center/contracts/period-bound';
 import type { Command } from 'commander';
+import { choiceOption } from './arguments.ts';
 
 export function withPeriodOptions(command: Command): Command {
   return command
@@ -8,11 +10,20 @@ export function withPeriodOptions(command: Command): Command {
     .option('--until <time>', 'up to this; a day or a month is included to its end');
 }
 
-/** Commands print local times, so those are what people type. The server explains what is no time. */
-export function periodOf(options: Period): Period {
-  function localBound(bound: keyof Period): string | undefined {
-    const typed = options[bound];
-    return typed && (boundOf(typed, bound, new Date(), 'local') ?? typed);
-  }
-  return { since: localBound('since'), until: localBound('until') };
+export function withCardPeriodOptions(command: Command): Command {
+  const description = "apply --since and --until to this time, and not to the span of a card's fires";
+  return withPeriodOptions(command).addOption(choiceOption('--time <field>', description, CARD_TIMES));
+}
+
+/** The commands print local times, so those are what people type. The server explains what is no time. */
+export function localPeriod({ since, until }: Period): Period {
+  const now = new Date();
+  return {
+    since: since && (boundOf(since, 'since', now, 'local') ?? since),
+    until: until && (boundOf(until, 'until', now, 'local') ?? until),
+  };
+}
+
+export function localCardPeriod(options: CardPeriod): CardPeriod {
+  return { ...localPeriod(options), time: options.time };
 }

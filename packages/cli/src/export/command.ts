@@ -1,13 +1,14 @@
 import { Command, Option } from 'commander';
 import { choiceOption } from '../common/arguments.ts';
+import { withCardPeriodOptions } from '../common/period.ts';
 import { withTargetOptions } from '../profiles/index.ts';
-import { withFilterOptions } from '../reading/filter.ts';
+import { stateOption, withFilterOptions } from '../reading/filter.ts';
 import type { ExportOptions } from './export.ts';
 
 /** The options that only cards have. The rest also apply to the audit log. */
 const FOR_CARDS = [
   ...['asks', 'category', 'unread', 'priority', 'agent', 'type', 'tag', 'owner', 'app', 'search'],
-  ...['open', 'snoozed', 'archived', 'history'],
+  ...['open', 'snoozed', 'archived', 'state', 'time', 'history'],
 ];
 
 const EXAMPLES = `
@@ -20,8 +21,6 @@ export function exportCommand(): Command {
   const command = new Command('export')
     .description('Write cards with their history, or the audit log, as JSON Lines or CSV')
     .argument('[file]', 'where to write it, in place of standard output')
-    .option('--since <time>', 'from this local day, month or time, or this age, such as 2031-05-04 or 30d')
-    .option('--until <time>', 'up to this; a day or a month is included to its end')
     .addOption(
       choiceOption('--format <format>', 'csv for a file named .csv, and otherwise jsonl', ['jsonl', 'csv']),
     )
@@ -33,12 +32,13 @@ export function exportCommand(): Command {
     )
     .option('--no-history', 'only the cards, without their occurrences and timelines');
   return withTargetOptions(
-    withFilterOptions(command)
+    withFilterOptions(withCardPeriodOptions(command))
       .option('--app <name>', 'only those from this tool')
       .option('--search <text>', 'only those with this in the title, body or group key')
       .addOption(new Option('--open', 'only open cards').conflicts(['snoozed', 'archived']))
       .addOption(new Option('--snoozed', 'only snoozed cards').conflicts('archived'))
       .option('--archived', 'only archived cards')
+      .addOption(stateOption())
       .addOption(new Option('--audit', 'the audit log in place of cards').conflicts(FOR_CARDS))
       .option(
         '--action <action>',

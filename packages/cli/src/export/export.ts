@@ -1,22 +1,22 @@
 import { type Client, UnreachableError } from '@agent-center/client';
-import { boundOf, type EndRecord, type ExportRecord, type Period } from '@agent-center/contracts';
+import type { CardPeriod, EndRecord, ExportRecord } from '@agent-center/contracts';
 import { type Encoder, encoderFor, type Encoding } from '@agent-center/contracts/export-encoders';
 import { UserError } from '@agent-center/runtime/user-error';
 import { oneLine, write } from '../common/output.ts';
+import { localCardPeriod, localPeriod } from '../common/period.ts';
 import { writeWholeFile } from '../common/whole-file.ts';
 import { asOperator } from '../manage/connect.ts';
 import type { TargetOptions } from '../profiles/index.ts';
 import { type Filter, filterOf } from '../reading/filter.ts';
 
-export interface ExportOptions extends TargetOptions, Filter, Partial<Encoding> {
-  since?: string;
-  until?: string;
+export interface ExportOptions extends TargetOptions, Filter, CardPeriod, Partial<Encoding> {
   history: boolean;
   app?: string;
   search?: string;
   open?: boolean;
   snoozed?: boolean;
   archived?: boolean;
+  state?: string;
   audit?: boolean;
   action?: string;
   by?: string;
@@ -36,26 +36,18 @@ function summaryOf({ counts, since, until }: EndRecord): string {
   const parts = Object.entries(counts)
     .filter(([, count], index) => count > 0 || index === 0)
     .map(([kind, count]) => `${count.toLocaleString('en')} ${NOUNS[kind]?.[count === 1 ? 0 : 1] ?? kind}`);
-  const range = `${since ? `, from ${since}` : ''}${until ? `, before ${until}` : ''}`;
-  return `Exported ${new Intl.ListFormat('en-GB').format(parts)}${range}.`;
-}
-
-/** The other commands print local times, so those are what people type. The server explains what is no time. */
-function localBound(range: Period, bound: keyof Period): string | undefined {
-  const typed = range[bound];
-  return typed && (boundOf(typed, bound, new Date(), 'local') ?? typed);
+  const period = `${since ? `, from ${since}` : ''}${until ? `, before ${until}` : ''}`;
+  return `Exported ${new Intl.ListFormat('en-GB').format(parts)}${period}.`;
 }
 
 function recordsFrom(client: Client, options: ExportOptions): AsyncIterable<ExportRecord> {
-  const { fleet, action, by, history, app, search, snoozed, archived } = options;
-  const [since, until] = [localBound(options, 'since'), localBound(options, 'until')];
-  if (options.audit) return client.exportAudit({ since, until, fleet, action, by });
-  const states = options.open ? { snoozed: false, archived: false } : { snoozed, archived };
+  const { fleet, action, by, history, app, search, snoozed, archived, state } = options;
+  if (options.audit) return client.exportAudit({ ...localPeriod(options), fleet, action, by });
+  const states = options.open ? { snoozed: false, archived: false } : { snoozed, archived, state };
   return client.exportCards({
     ...filterOf(options),
     ...states,
-    since,
-    until,
+    ...localCardPeriod(options),
     history,
     source_app: app,
     q: search,

@@ -1,8 +1,10 @@
 import type { Blocker, Card, Client } from '@agent-center/client';
+import type { CardPeriod } from '@agent-center/contracts';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
 import { lowerCased, wholeNumber } from '../common/arguments.ts';
 import { ageOf, counted, oneLine, printJson, printList, printTable } from '../common/output.ts';
+import { localCardPeriod, withCardPeriodOptions } from '../common/period.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { CARD_COLUMNS, ID_COLUMN } from './columns.ts';
 import { ownerOption } from './filter.ts';
@@ -16,7 +18,7 @@ interface Options extends TargetOptions {
   json?: boolean;
 }
 
-type ListOptions = Options & { limit: number };
+type ListOptions = Options & CardPeriod & { limit: number };
 
 /** Version 1.0.0 of the server sends only some of a blocker's fields. */
 const orDash = (value: string | number | undefined): string => String(value ?? '-');
@@ -57,10 +59,20 @@ function report({ json }: Options, reply: object, line: string): void {
 }
 
 async function list(options: ListOptions): Promise<void> {
-  const query = { fleet: options.fleet, owner: options.owner, limit: Math.min(options.limit, MAX_LISTED) };
+  const query = {
+    fleet: options.fleet,
+    owner: options.owner,
+    ...localCardPeriod(options),
+    limit: Math.min(options.limit, MAX_LISTED),
+  };
   const { items, total } = await asViewer(options, (client) => client.blockers(query));
   if (options.json) printJson(items);
-  else printTable(items, BLOCKER_COLUMNS, 'There are no blockers.');
+  else
+    printTable(
+      items,
+      BLOCKER_COLUMNS,
+      options.since || options.until ? 'No blocker has an ask in that period.' : 'There are no blockers.',
+    );
   const advice =
     options.limit < MAX_LISTED ? 'Raise --limit, or give --fleet.' : 'Give --fleet to see others.';
   if (total > items.length) console.error(`These are the largest ${items.length} of ${total}. ${advice}`);
@@ -68,12 +80,13 @@ async function list(options: ListOptions): Promise<void> {
 
 function show(id: string, options: ListOptions): Promise<void> {
   const { fleet } = options;
+  const period = localCardPeriod(options);
   return asViewer(options, (client) =>
     printList(
-      (limit) => client.blockerCards(id, { fleet, limit }),
+      (limit) => client.blockerCards(id, { fleet, ...period, limit }),
       options,
       MEMBER_COLUMNS,
-      'It has cleared.',
+      period.since || period.until ? 'None of its asks is in that period.' : 'It has cleared.',
     ),
   );
 }
@@ -113,7 +126,7 @@ const withFleet = (command: Command): Command =>
   command.option('--fleet <fleet>', "only this fleet's part", lowerCased);
 
 const withListOptions = (command: Command): Command =>
-  withFleet(command).option('--limit <count>', 'how many at most', wholeNumber, 30);
+  withCardPeriodOptions(withFleet(command)).option('--limit <count>', 'how many at most', wholeNumber, 30);
 
 export function blockersCommand(): Command {
   const blockerId = "the blocker's, or that of any of its cards";

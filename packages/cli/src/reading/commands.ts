@@ -1,18 +1,21 @@
 import type { Card, Client, FeedQuery } from '@agent-center/client';
+import type { CardPeriod } from '@agent-center/contracts';
 import { SORTS } from '@agent-center/contracts/feed-query';
 import { Command, Option } from 'commander';
 import { choiceOption, wholeNumber } from '../common/arguments.ts';
 import { oneLine, printJson, printList } from '../common/output.ts';
+import { localCardPeriod, withCardPeriodOptions } from '../common/period.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { changedCards } from './changes.ts';
 import { CARD_COLUMNS, ID_COLUMN, listOf, titleOf } from './columns.ts';
-import { type Filter, filterOf, statusOf, withFilterOptions } from './filter.ts';
+import { type Filter, filterOf, stateOption, statusOf, withFilterOptions } from './filter.ts';
 
 interface WatchOptions extends TargetOptions, Filter {
   json?: boolean;
 }
 
-interface FeedOptions extends WatchOptions, Pick<FeedQuery, 'snoozed' | 'archived' | 'order'> {
+interface FeedOptions
+  extends WatchOptions, Pick<FeedQuery, 'snoozed' | 'archived' | 'state' | 'order'>, CardPeriod {
   app?: string;
   search?: string;
   limit: number;
@@ -20,8 +23,17 @@ interface FeedOptions extends WatchOptions, Pick<FeedQuery, 'snoozed' | 'archive
 }
 
 function feed(options: FeedOptions): Promise<void> {
-  const { snoozed, archived, order, app, search } = options;
-  const query = { ...filterOf(options), snoozed, archived, order, source_app: app, q: search };
+  const { snoozed, archived, state, order, app, search } = options;
+  const query = {
+    ...filterOf(options),
+    ...localCardPeriod(options),
+    snoozed,
+    archived,
+    state,
+    order,
+    source_app: app,
+    q: search,
+  };
   const columns = options.ids ? { ...ID_COLUMN, ...CARD_COLUMNS } : CARD_COLUMNS;
   const list = (client: Client): Promise<void> =>
     printList((limit) => client.cards({ ...query, limit }), options, columns, 'No cards match.');
@@ -30,11 +42,12 @@ function feed(options: FeedOptions): Promise<void> {
 
 export function feedCommand(): Command {
   return withTargetOptions(
-    withFilterOptions(new Command('feed').description('List cards, newest first'))
+    withCardPeriodOptions(withFilterOptions(new Command('feed').description('List cards, newest first')))
       .option('--app <name>', 'only those from this tool')
       .option('--search <text>', 'only those with this in the title, body or group key')
       .addOption(new Option('--snoozed', 'snoozed cards in place of open ones').conflicts('archived'))
       .option('--archived', 'archived cards in place of open ones')
+      .addOption(stateOption())
       .addOption(
         choiceOption(
           '--order <order>',

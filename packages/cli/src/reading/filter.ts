@@ -28,6 +28,13 @@ export function withFilterOptions(command: Command): Command {
     .addOption(ownerOption());
 }
 
+export function stateOption(): Option {
+  return new Option(
+    '--state <states>',
+    'all, or some of open, snoozed and archived, joined by commas',
+  ).conflicts(['open', 'snoozed', 'archived']);
+}
+
 export function ownerOption(): Option {
   return new Option(
     '--owner <person>',

@@ -1,12 +1,14 @@
 import type { Card, Client } from '@agent-center/client';
+import type { CardPeriod } from '@agent-center/contracts';
 import { Command, Option } from 'commander';
 import { wholeNumber } from '../common/arguments.ts';
 import { printJson, printList } from '../common/output.ts';
+import { localCardPeriod, withCardPeriodOptions } from '../common/period.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { CARD_COLUMNS, ID_COLUMN } from './columns.ts';
 import { type Filter, filterOf, withFilterOptions } from './filter.ts';
 
-interface NewOptions extends TargetOptions, Filter {
+interface NewOptions extends TargetOptions, Filter, CardPeriod {
   limit: number;
   ids?: boolean;
   keep?: boolean;
@@ -17,7 +19,7 @@ interface NewOptions extends TargetOptions, Filter {
 async function list(client: Client, options: NewOptions): Promise<void> {
   const fetched: Card[] = [];
   async function* cards(limit: number): AsyncGenerator<Card> {
-    for await (const card of client.newCards({ ...filterOf(options), limit })) {
+    for await (const card of client.newCards({ ...filterOf(options), ...localCardPeriod(options), limit })) {
       fetched.push(card);
       yield card;
     }
@@ -35,9 +37,11 @@ async function clear(client: Client, { json }: NewOptions): Promise<void> {
 }
 
 export function newCommand(): Command {
-  const command = withFilterOptions(
-    new Command('new').description(
-      'List the cards that are new since you last looked, and mark them as seen',
+  const command = withCardPeriodOptions(
+    withFilterOptions(
+      new Command('new').description(
+        'List the cards that are new since you last looked, and mark them as seen',
+      ),
     ),
   )
     .option('--limit <count>', 'how many at most', wholeNumber, 30)

@@ -1,14 +1,16 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { Client, TimelineEntry, Warned } from '@agent-center/client';
+import type { Period } from '@agent-center/contracts';
 import { isCause } from '@agent-center/contracts/blockers';
 import { actorNameOf, type Formats, wordingOf } from '@agent-center/contracts/timeline-wording';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command, Option } from 'commander';
 import { lowerCased, wholeNumber } from '../common/arguments.ts';
 import { localTime, oneLine, printJson, printWarnings } from '../common/output.ts';
+import { localPeriod, withPeriodOptions } from '../common/period.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 
-interface Options extends TargetOptions {
+interface Options extends TargetOptions, Period {
   blocker?: boolean;
   fleet?: string;
   json?: boolean;
@@ -42,7 +44,7 @@ async function latestEntries(
   count: number,
   options: Options,
 ): Promise<TimelineEntry[]> {
-  const query = { order: 'newest', limit: Math.min(count, MAX_PAGE) } as const;
+  const query = { ...localPeriod(options), order: 'newest', limit: Math.min(count, MAX_PAGE) } as const;
   const all = isOnBlocker(id, options)
     ? client.blockerTimeline(id, { ...query, fleet: options.fleet })
     : client.timeline(id, query);
@@ -96,7 +98,7 @@ export function noteCommand(): Command {
 }
 
 export function timelineCommand(): Command {
-  return commandOn('timeline', 'Show what happened to a card or a blocker, and who did it')
+  return withPeriodOptions(commandOn('timeline', 'Show what happened to a card or a blocker, and who did it'))
     .option('--limit <count>', 'how many of the latest entries', wholeNumber, 50)
     .action(timeline);
 }

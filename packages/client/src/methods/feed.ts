@@ -1,4 +1,4 @@
-import type { Card, CardDetail, Facets, Page } from '@agent-center/contracts';
+import type { Card, CardDetail, Facets, Occurrence, Page } from '@agent-center/contracts';
 import type { Input } from '../operations.ts';
 import { itemsOf } from '../paging.ts';
 import type { RequestOptions } from '../posting.ts';
@@ -7,6 +7,7 @@ import { type FeedEvent, follow, type FollowOptions } from '../stream.ts';
 import { Transport } from '../transport.ts';
 
 export type FeedQuery = NonNullable<Input<'GET /api/v1/notifications'>['query']>;
+export type OccurrenceQuery = NonNullable<Input<'GET /api/v1/notifications/:id/occurrences'>['query']>;
 
 /** Reads the feed. */
 export abstract class FeedMethods extends Transport {
@@ -23,6 +24,18 @@ export abstract class FeedMethods extends Transport {
   /** One card, with its metadata and history. */
   async card(id: string, { signal }: RequestOptions = {}): Promise<CardDetail> {
     return (await this.callWithRetries('GET /api/v1/notifications/:id', { params: { id }, signal })).body;
+  }
+
+  /** A card's occurrences, newest first unless `order` is "oldest", fetched a page of `limit` at a time. */
+  occurrences(
+    id: string,
+    query: Omit<OccurrenceQuery, 'cursor'> = {},
+    { signal }: RequestOptions = {},
+  ): AsyncGenerator<Occurrence, void> {
+    return itemsOf(async (cursor) => {
+      const input = { params: { id }, query: { ...query, cursor }, signal };
+      return (await this.callWithRetries('GET /api/v1/notifications/:id/occurrences', input)).body;
+    });
   }
 
   /** The counts of open cards: in all, and by agent, type, priority, source, tag and fleet. */

@@ -1,1 +1,2 @@
-export { type Period as TimeRange, periodFields as timeRangeFields } from '../input/period.ts';
+export type { Period as TimeRange } from '../input/period-bound.ts';
+export { periodFields as timeRangeFields } from '../input/period.ts';

@@ -1,5 +1,5 @@
 import type { Card } from '../cards/card.ts';
-import type { Period } from '../input/period.ts';
+import type { Period } from '../input/period-bound.ts';
 
 /** The times of a card to which a period can apply. Their places are stored, so a new one must go last. */
 export const CARD_TIMES = ['first_seen_at', 'last_seen_at', 'waiting_since', 'archived_at'] as const;

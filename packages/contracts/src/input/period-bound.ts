@@ -1,7 +1,12 @@
 import { secondsOf } from './duration.ts';
-import type { Period } from './period.ts';
 
 // There are no schemas here, so the dashboard can read its address as the server reads a query.
+
+/** It holds `since`, and ends just before `until`. */
+export interface Period {
+  since?: string;
+  until?: string;
+}
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?$/i;
 

@@ -1,11 +1,5 @@
 import { z } from 'zod';
-import { boundOf } from './period-bound.ts';
-
-/** It holds `since`, and ends just before `until`. */
-export interface Period {
-  since?: string;
-  until?: string;
-}
+import { boundOf, type Period } from './period-bound.ts';
 
 function boundField(bound: keyof Period): z.ZodType<string, string> {
   const error =

@@ -1,4 +1,4 @@
-import { CATEGORIES, filterFields, PRIORITIES } from '@agent-center/contracts';
+import { CATEGORIES, filterFields, periodFields, PRIORITIES } from '@agent-center/contracts';
 import { z } from 'zod';
 import { tool } from './tool.ts';
 
@@ -13,6 +13,12 @@ export const listOpenNotifications = tool({
   input: {
     only_attention: z.boolean().default(false).describe('true lists only your asks'),
     q: filterFields.q,
+    since: periodFields.since.describe('Only cards that have fired since this time, or this age, such as 3d'),
+    until: periodFields.until.describe('Only cards that were opened before this time, or this age'),
+    oldest_first: z
+      .boolean()
+      .default(false)
+      .describe('true starts with the cards that have been quiet longest'),
     limit: z.int().min(1).max(100).default(20).describe('How many cards to list at most'),
   },
   output: z.object({
@@ -30,9 +36,10 @@ export const listOpenNotifications = tool({
     // Some hosts show the model nothing but the structured result.
     note: z.string(),
   }),
-  async run({ only_attention, q, limit }, { api }) {
+  async run({ only_attention, oldest_first, ...filter }, { api }) {
     const category = only_attention ? 'attention' : undefined;
-    const { body } = await api.call('GET /api/v1/me/notifications', { query: { category, q, limit } });
+    const query = { ...filter, category, order: oldest_first ? 'oldest' : 'recent' } as const;
+    const { body } = await api.call('GET /api/v1/me/notifications', { query });
     const items = body.items.map(
       ({ group_key, title, category, priority, occurrences, read_at, last_seen_at }) => ({
         group_key,

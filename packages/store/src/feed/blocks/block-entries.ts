@@ -1,4 +1,4 @@
-import { type Order, SORTS } from '@agent-center/contracts';
+import { SORTS } from '@agent-center/contracts';
 import { iso, type Rows, sql, type Sql } from '../../sql.ts';
 import { arrayText, table } from '../../table.ts';
 import { byTimeAndId, endOf, isListedAfter, type SortKey, sortKeyOf, startOf } from '../card-order.ts';
@@ -11,15 +11,26 @@ export interface Lookup {
   places: number[];
 }
 
-/** In this order, none of a block's cards is listed before the first time and id, or after the last. */
-export function boundsOf(order: Order): Sql {
-  switch (order) {
+/**
+ * The last fire of a block's first card that can still be listed, oldest first. Most blocks have an old card that
+ * somebody has triaged lately, so by their oldest cards they would all have to be read for every page.
+ */
+function oldestAhead({ after, time, since }: CardQuery): Sql {
+  // A card's last fire is the latest of its times, but for that of its archiving.
+  const start = after?.last_seen_at ?? (time === 'archived_at' ? undefined : since) ?? '-infinity';
+  return sql`CASE WHEN oldest_at >= ${start}::timestamp OR newest_at < ${start}::timestamp THEN oldest_at
+    ELSE times[width_bucket(${start}::timestamp - interval '1 ms', times) + 1] END`;
+}
+
+/** None of a block's cards that are still to be listed comes before the first time and id, or after the last. */
+export function boundsOf(query: CardQuery): Sql {
+  switch (query.order) {
     case 'archived':
       return sql`archived_to AS at, highest_id AS id, archived_from AS last_at, lowest_id AS last_id`;
     case 'waking':
       return sql`waking_from AS at, lowest_id AS id, waking_to AS last_at, highest_id AS last_id`;
     case 'oldest':
-      return sql`oldest_at AS at, lowest_id AS id, newest_at AS last_at, highest_id AS last_id`;
+      return sql`${oldestAhead(query)} AS at, lowest_id AS id, newest_at AS last_at, highest_id AS last_id`;
     default:
       return sql`newest_at AS at, newest_id AS id, oldest_at AS last_at, 0 AS last_id`;
   }

@@ -62,7 +62,7 @@ function blocksWithValues(grant: Grant, query: CardQuery): Sql {
   if (unwanted.length > 0) ofEachList.push(sql`(~coalesce(${withAnyOf(unwanted)}, ${NO_BITS}))`);
   return sql`
     SELECT * FROM (
-      SELECT block, ${boundsOf(order)}, matches & live AS matches FROM (
+      SELECT block, ${boundsOf(query)}, matches & live AS matches FROM (
         SELECT block, ${join(ofEachList, ' & ')} AS matches
         FROM card_bitmaps WHERE value = ANY(${[...wanted.flat(), ...unwanted]}::text[]) AND ${mayMeetPeriod(query)}
         GROUP BY block
