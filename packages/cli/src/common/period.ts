@@ -16,7 +16,7 @@ export function withCardPeriodOptions(command: Command): Command {
 }
 
 /** The commands print local times, so those are what people type. The server explains what is no time. */
-export function localPeriod({ since, until }: Period): Period {
+export function periodOf({ since, until }: Period): Period {
   const now = new Date();
   return {
     since: since && (boundOf(since, 'since', now, 'local') ?? since),
@@ -24,6 +24,6 @@ export function localPeriod({ since, until }: Period): Period {
   };
 }
 
-export function localCardPeriod(options: CardPeriod): CardPeriod {
-  return { ...localPeriod(options), time: options.time };
+export function cardPeriodOf(options: CardPeriod): CardPeriod {
+  return { ...periodOf(options), time: options.time };
 }

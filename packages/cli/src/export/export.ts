@@ -3,7 +3,7 @@ import type { CardPeriod, EndRecord, ExportRecord } from '@agent-center/contract
 import { type Encoder, encoderFor, type Encoding } from '@agent-center/contracts/export-encoders';
 import { UserError } from '@agent-center/runtime/user-error';
 import { oneLine, write } from '../common/output.ts';
-import { localCardPeriod, localPeriod } from '../common/period.ts';
+import { cardPeriodOf, periodOf } from '../common/period.ts';
 import { writeWholeFile } from '../common/whole-file.ts';
 import { asOperator } from '../manage/connect.ts';
 import type { TargetOptions } from '../profiles/index.ts';
@@ -42,12 +42,12 @@ function summaryOf({ counts, since, until }: EndRecord): string {
 
 function recordsFrom(client: Client, options: ExportOptions): AsyncIterable<ExportRecord> {
   const { fleet, action, by, history, app, search, snoozed, archived, state } = options;
-  if (options.audit) return client.exportAudit({ ...localPeriod(options), fleet, action, by });
+  if (options.audit) return client.exportAudit({ ...periodOf(options), fleet, action, by });
   const states = options.open ? { snoozed: false, archived: false } : { snoozed, archived, state };
   return client.exportCards({
     ...filterOf(options),
     ...states,
-    ...localCardPeriod(options),
+    ...cardPeriodOf(options),
     history,
     source_app: app,
     q: search,

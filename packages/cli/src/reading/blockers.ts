@@ -4,7 +4,7 @@ import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
 import { lowerCased, wholeNumber } from '../common/arguments.ts';
 import { ageOf, counted, oneLine, printJson, printList, printTable } from '../common/output.ts';
-import { localCardPeriod, withCardPeriodOptions } from '../common/period.ts';
+import { cardPeriodOf, withCardPeriodOptions } from '../common/period.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { CARD_COLUMNS, ID_COLUMN } from './columns.ts';
 import { ownerOption } from './filter.ts';
@@ -62,7 +62,7 @@ async function list(options: ListOptions): Promise<void> {
   const query = {
     fleet: options.fleet,
     owner: options.owner,
-    ...localCardPeriod(options),
+    ...cardPeriodOf(options),
     limit: Math.min(options.limit, MAX_LISTED),
   };
   const { items, total } = await asViewer(options, (client) => client.blockers(query));
@@ -80,7 +80,7 @@ async function list(options: ListOptions): Promise<void> {
 
 function show(id: string, options: ListOptions): Promise<void> {
   const { fleet } = options;
-  const period = localCardPeriod(options);
+  const period = cardPeriodOf(options);
   return asViewer(options, (client) =>
     printList(
       (limit) => client.blockerCards(id, { fleet, ...period, limit }),

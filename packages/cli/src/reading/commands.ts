@@ -4,7 +4,7 @@ import { SORTS } from '@agent-center/contracts/feed-query';
 import { Command, Option } from 'commander';
 import { choiceOption, wholeNumber } from '../common/arguments.ts';
 import { oneLine, printJson, printList } from '../common/output.ts';
-import { localCardPeriod, withCardPeriodOptions } from '../common/period.ts';
+import { cardPeriodOf, withCardPeriodOptions } from '../common/period.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { changedCards } from './changes.ts';
 import { CARD_COLUMNS, ID_COLUMN, listOf, titleOf } from './columns.ts';
@@ -26,7 +26,7 @@ function feed(options: FeedOptions): Promise<void> {
   const { snoozed, archived, state, order, app, search } = options;
   const query = {
     ...filterOf(options),
-    ...localCardPeriod(options),
+    ...cardPeriodOf(options),
     snoozed,
     archived,
     state,

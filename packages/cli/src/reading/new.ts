@@ -3,7 +3,7 @@ import type { CardPeriod } from '@agent-center/contracts';
 import { Command, Option } from 'commander';
 import { wholeNumber } from '../common/arguments.ts';
 import { printJson, printList } from '../common/output.ts';
-import { localCardPeriod, withCardPeriodOptions } from '../common/period.ts';
+import { cardPeriodOf, withCardPeriodOptions } from '../common/period.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { CARD_COLUMNS, ID_COLUMN } from './columns.ts';
 import { type Filter, filterOf, withFilterOptions } from './filter.ts';
@@ -19,7 +19,7 @@ interface NewOptions extends TargetOptions, Filter, CardPeriod {
 async function list(client: Client, options: NewOptions): Promise<void> {
   const fetched: Card[] = [];
   async function* cards(limit: number): AsyncGenerator<Card> {
-    for await (const card of client.newCards({ ...filterOf(options), ...localCardPeriod(options), limit })) {
+    for await (const card of client.newCards({ ...filterOf(options), ...cardPeriodOf(options), limit })) {
       fetched.push(card);
       yield card;
     }

@@ -7,7 +7,7 @@ import { UserError } from '@agent-center/runtime/user-error';
 import { Command, Option } from 'commander';
 import { lowerCased, wholeNumber } from '../common/arguments.ts';
 import { localTime, oneLine, printJson, printWarnings } from '../common/output.ts';
-import { localPeriod, withPeriodOptions } from '../common/period.ts';
+import { periodOf, withPeriodOptions } from '../common/period.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 
 interface Options extends TargetOptions, Period {
@@ -44,7 +44,7 @@ async function latestEntries(
   count: number,
   options: Options,
 ): Promise<TimelineEntry[]> {
-  const query = { ...localPeriod(options), order: 'newest', limit: Math.min(count, MAX_PAGE) } as const;
+  const query = { ...periodOf(options), order: 'newest', limit: Math.min(count, MAX_PAGE) } as const;
   const all = isOnBlocker(id, options)
     ? client.blockerTimeline(id, { ...query, fleet: options.fleet })
     : client.timeline(id, query);
