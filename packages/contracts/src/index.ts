@@ -65,6 +65,7 @@ export * from './runs/report.ts';
 export * from './runs/run.ts';
 export * from './runs/state.ts';
 export * from './runs/step.ts';
+export type * from './runs/stored-run.ts';
 export * from './runs/terminal-link.ts';
 export * from './timeline/entry.ts';
 export * from './timeline/limits.ts';

@@ -56,5 +56,8 @@ export * from './rules/release.ts';
 export * from './rules/rules.ts';
 export * from './receipts/watermarks.ts';
 export * from './runs/reading/index.ts';
+export * from './runs/changed-asks.ts';
+export * from './runs/check-runs.ts';
+export type { RunDraft } from './runs/run-draft.ts';
 export * from './secrets/scrubbing.ts';
 export * from './timeline/index.ts';

@@ -33,7 +33,7 @@ CREATE UNIQUE INDEX runs_by_run_id ON runs (run_id, agent_id);
 CREATE INDEX runs_by_state ON runs (state, state_since, id);
 CREATE INDEX runs_by_fleet ON runs (fleet, state, state_since, id);
 CREATE INDEX runs_by_agent ON runs (agent_id, state, state_since, id);
-CREATE INDEX runs_to_check ON runs (check_at) WHERE check_at IS NOT NULL;
+CREATE INDEX runs_to_check ON runs (fleet, check_at) WHERE check_at IS NOT NULL;
 
 CREATE TABLE run_steps (
   run        bigint NOT NULL,
@@ -70,10 +70,13 @@ CREATE TABLE changed_asks (
 );
 CREATE INDEX changed_asks_due ON changed_asks (due_at);
 
--- These are triggers because a replica of an older release also ends and restores asks, and knows nothing of runs.
+-- Records an ask that has ended or come back, if some of its runs have yet to follow it. It is a trigger because a
+-- replica of an older release changes cards too, and knows nothing of runs. For a deletion, NEW is null.
 CREATE FUNCTION record_changed_ask() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  INSERT INTO changed_asks VALUES (OLD.id, OLD.agent_id, 0, now() AT TIME ZONE 'UTC')
+  INSERT INTO changed_asks SELECT OLD.id, OLD.agent_id, 0, now() AT TIME ZONE 'UTC' WHERE EXISTS (
+    SELECT FROM run_asks WHERE card_id = OLD.id
+      AND (NEW.waiting_since IS NULL OR NEW.waiting_since > waiting_since OR is_open <> (NEW.archived_at IS NULL)))
   ON CONFLICT (card_id) DO UPDATE SET after_run = 0;
   RETURN NULL;
 END $$;

@@ -15,6 +15,10 @@ import { keepHandoversFinished } from './background/handovers.ts';
 import { keepBlocksWritten, keepSearchIndexMerged } from './background/indexes.ts';
 import { keepOlderAsksCounted } from './background/older-asks.ts';
 import { startSignalWork } from './awareness/index.ts';
+import { keepUnreadMessagesApplied } from './background/unread-messages.ts';
+import { PipelineProgress } from './deadlines/pipeline-progress.ts';
+import { keepRunsWithAsks } from './runs/follow-asks.ts';
+import { watchRuns } from './runs/watch.ts';
 import { watchDeadlines } from './deadlines/watch.ts';
 import { watchDigests } from './digests/watch.ts';
 import { keepAsksSwept } from './escalations/sweep.ts';
@@ -32,6 +36,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
   const { settings, log, db, transport } = options;
   const reportOutcomes = outcomeReporter(options, transport.wakeups);
   const regroup = regrouper(db, options.scrubber, log);
+  const pipeline = new PipelineProgress(db, transport);
   const tasks = [
     await keepOlderAsksCounted(db, log),
     transport.messageQueue('posts').consumeByLane(async (jobs, isOneLane) => {
@@ -44,7 +49,10 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
     ...startPingWork(options, db, transport),
     watchSnoozes(db, log),
     watchRuleEnds(db, log),
-    watchDeadlines(db, transport, log),
+    watchDeadlines(db, pipeline, log),
+    watchRuns(options, db, pipeline),
+    keepRunsWithAsks(db, log),
+    keepUnreadMessagesApplied(db, log),
     watchThrottles(db, log),
     watchSteps(options, db, transport),
     watchDigests(db, transport, log),

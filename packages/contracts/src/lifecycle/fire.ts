@@ -6,6 +6,8 @@ import { secondsAfter } from './time.ts';
 export interface Firing {
   post: Post;
   at: string;
+  /** The id of the run that the post names. */
+  run?: string;
 }
 
 type Nulls = { [Name in keyof StoredCard as null extends StoredCard[Name] ? Name : never]: null };
@@ -17,7 +19,7 @@ type Nulls = { [Name in keyof StoredCard as null extends StoredCard[Name] ? Name
 const NULLS = Object.fromEntries(Object.keys(CARD_FIELDS).map((name) => [name, null])) as Nulls;
 
 /** A post's fields that go to the card's field of the same name. One that the card lacks does not compile. */
-const COPIED = Post.omit({ source: true, expect_again_in: true }).keyof().options;
+const COPIED = Post.omit({ source: true, expect_again_in: true, run_id: true }).keyof().options;
 
 function copy<Name extends (typeof COPIED)[number]>(
   from: Partial<Pick<StoredCard, Name>>,
@@ -60,7 +62,7 @@ export function blankCard(
 }
 
 /** What the post says replaces what the card said, and the rest stays. Whoever had read or snoozed it sees it again. */
-export function fired(card: StoredCard, { post, at }: Firing): StoredCard {
+export function fired(card: StoredCard, { post, at, run }: Firing): StoredCard {
   // Activity ends an ask, and whoever had taken that one has not taken the next.
   const isSameAsk = post.category === 'attention' && card.category === 'attention';
   // An ask's times stay until the next one begins, because the plots count them some time after it has ended.
@@ -84,6 +86,10 @@ export function fired(card: StoredCard, { post, at }: Firing): StoredCard {
     rule: null,
     // Other words may be another question, which must not stay hidden in the blocker that the last ones named.
     blocked_on: post.title === card.title && post.body === card.body ? card.blocked_on : null,
+    // A run belongs to the occurrence, so that a later post does not count as a step of an earlier run.
+    run_id: post.run_id ?? null,
+    run: run ?? null,
+    asked_by_run: run && post.category === 'attention' ? run : card.asked_by_run,
     // A deadline is not inherited: each post says for itself whether another is to come.
     expect_again_in: post.expect_again_in ?? null,
     expected_by: post.expect_again_in ? secondsAfter(at, post.expect_again_in) : null,

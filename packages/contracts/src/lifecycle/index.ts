@@ -11,6 +11,12 @@
 //   An agent is moved       afterAgentMoved
 //   A snooze ends           afterSnoozeEnded
 //   A step comes due        afterStepSent
+//
+// A run's life is here too.
+//
+//   It posts, or reports    afterRunPosted, afterRunReported
+//   Its ask ends, returns   afterRunAskChanged
+//   It may have gone quiet  afterRunChecked
 
 export * from './alarm.ts';
 export * from './archive.ts';
@@ -21,6 +27,8 @@ export * from './move.ts';
 export * from './owner.ts';
 export * from './rulebook.ts';
 export * from './rules.ts';
+export * from './run-state.ts';
+export * from './run.ts';
 export * from './snooze.ts';
 export * from './time.ts';
 export * from './triage.ts';

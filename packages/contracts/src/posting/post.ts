@@ -22,6 +22,7 @@ export const Post = z
     category: z.enum(CATEGORIES),
     priority: z.enum(PRIORITIES),
     group_key: z.string().optional(),
+    run_id: z.string().optional(),
     blocked_on: z.string().optional(),
     source: z.object({ app: z.string(), link: z.string().optional() }).optional(),
     actions: z.array(Action).optional(),
@@ -62,6 +63,9 @@ export const postFields = {
     .describe('How soon it matters, whether or not a person is needed'),
   group_key: Key.optional().describe(
     'Names the thing, not the run: "nightly-backup", "shop/pr-12". Posts with the same key fold into one card',
+  ),
+  run_id: Key.optional().describe(
+    'Names this piece of work, such as "nightly-2031-05-04". Posts with the same one are shown as the steps of one run',
   ),
   blocked_on: line(LONGEST.blocked_on)
     .optional()

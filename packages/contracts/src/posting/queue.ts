@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { OwnCard } from '../cards/card.ts';
 import { Time } from '../input/input.ts';
+import { RunReport } from '../runs/report.ts';
 import { Post } from './post.ts';
 
 // A new field must be optional, because queued jobs outlive an upgrade, and old and new replicas share a
@@ -41,7 +42,10 @@ export type Fire = z.infer<typeof Fire>;
 export const Resolve = z.object({ kind: z.literal('resolve'), ...envelope, group_key: z.string() });
 export type Resolve = z.infer<typeof Resolve>;
 
-export const Message = z.discriminatedUnion('kind', [Fire, Resolve]);
+export const RunMessage = z.object({ kind: z.literal('run'), ...envelope, report: RunReport });
+export type RunMessage = z.infer<typeof RunMessage>;
+
+export const Message = z.discriminatedUnion('kind', [Fire, Resolve, RunMessage]);
 export type Message = z.infer<typeof Message>;
 
 /** A fire or a resolve from an outside source, before it is given a message's id, agent and time. */
@@ -82,6 +86,7 @@ export const RESULTS = [
   'resolved',
   'nothing_open',
   'outdated',
+  'reported',
 ] as const;
 export type Result = (typeof RESULTS)[number] | 'discarded';
 
@@ -91,6 +96,8 @@ export interface Outcome {
   result: Result | 'set_aside';
   card_id?: string;
   card?: OwnCard;
+  /** The id of the run that a report was about. */
+  run?: string;
 }
 
 export const KEY_REUSED =

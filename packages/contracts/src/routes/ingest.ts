@@ -107,7 +107,7 @@ export const ingestRoutes = {
     access: 'agent',
     summary: "Report a run's name, link or state",
     description: 'A field that is left out keeps its value. With only run_id, it says that the run is alive.',
-    headers: { prefer },
+    headers: { 'idempotency-key': IdempotencyHeader, prefer },
     body: SentRunReport,
     responses: {
       200: { description: 'The run', schema: z.object({ id: z.string(), run_id: z.string(), warnings }) },

@@ -4,15 +4,18 @@ import {
   type Post,
   postFields,
   type QueuedSignal,
+  type RunReport,
+  runReportFields,
   signalFields,
 } from '@agent-center/contracts';
 import type { Limits, Place, Scrubber } from './scrubber.ts';
 
 /** The fields that hold one of a few words, a time or a name that grants refer to. All others are scrubbed. */
 const FIXED_IN_POST = new Set(['category', 'priority']);
+const FIXED_IN_REPORT = new Set(['state', 'started_at', 'at']);
 const FIXED_IN_SIGNAL = new Set(['type', 'channel', 'severity', 'priority', 'expires_at']);
-/** The fields of posts and signals by which something is found again. */
-const KEYS = new Set(['group_key', 'trigger', 'kind', 'scope']);
+/** The fields of posts, reports and signals by which something is found again. */
+const KEYS = new Set(['group_key', 'run_id', 'trigger', 'kind', 'scope']);
 
 /** The scrubbing of one request, or of one item of a batch. It counts the secrets, and words the warnings. */
 export class Scrub {
@@ -43,6 +46,10 @@ export class Scrub {
     return this.#fields(sent, FIXED_IN_POST, (name, post) =>
       name === 'metadata' ? metadata(post) : postFields[name],
     );
+  }
+
+  runReport(sent: RunReport): RunReport {
+    return this.#fields(sent, FIXED_IN_REPORT, (name) => runReportFields[name]);
   }
 
   signal(sent: QueuedSignal): QueuedSignal {

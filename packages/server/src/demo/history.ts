@@ -14,7 +14,7 @@ const MESSAGES_PER_JOB = 500;
 export interface PastEvent {
   minutesAgo: number;
   agent: AgentName;
-  kind: Message['kind'];
+  kind: 'fire' | 'resolve';
   post: KeyedPost;
 }
 

@@ -35,6 +35,13 @@ export interface AgentDeadline {
   alarm_id: string | null;
 }
 
+export function deadlineOwners(agentIds: readonly string[]): Rows<DeadlineOwner> {
+  return sql`
+    SELECT id, revoked_at IS NOT NULL AS is_revoked, ${iso('coalesce(expected_since, created_at)')} AS expected_since,
+      ${QUEUE_FLEETS} AS queue_fleets
+    FROM agents a WHERE id = ANY(${arrayText(agentIds)}::uuid[])`;
+}
+
 /** The earliest deadline of any card or agent. */
 export async function nextDeadline(db: Database): Promise<string | null> {
   const first: Rows<{ at: string | null }> = sql`
@@ -90,13 +97,9 @@ export async function changeOverdue(
         expect_again_in, ${iso('expected_by')} AS expected_by
       FROM agents a WHERE id = ANY(${arrayText(agentIds)}::uuid[]) AND a.expected_by <= ${by}::timestamp
       ORDER BY a.expected_by`;
-    const theirOwners: Rows<DeadlineOwner> = sql`
-      SELECT id, revoked_at IS NOT NULL AS is_revoked, ${iso('coalesce(expected_since, created_at)')} AS expected_since,
-        ${QUEUE_FLEETS} AS queue_fleets
-      FROM agents a WHERE id = ANY(${arrayText(scope.agentIds)}::uuid[])`;
     const [agents, owners, cards] = await feed.read(
       stillDue,
-      theirOwners,
+      deadlineOwners(scope.agentIds),
       cardsWhere(sql`${hasIdIn(cardIds)} AND c.expected_by <= ${by}::timestamp ORDER BY c.expected_by`),
     );
     feed.draft.load(cards);

@@ -8,6 +8,8 @@ import { type Versions, withVersions } from '../epochs/with-versions.ts';
 import { followEscalations } from '../escalations/follow-escalations.ts';
 import { inheritOwners } from '../owners/inherit-owners.ts';
 import { RULES_REVISION } from '../rules/revision.ts';
+import { followRuns } from '../runs/follow-runs.ts';
+import { raiseRunRevisions } from '../runs/run-writes.ts';
 import { execute, selectWhileLocked } from '../sql.ts';
 import { saveTimelines } from '../timeline/change-writes.ts';
 import {
@@ -89,7 +91,7 @@ export function onCardsChanged(db: Writer, listener: () => void): void {
 /**
  * The one way to change cards. It locks the agents in `scope`, and lets `change` load their cards and put the
  * next states in the draft. All that must follow happens here, so that no caller can forget it: ended alarms are
- * archived, the search text, the facet counts, the blockers and the timelines are written in the same transaction, and
+ * archived, the search text, the facet counts, the blockers, the timelines and the runs are written in the same transaction, and
  * readers are woken after the commit. If a rule changes meanwhile, or the owner of a blocker that an ask joins,
  * `change` is called again in a new transaction.
  */
@@ -110,10 +112,14 @@ export async function changeFeed<Result>(
       await followMerges(feed, has_merges);
       const checkOwners = await inheritOwners(tx, feed.draft.changes, has_owners);
       await followEscalations(feed);
+      // Before the cards, whose trigger looks for runs that have not followed their ask.
+      void execute(tx, await followRuns(feed));
       saveCards(tx, feed);
+      await awaitEarlier(feed.draft.changes.length);
+      // Before the counter, so that no writer holds what all fleets share while it waits for one fleet's row.
+      void execute(tx, [raiseRunRevisions(feed.runs.changedFleets)]);
       if (feed.draft.changes.length + feed.draft.resetFleets.size === 0) return { result, hasChanged: false };
 
-      await awaitEarlier(feed.draft.changes.length);
       const [versions, [[revision]], finishCounting, areOwnersCurrent] = await Promise.all([
         lockCounter(),
         selectWhileLocked(tx, RULES_REVISION),

@@ -1,6 +1,7 @@
 import type { StoredCard } from '@agent-center/contracts';
 import { type AlarmEnd, alarmEndOf } from '@agent-center/contracts/lifecycle';
 import { countingOf } from '../blockers/waiting-ask.ts';
+import { askEventOf, type RunEvent } from '../runs/run-events.ts';
 import type { Change } from './change.ts';
 import { fingerprintOf } from './fingerprint.ts';
 
@@ -21,6 +22,8 @@ export interface Reservation {
 export class Draft {
   /** The alarms that the changes so far have ended. `changeFeed` archives them before it commits. */
   readonly alarmEnds: AlarmEnd[] = [];
+  /** What runs must follow, in order. The draft itself adds each of their asks that ends or comes back. */
+  readonly runEvents: RunEvent[] = [];
   /** The fleets whose readers must fetch their cards again, apart from those that lose a card. */
   readonly resetFleets = new Set<string>();
   readonly #cards = new Map<string, StoredCard>();
@@ -105,6 +108,8 @@ export class Draft {
   }
 
   #record(id: string, after: StoredCard | undefined): void {
+    const askEvent = askEventOf(this.#cards.get(id), after);
+    if (askEvent) this.runEvents.push(askEvent);
     const { before } = this.#changes.get(id) ?? { before: this.#cards.get(id) };
     this.#changes.set(id, { before, after });
   }

@@ -1,5 +1,6 @@
 import type { StoredCard } from '@agent-center/contracts';
 import type { Pipeline } from '../connections/pipeline.ts';
+import { RunDraft } from '../runs/run-draft.ts';
 import { type Results, type Rows, selectWhileLocked, type Sql } from '../sql.ts';
 import { cardsWhere, hasIdIn, openCardsFor } from './card-queries.ts';
 import { Draft, type Reservation } from './draft.ts';
@@ -16,6 +17,7 @@ export class FeedChange {
   /** For the timeline: the cards are put back as they were, which their fields alone do not show. */
   isUndo = false;
   readonly draft = new Draft();
+  readonly runs = new RunDraft();
   /** Reads are sent right behind the statement that locks the agents, and need not wait for its answer. */
   readonly locked: Promise<void>;
 

@@ -8,9 +8,9 @@ import type { Reservation } from './draft.ts';
 
 /** What a change to the feed needs, which it must say before it reads any card. */
 export interface FeedScope {
-  /** The agents whose cards it may change. An agent's row is the lock on all of its cards. */
+  /** The agents whose cards it may change. An agent's row is the lock on all of its cards and runs. */
   agentIds: readonly string[];
-  /** Only a change that opens cards needs this: how many times it calls `put`, up to its last new card. */
+  /** Only a change that opens cards or starts runs needs this: how many times it calls `put`, up to its last new one. */
   versions?: number;
   /** Whether Postgres is to cancel any of its statements that takes too long. */
   hasTimeLimit?: boolean;

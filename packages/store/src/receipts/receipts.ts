@@ -6,6 +6,7 @@ import type { FeedChange } from '../feed/feed-change.ts';
 import type { PostGroups } from '../feed/groups.ts';
 import { RULES_REVISION } from '../rules/revision.ts';
 import { loadRulebook } from '../rules/rules.ts';
+import { type RunKey, runsNamed } from '../runs/run-columns.ts';
 import { type Rows, sql, type Sql } from '../sql.ts';
 import { arrayText, insertInto, table } from '../table.ts';
 
@@ -83,19 +84,34 @@ function markSendersSeen(latest: readonly Message[]): Sql {
     FROM ${table(latest, { agent_id: 'uuid', at: 'timestamp' })} seen WHERE agents.id = seen.agent_id`;
 }
 
-/** Loads into the draft every card that the messages can touch or answer with. */
+function runKeyOf(message: Message): RunKey | [] {
+  if (message.kind === 'resolve') return [];
+  const { run_id } = message.kind === 'run' ? message.report : message.post;
+  return run_id === undefined ? [] : { agent_id: message.agent_id, run_id };
+}
+
+/** It is a statement of its own in the same round trip, so that a batch with no runs sends nothing for them. */
+async function loadRuns(feed: FeedChange, messages: readonly Message[]): Promise<void> {
+  const keys = messages.flatMap(runKeyOf);
+  if (keys.length > 0) feed.runs.load((await feed.read(runsNamed(keys)))[0]);
+}
+
+/** Loads into the drafts every card and run that the messages can touch or answer with. */
 export async function loadBatch(
   feed: FeedChange,
   messages: readonly Message[],
   groups: readonly PostGroups[],
 ): Promise<BatchContext> {
-  const [agents, receipts, setAside, cards, [revision]] = await feed.read(
-    sendersOf(messages),
-    receiptsOf(messages),
-    setAsideAmong(messages),
-    openCardsFor(groups),
-    RULES_REVISION,
-  );
+  const [[agents, receipts, setAside, cards, [revision]]] = await Promise.all([
+    feed.read(
+      sendersOf(messages),
+      receiptsOf(messages),
+      setAsideAmong(messages),
+      openCardsFor(groups),
+      RULES_REVISION,
+    ),
+    loadRuns(feed, messages),
+  ]);
   feed.draft.load(cards);
   const missing = receipts.flatMap(({ card_id }) => (card_id && !feed.draft.get(card_id) ? [card_id] : []));
   if (missing.length > 0) await feed.loadCards(missing);

@@ -16,9 +16,14 @@ export async function findSetAside(db: Database, id: string): Promise<SetAside |
   return found ? toRecord(found) : undefined;
 }
 
-export async function listSetAside(db: Database, limit: number, afterId?: string): Promise<SetAside[]> {
+export async function listSetAside(
+  db: Database,
+  limit: number,
+  afterId?: string,
+  reasonStart?: string,
+): Promise<SetAside[]> {
   const rows = await db.setAsideMessage.findMany({
-    where: { id: { gt: afterId } },
+    where: { id: { gt: afterId }, reason: { startsWith: reasonStart } },
     orderBy: { id: 'asc' },
     take: limit,
   });

@@ -34,6 +34,7 @@ export function reworded(card: StoredCard, newer: StoredCard): StoredCard {
     id: card.id,
     group_id: card.group_id,
     group_key: card.group_key,
+    asked_by_run: card.asked_by_run,
     occurrences: card.occurrences,
     first_seen_at: earlier(card.first_seen_at, newer.first_seen_at),
     waiting_since: newer.waiting_since && earlier(card.waiting_since, newer.waiting_since),

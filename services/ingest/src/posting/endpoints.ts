@@ -1,4 +1,4 @@
-import { KEY_REUSED, postFields, routes, warningsAbout } from '@agent-center/contracts';
+import { KEY_REUSED, postFields, routes, runReportFields, warningsAbout } from '@agent-center/contracts';
 import { type Endpoint, invalid } from '@agent-center/runtime';
 import { Scrub, type Scrubber } from '@agent-center/secrets/scrubber';
 import type { ImplementForAgents } from '../agents/guard.ts';
@@ -49,6 +49,19 @@ export function postingEndpoints(
         status: 200,
         body: { resolved: outcome.result === 'resolved', id: outcome.card_id, warnings },
       };
+    }),
+
+    on(routes.reportRun, async (call) => {
+      const envelope = envelopeFor(call, 'id');
+      const scrub = new Scrub(scrubber);
+      const idempotency_key = scrub.key('idempotency-key', call.headers['idempotency-key']);
+      const report = scrub.runReport(call.body);
+      const { outcomes } = await intake(call.caller, [{ kind: 'run', ...envelope, idempotency_key, report }]);
+
+      const id = outcomes[0]?.run;
+      const warnings = scrub.warnings(warningsAbout(call.sent, runReportFields));
+      if (!id) return queuedReply(basePath, envelope.id, warnings);
+      return { status: 200, body: { id, run_id: report.run_id, warnings } };
     }),
   ];
 }

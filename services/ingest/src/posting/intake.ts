@@ -42,7 +42,7 @@ export function createIntake(
 ): Intake {
   const accepted = new Counter({
     name: 'agent_center_messages_accepted_total',
-    help: 'Fires and resolves that the queue took',
+    help: 'Fires, resolves and reports of runs that the queue took',
     registers: [metrics],
   });
 

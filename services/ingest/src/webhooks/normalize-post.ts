@@ -44,6 +44,7 @@ function normalizeMetadata(value: unknown): Post['metadata'] {
 /** A post as it is mapped from a sender's payload, before its lengths and links are checked. */
 export interface PostDraft extends Pick<Post, 'type' | 'title' | 'body' | 'category' | 'priority'> {
   group_key: string;
+  run_id?: string;
   blocked_on?: unknown;
   app: string;
   /** Candidates for the source link. The first valid one is used. */
@@ -69,6 +70,7 @@ export function normalizePost({ app, links, actions = {}, tags = [], metadata, .
     title: oneLine(draft.title, MAX_TITLE_LENGTH) || type,
     body: truncate(withoutTerminalCodes(draft.body).trim(), 4000),
     group_key: normalizeGroupKey(draft.group_key),
+    run_id: draft.run_id ? normalizeGroupKey(draft.run_id) : undefined,
     // A name that is too long is dropped, because cutting it could give two obstacles the same name.
     blocked_on: postFields.blocked_on.safeParse(draft.blocked_on).data,
     source: { app: oneLine(app, 60) || 'webhook', link },

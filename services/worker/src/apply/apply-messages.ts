@@ -11,7 +11,7 @@ import {
 } from '@agent-center/store';
 import { z } from 'zod';
 import { applyOrSetAside, readMessage } from '../consume/set-aside.ts';
-import { grouped, Reducer } from './reducer.ts';
+import { entryOf, Reducer } from './reducer.ts';
 import { Watermarks } from './watermarks.ts';
 
 export interface Applied extends Outcome {
@@ -24,11 +24,12 @@ const MAX_IN_TRANSACTION = 500;
 
 const CompiledMessage = z.compile(Message);
 
-/** Applies fires and resolves in order, in one transaction. */
+/** Applies messages in order, in one transaction. */
 export async function applyTogether(db: Writer, sent: readonly unknown[]): Promise<Outcome[]> {
-  const entries = sent.map((one) => grouped(readMessage(CompiledMessage, one)));
+  const entries = sent.map((one) => entryOf(readMessage(CompiledMessage, one)));
   const messages = entries.map(({ message }) => message);
-  const withEventTime = entries.filter(({ message }) => message.stamp);
+  const grouped = entries.filter((entry) => 'group_id' in entry);
+  const withEventTime = grouped.filter(({ message }) => message.stamp);
   const agentIds = messages.map(({ agent_id }) => agent_id);
 
   const effects = await changeFeed(
@@ -36,12 +37,12 @@ export async function applyTogether(db: Writer, sent: readonly unknown[]): Promi
     { agentIds, versions: sent.length, hasTimeLimit: true },
     async (feed) => {
       const [context, stored] = await Promise.all([
-        loadBatch(feed, messages, entries),
+        loadBatch(feed, messages, grouped),
         withEventTime.length > 0 ? loadWatermarks(feed, withEventTime) : [],
       ]);
       const watermarks = new Watermarks(stored);
       const now = new Date();
-      const reducer = new Reducer(feed.draft, context, watermarks, now.toISOString());
+      const reducer = new Reducer(feed, context, watermarks, now.toISOString());
       const effects = entries.map((entry) => reducer.apply(entry));
       recordBatch(feed, reducer.records, now);
       if (withEventTime.length > 0) recordWatermarks(feed, watermarks.changes);
@@ -49,9 +50,15 @@ export async function applyTogether(db: Writer, sent: readonly unknown[]): Promi
     },
   );
 
-  return effects.map(({ result, card }, index) => {
+  return effects.map(({ result, card, run }, index) => {
     const { id, reply } = messages[index] as Message;
-    return { id, result, card_id: card?.id, card: card && reply === 'card' ? toOwnCard(card) : undefined };
+    return {
+      id,
+      result,
+      run,
+      card_id: card?.id,
+      card: card && reply === 'card' ? toOwnCard(card) : undefined,
+    };
   });
 }
 
@@ -60,7 +67,7 @@ function harmlessFire(agent_id: string): Fire {
   return { kind: 'fire', id: newMessageId(Date.now()), agent_id, at: new Date().toISOString(), post };
 }
 
-/** Applies fires and resolves in order, and sets aside any that cannot be applied. */
+/** Applies messages in order, and sets aside any that cannot be applied. */
 export async function applyMessages(db: Database, sent: readonly unknown[]): Promise<Applied[]> {
   const applied: Applied[] = [];
   for (let start = 0; start < sent.length; start += MAX_IN_TRANSACTION) {

@@ -4,6 +4,7 @@ import {
   type Message,
   type Resolve,
   type Result,
+  type RunMessage,
   type StoredCard,
 } from '@agent-center/contracts';
 import { byAgent, resolved, type Rulebook } from '@agent-center/contracts/lifecycle';
@@ -12,11 +13,13 @@ import {
   type BatchRecords,
   chooseGroupId,
   type Draft,
+  type FeedChange,
   groupIdOfKey,
   groupIdsOf,
   groupsOfPost,
   occurrenceOf,
   type PostGroups,
+  type RunDraft,
   type Sender,
   type StoredReceipt,
 } from '@agent-center/store';
@@ -26,11 +29,18 @@ import type { Watermarks } from './watermarks.ts';
 
 /** A message, and the groups that it can be about. */
 export interface Grouped extends PostGroups {
-  message: Message;
+  message: Fire | Resolve;
 }
 
-export function grouped(message: Message): Grouped {
-  const { agent_id } = message;
+export type Entry = Grouped | { message: RunMessage };
+
+export function entryOf(message: Message): Entry {
+  const { agent_id, idempotency_key } = message;
+  if (message.kind === 'run') {
+    // A sender may use one key for an event's post and for its report, and neither must be taken for the other.
+    const ownKey = idempotency_key && `run ${message.report.run_id} ${idempotency_key}`;
+    return { message: { ...message, idempotency_key: ownKey } };
+  }
   return message.kind === 'fire'
     ? { message, ...groupsOfPost(agent_id, message.post) }
     : { message, agent_id, group_id: groupIdOfKey(message.group_key) };
@@ -39,6 +49,8 @@ export function grouped(message: Message): Grouped {
 export interface Effect {
   result: Result;
   card?: StoredCard;
+  /** The id of the run that a report was about. */
+  run?: string;
   /** The idempotency key that this message is the first to use. */
   claims?: string;
 }
@@ -54,6 +66,7 @@ const keyOf = (agentId: string, idempotencyKey: string): string => `${agentId} $
  * 3. One whose event time is behind its group's watermark is outdated, and changes nothing.
  * 4. A fire joins its agent's open card in its group, or opens one. A resolve archives that card.
  * 5. The rules are applied to the card that fired.
+ * 6. A report, or a fire with a `run_id`, starts its run if that is new, and leaves an event for the run to follow.
  *
  * A new message also marks its agent as seen, which ends the alarm for its standing deadline.
  */
@@ -63,34 +76,40 @@ export class Reducer {
   readonly #byId = new Map<string, StoredReceipt>();
   readonly #byKey = new Map<string, StoredReceipt>();
   readonly #rulebook: Rulebook;
+  private readonly draft: Draft;
+  private readonly runs: RunDraft;
   readonly #setAside: Map<string, string>;
 
   constructor(
-    private readonly draft: Draft,
+    feed: FeedChange,
     context: BatchContext,
     private readonly watermarks: Watermarks,
     private readonly now: string,
   ) {
+    this.draft = feed.draft;
+    this.runs = feed.runs;
     this.#rulebook = context.rulebook;
     this.#setAside = new Map(context.setAside.map(({ id, reason }) => [id, reason]));
     for (const agent of context.agents) this.#agents.set(agent.id, agent);
     for (const receipt of context.receipts) this.#remember(receipt);
   }
 
-  apply(entry: Grouped): Effect {
-    const earlier = this.#byId.get(entry.message.id);
-    return earlier ? { result: earlier.result, card: this.#cardOf(earlier) } : this.#applyNew(entry);
+  apply(entry: Entry): Effect {
+    const { message } = entry;
+    const earlier = this.#byId.get(message.id);
+    if (!earlier) return this.#applyNew(entry);
+    const run = message.kind === 'run' ? this.runs.idOf(message.agent_id, message.report.run_id) : undefined;
+    return { result: earlier.result, card: this.#cardOf(earlier), run };
   }
 
-  #applyNew(entry: Grouped): Effect {
-    const { message, group_id } = entry;
+  #applyNew(entry: Entry): Effect {
+    const { message } = entry;
     const { id, agent_id } = message;
     if (this.#setAside.has(id)) throw new CannotApply(this.#setAside.get(id));
     const agent = this.#agents.get(agent_id);
     if (!agent) throw new CannotApply(`This database has no agent ${agent_id}.`);
 
-    const effect =
-      message.kind === 'fire' ? this.#fire(message, agent, entry) : this.#resolve(message, agent, group_id);
+    const effect = 'group_id' in entry ? this.#change(entry, agent) : this.#report(entry.message, agent);
     const receipt = {
       id,
       agent_id,
@@ -101,8 +120,16 @@ export class Reducer {
     this.records.receipts.push(receipt);
     this.#remember(receipt);
     // The watch reports every old Job again whenever a worker starts, which is no sign that any has run since.
-    if (!agent.is_job_watch || effect.result !== 'outdated') this.#markSeen(agent, message);
+    const mayBeOld = agent.is_job_watch && (effect.result === 'outdated' || message.kind === 'run');
+    if (!mayBeOld) this.#markSeen(agent, message);
     return effect;
+  }
+
+  #change(entry: Grouped, agent: AgentIdentity): Effect {
+    const { message, group_id } = entry;
+    return message.kind === 'fire'
+      ? this.#fire(message, agent, entry)
+      : this.#resolve(message, agent, group_id);
   }
 
   #markSeen({ id, slug, alarm_id }: Sender, message: Message): void {
@@ -122,12 +149,15 @@ export class Reducer {
     if (this.#wouldHideNewerAsk(fire, groups.group_id) || !this.watermarks.admit(fire, groups.group_id))
       return { result: 'outdated' };
 
+    const { post, at } = fire;
+    const run = post.run_id && this.runs.findOrStart(agent, post.run_id, at, this.draft.reservation);
     const card = fireGroup(
       { draft: this.draft, rulebook: this.#rulebook, now: this.now },
       agent,
       chooseGroupId(this.draft, groups),
-      fire,
+      { post, at, run },
     );
+    if (run) this.draft.runEvents.push({ kind: 'post', run, at, card });
     this.records.occurrences.push(occurrenceOf(card, fire));
     // If the key's first card was pruned, the post counts as new, but the old receipt still owns the key.
     return {
@@ -154,6 +184,17 @@ export class Reducer {
     const open = this.draft.openIn(agent.id, groupId);
     if (!open) return { result: 'nothing_open', claims };
     return { result: 'resolved', card: this.draft.put(resolved(open, at)), claims };
+  }
+
+  #report(message: RunMessage, agent: AgentIdentity): Effect {
+    const { report, at, replay, idempotency_key } = message;
+    const first = this.#firstWithKeyOf(message);
+    const known = first && this.runs.idOf(agent.id, report.run_id);
+    if (known) return { result: 'replayed', run: known };
+
+    const run = this.runs.findOrStart(agent, report.run_id, at, this.draft.reservation);
+    this.draft.runEvents.push({ kind: 'report', run, report, at, replay });
+    return { result: 'reported', run, claims: first ? undefined : idempotency_key };
   }
 
   #firstWithKeyOf({ agent_id, idempotency_key }: Message): StoredReceipt | undefined {

@@ -18,9 +18,12 @@ export interface SetAsideOutcome {
   reason: string;
 }
 
+/** How the reason starts, in every release, when a message is not of a form that the worker knows. */
+export const CANNOT_READ = 'This worker cannot read it.';
+
 export function readMessage<Schema extends z.ZodType>(schema: Schema, sent: unknown): z.output<Schema> {
   const checked = check(schema, sent, 'message');
-  if (checked.errors) throw new CannotApply(`This worker cannot read it. ${describeErrors(checked.errors)}`);
+  if (checked.errors) throw new CannotApply(`${CANNOT_READ} ${describeErrors(checked.errors)}`);
   return checked.value;
 }
 

@@ -1,13 +1,11 @@
 import type { AgentIdentity, Post, StoredCard } from '@agent-center/contracts';
 import {
   afterDeadline,
-  type Coverage,
   deadlinePaused,
   laterDeadline,
+  latest,
   mayHaveLostPost,
   secondsAfter,
-  secondsBetween,
-  uptimeBetween,
 } from '@agent-center/contracts/lifecycle';
 import {
   alarmGroupId,
@@ -20,17 +18,14 @@ import {
   type NewOccurrence,
   occurrenceOf,
   recordAgentDeadlines,
-  THROTTLED_FLEETS,
-  uptimeAfter,
 } from '@agent-center/store';
 import { fireGroup } from '../apply/fire.ts';
 import { alarmForAgent, alarmForCard, withOutageNote } from './alarm-posts.ts';
+import { readCoverage, type Silence } from './coverage.ts';
 
 function agentOf({ agent_id, agent_name, agent_slug, agent_fleet }: StoredCard): AgentIdentity {
   return { id: agent_id, name: agent_name, slug: agent_slug, fleet: agent_fleet };
 }
-
-const latest = (time: string, other?: string | null): string => (other && other > time ? other : time);
 
 /** Posts do not move a standing deadline, so it is worked out here from the last one. */
 function standingDeadlineOf({ last_seen_at, expect_again_in, expected_by }: ExpectedAgent): string {
@@ -46,34 +41,11 @@ export function raiseAlarms(
   applied: AppliedUntil,
   outageEndOf: (fleet: string) => string,
 ): Promise<boolean> {
-  const behind = new Map(applied.behind.map(({ fleet, time }) => [fleet, time]));
-
   return changeOverdue(db, applied, async ({ cards, agents, owners }, feed) => {
     const isRevoked = (agentId: string): boolean => owners.get(agentId)?.is_revoked ?? false;
-    const silentSince = (agentId: string, lastPost: string | null): string =>
-      latest(owners.get(agentId)?.expected_since ?? applied.time, lastPost);
-    const [earliest = applied.time] = [
-      ...cards.map((card) => silentSince(card.agent_id, card.last_seen_at)),
-      ...agents.map((agent) => silentSince(agent.id, agent.last_seen_at)),
-    ].sort();
-    const [spans, throttled] = await feed.read(uptimeAfter(earliest), THROTTLED_FLEETS);
-    const throttles = new Map(throttled.map((throttle) => [throttle.fleet, throttle]));
-
-    function throttledBetween(fleet: string, from: string, to: string): number {
-      const throttle = throttles.get(fleet);
-      return throttle
-        ? secondsBetween(latest(from, throttle.since), throttle.until < to ? throttle.until : to)
-        : 0;
-    }
-
-    function coverageOf({ id, fleet }: AgentIdentity, lastPost: string | null): Coverage {
-      const outageEnd = outageEndOf(fleet);
-      const earlierUptime = (): number => uptimeBetween(spans, fleet, silentSince(id, lastPost), outageEnd);
-      const queues = owners.get(id)?.queue_fleets ?? [fleet];
-      const [appliedUntil = applied.time] = queues.flatMap((each) => behind.get(each) ?? []).sort();
-      const throttledSeconds = throttledBetween(fleet, silentSince(id, lastPost), outageEnd);
-      return { appliedUntil, outageEnd, earlierUptime, throttledSeconds };
-    }
+    const silenceOf = ({ id, last_seen_at }: ExpectedAgent): Silence => ({ agent_id: id, last_seen_at });
+    const silences = [...cards, ...agents.map(silenceOf)];
+    const coverageOf = await readCoverage(feed, { applied, outageEndOf }, owners, silences);
 
     // A person may have restored an earlier alarm, which the new one must fold into.
     await feed.loadOpenCards([
@@ -99,14 +71,14 @@ export function raiseAlarms(
       feed.draft.put(
         isRevoked(agent.id)
           ? deadlinePaused(card)
-          : afterDeadline(card, coverageOf(agent, card.last_seen_at), raiseForCard),
+          : afterDeadline(card, coverageOf(card, agent.fleet), raiseForCard),
       );
     }
     const deadlines = agents.map((agent) => {
       const { id, expect_again_in: seconds } = agent;
       if (isRevoked(id)) return { id, expected_by: null, alarm_id: null };
       const due = standingDeadlineOf(agent);
-      const expected_by = laterDeadline(due, seconds, coverageOf(agent, agent.last_seen_at));
+      const expected_by = laterDeadline(due, seconds, coverageOf(silenceOf(agent), agent.fleet));
       const alarm_id = expected_by ? null : raise(agent, alarmGroupId(), alarmForAgent(agent), seconds, due);
       return { id, expected_by, alarm_id };
     });

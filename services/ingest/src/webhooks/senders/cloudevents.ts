@@ -35,6 +35,7 @@ function draftOf({ source, type, subject, data }: CloudEvent, failed: boolean): 
     priority: postFields.priority.safeParse(fields.priority).data ?? 'normal',
     title: textOf(fields.title) || `${type}: ${textOf(subject) || source}`,
     body: textOf(fields.body) || textOf(fields.message) || textOf(data),
+    run_id: textOf(fields.run_id).trim(),
     blocked_on: fields.blocked_on,
     app: textOf(fields.source_app) || 'cloudevents',
     links: [fields.source_link, fields.url, source],
@@ -47,7 +48,7 @@ function draftOf({ source, type, subject, data }: CloudEvent, failed: boolean): 
 export function isKeyOfEvent(field: string | undefined, depth: number): boolean {
   return depth === 2
     ? ['id', 'source', 'subject'].includes(field ?? '')
-    : depth === 3 && field === 'group_key';
+    : depth === 3 && (field === 'group_key' || field === 'run_id');
 }
 
 /**
