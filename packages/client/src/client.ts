@@ -1,4 +1,5 @@
 import type { BatchResult, Channel as ChannelSummary, OwnCard, Receipt } from '@agent-center/contracts';
+import { type ActiveRun, asRun, type RunOptions } from './active-run.ts';
 import { Channel } from './awareness/channel.ts';
 import type { Handler, ReceiveOptions } from './awareness/receive.ts';
 import { postBatch } from './batch.ts';
@@ -55,6 +56,18 @@ export class Client extends DataMethods {
   /** Archives the agent's open card with this key. */
   resolve(groupKey: string, options: PostOptions = {}): Promise<Resolved> {
     return resolve(this.#agent, groupKey, options);
+  }
+
+  /**
+   * Does `work` as a run, and returns what it returns. If it throws, the run fails and raises a card, and the error
+   * is thrown again. The next run of this name that succeeds resolves that card.
+   */
+  run<Result>(
+    name: string,
+    work: (run: ActiveRun) => Result | Promise<Result>,
+    options: RunOptions = {},
+  ): Promise<Result> {
+    return asRun(this, name, work, options);
   }
 
   /** Says what a run is called, where it is or how it stands. A field that is left out keeps its value. */

@@ -49,6 +49,7 @@ export type {
   TimelineEntry,
   Viewer,
 } from '@agent-center/contracts';
+export type { ActiveRun, RunOptions } from './active-run.ts';
 export type { AgentQuery } from './agents.ts';
 export type * from './awareness/channel.ts';
 export * from './awareness/inject.ts';
@@ -70,5 +71,6 @@ export type { Input, Operation, Output } from './operations.ts';
 export type { ClientOptions, Token } from './options.ts';
 export type { NewPost, Posted, PostOptions, RequestOptions, Resolved, Warned } from './posting.ts';
 export type { NewReport, Reported } from './report-run.ts';
+export type { RunChange } from './run-reporter.ts';
 export type { NewQuery } from './seen.ts';
 export type { FeedEvent, FollowOptions } from './stream.ts';
