@@ -106,6 +106,16 @@ test('an agent asks, finds its ask again, and resolves it', async ({ call, inbox
   expect(await resolve()).toEqual({ resolved: false });
 });
 
+test('a tool call names its run, and can say how that ended', async ({ call, inbox }) => {
+  await call('report_activity', { ...POST, run_id: 'r-1', run_name: 'Nightly', run_state: 'Done' });
+  const { content } = await call('report_activity', { ...POST, run_state: 'failed' });
+
+  expect((await inbox.get('/runs')).body.items).toMatchObject([
+    { run_id: 'r-1', name: 'Nightly', state: 'done' },
+  ]);
+  expect(content[0].text).toContain('there is no run_id');
+});
+
 test('a repeat folds, and a retry is deduplicated', async ({ call }) => {
   const report = async (idempotency_key) =>
     (await call('report_activity', { ...POST, idempotency_key })).structuredContent;

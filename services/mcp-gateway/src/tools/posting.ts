@@ -1,5 +1,6 @@
 import { CATEGORIES, type Category, IdempotencyKey, Key, postFields } from '@agent-center/contracts';
 import { z } from 'zod';
+import { reportRun, runFields } from './run-fields.ts';
 import { tool, type Tool } from './tool.ts';
 
 // A tool takes every field of a post but these three: the tool sets the category, `source` repeats the two
@@ -35,7 +36,7 @@ const WRITING_ADVICE = [
 ].join(' ');
 
 function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' | 'description'>): Tool {
-  const common = { title, group_key, ...otherFields, idempotency_key: IdempotencyKey };
+  const common = { title, group_key, ...otherFields, ...runFields, idempotency_key: IdempotencyKey };
   // Only asks form blockers, so blocked_on would mislead a model that reports activity.
   const input = category === 'attention' ? { ...common, blocked_on } : common;
   return tool({
@@ -45,8 +46,11 @@ function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' |
     annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false },
     input,
     output: Posted,
-    async run(post, { ingest }) {
+    async run({ run_name, run_link, run_state, ...post }, { ingest }) {
       const { status, card, warnings } = await ingest.post({ ...post, category });
+      warnings.push(
+        ...(await reportRun(ingest, post.run_id, { name: run_name, link: run_link, state: run_state })),
+      );
       if (!card) {
         // Only a card shows what became of a key that held a secret.
         const isRedacted = warnings.some((warning) => warning.includes('group_key'));
