@@ -116,6 +116,23 @@ export function podAndJobTests(plane: ControlPlane) {
       expect(await admin.cards({ fleet: 'outside' })).toEqual([]);
     });
 
+    test('each Job is a run, which works until the Job ends or is deleted', async () => {
+      const runs = async () => (await admin.get('/api/v1/runs?fleet=jobs')).body.items;
+      const stateOf = (name: string) => async () =>
+        (await runs()).find(({ run_id }) => run_id.startsWith(name))?.state;
+      await plane.kubectl(['-n', 'jobs', 'create', 'job', 'thursday', '--from=cronjob/nightly']);
+      await expect.poll(stateOf('thursday')).toBe('working');
+      await plane.kubectl(['-n', 'jobs', 'delete', 'job', 'thursday', '--wait=false']);
+      await expect.poll(stateOf('thursday')).toBe('failed');
+
+      expect((await runs()).map(({ name, state, detail }) => [name, state, detail]).sort()).toEqual([
+        ['CronJob nightly', 'done', null],
+        ['CronJob nightly', 'failed', 'BackoffLimitExceeded'],
+        ['CronJob nightly', 'failed', 'BackoffLimitExceeded'],
+        ['CronJob nightly', 'failed', 'Deleted before it finished'],
+      ]);
+    });
+
     test('a new worker that lists the old failures raises none of them again', async () => {
       await Promise.all(cluster.workers.map((worker) => worker.stop()));
       await lone('jobs', 'marker', WATCHED);

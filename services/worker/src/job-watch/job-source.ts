@@ -13,6 +13,9 @@ const WATCH_LIMIT_MS = (WATCH_SECONDS + 15) * 1000;
 /** The current state of some Jobs, and the resource version to resume from once they have been handled. */
 export interface JobUpdate {
   jobs: V1Job[];
+  deleted?: V1Job[];
+  /** These are all the Jobs that there are. */
+  isComplete?: boolean;
   version?: string;
 }
 
@@ -41,7 +44,7 @@ export class JobSource {
       // Drop each Job's spec, which is most of its size and is not needed.
       jobs.push(...items.map(({ metadata, status }) => ({ metadata, status })));
       _continue = metadata?._continue;
-      if (!_continue) return { jobs, version: metadata?.resourceVersion };
+      if (!_continue) return { jobs, isComplete: true, version: metadata?.resourceVersion };
     }
   }
 
@@ -58,7 +61,8 @@ export class JobSource {
     function onEvent(type: string, object: V1Job & V1Status): void {
       if (type !== 'ERROR') {
         const jobs = type === 'ADDED' || type === 'MODIFIED' ? [object] : [];
-        updates.write({ jobs, version: object.metadata?.resourceVersion });
+        const deleted = type === 'DELETED' ? [object] : [];
+        updates.write({ jobs, deleted, version: object.metadata?.resourceVersion });
       } else updates.destroy(object.code === 410 ? new VersionExpiredError() : new Error(object.message));
     }
     function onEnd(error?: Error & { statusCode?: number }): void {
