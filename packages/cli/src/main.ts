@@ -23,6 +23,7 @@ import { viewerCommand } from './manage/viewer.ts';
 import { mcpCommand } from './mcp/command.ts';
 import { menubarCommand } from './menubar/command.ts';
 import { notifyCommand, resolveCommand } from './posting/commands.ts';
+import { reportCommand } from './posting/report-command.ts';
 import { profileCommand } from './profiles/command.ts';
 import { blockersCommand } from './reading/blockers.ts';
 import { feedCommand, watchCommand } from './reading/commands.ts';
@@ -67,6 +68,7 @@ for (const command of [
   demoCommand,
   notifyCommand,
   resolveCommand,
+  reportCommand,
   wrapCommand,
   feedCommand,
   newCommand,

@@ -4,7 +4,7 @@ import { withoutTerminalCodes } from '@agent-center/contracts/terminal-codes';
 import { cut, oneLine, shortDuration } from '../common/output.ts';
 import type { SendOptions } from '../posting/options.ts';
 import { type JobOptions, TERMINAL_NOTE } from '../wrap/options.ts';
-import { type Run, runJob } from '../wrap/run-job.ts';
+import { type JobResult, runJob } from '../wrap/run-job.ts';
 import { withChannel } from './connect.ts';
 
 const MAX_OUTPUT = 8000;
@@ -16,7 +16,7 @@ export interface RunOptions extends SendOptions, JobOptions {
 
 /** Runs the command and ends as it did, even if the event cannot be emitted. */
 export function run(name: string, words: string[], options: RunOptions): Promise<never> {
-  async function report({ code, ending, durationMs, output, usedTerminal }: Run): Promise<void> {
+  async function report({ code, ending, durationMs, output, usedTerminal }: JobResult): Promise<void> {
     if (code === 0 && durationMs < options.slow) return;
     const plainWords = words.map(withoutTerminalCodes);
     const command = cut(oneLine(options.redact ? redactCommand(plainWords) : plainWords.join(' ')), 200);

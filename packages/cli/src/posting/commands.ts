@@ -3,45 +3,27 @@ import { Command, Option } from 'commander';
 import { categoryOption, json } from '../common/arguments.ts';
 import { oneLine, printJson, printWarnings } from '../common/output.ts';
 import { actAs, chooseTarget } from '../profiles/index.ts';
-import { Tail } from '../wrap/tail.ts';
 import {
   cardFields,
   type CardOptions,
+  type OutcomeOptions,
   redactOption,
-  type SendOptions,
+  runIdOption,
   withCardOptions,
-  withSendOptions,
+  withOutcomeOptions,
 } from './options.ts';
+import { pipedBody } from './piped-body.ts';
 
-const MAX_BODY = 4000;
-
-interface ResolveOptions extends SendOptions {
-  wait: boolean;
-  json?: boolean;
-}
-
-interface NotifyOptions extends ResolveOptions, CardOptions {
+interface NotifyOptions extends OutcomeOptions, CardOptions {
   body?: string;
   redact: boolean;
   type?: string;
   category?: Category;
   groupKey?: string;
+  runId?: string;
   metadata?: Record<string, unknown>;
   expectAgainIn?: string;
   idempotencyKey?: string;
-}
-
-function withOutcomeOptions(command: Command): Command {
-  return withSendOptions(command)
-    .option('--no-wait', 'return as soon as the queue holds it')
-    .option('--json', 'print JSON');
-}
-
-/** Keeps the end of the input, since it is usually a log whose last lines matter most. */
-async function pipedBody(redact: boolean): Promise<string> {
-  const tail = new Tail(MAX_BODY, { redact });
-  for await (const text of process.stdin.setEncoding('utf8')) tail.add(text as string);
-  return tail.text();
 }
 
 function outcomeOf({ status, card }: Posted): string {
@@ -58,10 +40,11 @@ async function notify(words: string[], options: NotifyOptions): Promise<void> {
   const post = {
     ...cardFields(options),
     title: words.join(' '),
-    body: options.body === '-' ? await pipedBody(options.redact) : options.body,
+    body: options.body === '-' ? await pipedBody(process.stdin.setEncoding('utf8'), options) : options.body,
     type: type ?? (category === 'attention' ? 'input.needed' : 'message.sent'),
     category,
     group_key: groupKey,
+    run_id: options.runId,
     metadata,
     expect_again_in: options.expectAgainIn,
     idempotency_key: idempotencyKey,
@@ -78,9 +61,10 @@ export function notifyCommand(): Command {
   const command = new Command('notify')
     .description('Post to the feed')
     .argument('<title...>', 'one line that stands alone')
-    .option('--body <text>', 'the details, in Markdown; - takes the end of standard input')
+    .option('--body <text>', 'the details, in Markdown; - takes standard input')
     .addOption(redactOption('with --body -, also send what looks like a secret'))
     .option('--group-key <key>', 'names the thing, not the run: posts with one key fold into one card')
+    .addOption(runIdOption('the run that this is a step of'))
     .addOption(
       new Option('--ask', 'you are stopped until a person acts; short for --category attention').implies({
         category: 'attention',
@@ -95,7 +79,7 @@ export function notifyCommand(): Command {
   return withOutcomeOptions(command).action(notify);
 }
 
-async function resolve(key: string, options: ResolveOptions): Promise<void> {
+async function resolve(key: string, options: OutcomeOptions): Promise<void> {
   const { wait, retryFor: retryForMs } = options;
   const outcome = await actAs(chooseTarget(options), 'agent', (client) => client.resolve(key, { wait }), {
     retryForMs,

@@ -16,6 +16,24 @@ export function withSendOptions(command: Command): Command {
   );
 }
 
+/** What a command that sends one message can be told about its answer. */
+export interface OutcomeOptions extends SendOptions {
+  wait: boolean;
+  json?: boolean;
+}
+
+export function withOutcomeOptions(command: Command): Command {
+  return withSendOptions(command)
+    .option('--no-wait', 'return as soon as the queue holds it')
+    .option('--json', 'print JSON');
+}
+
+/** `wrap` sets this for its job, so that what the job posts becomes the steps of its run. */
+export const RUN_ID_VARIABLE = 'AGENT_CENTER_RUN_ID';
+
+export const runIdOption = (description: string): Option =>
+  new Option('--run-id <id>', description).env(RUN_ID_VARIABLE);
+
 export const redactOption = (description = 'also send what looks like a secret'): Option =>
   new Option('--no-redact', description);
 

@@ -13,11 +13,12 @@ export function requireDashes(command: string[], usage: string): void {
 
 export function wrapCommand(): Command {
   const command = new Command('wrap')
-    .description('Run a job: a failure raises a card, and the next success resolves it')
+    .description('Run a job and show it under Now: a failure raises a card, and the next success resolves it')
     .usage('[options] <name> -- <command...>')
     .argument('<name>', "the job's name, and its card's group key")
     .argument('<command...>', 'run with no shell; its output and exit code pass through')
     .addOption(categoryOption('which list a failure goes in').default('attention'))
+    .option('--run-id <id>', "names the job's run (default: a new one)")
     .showHelpAfterError('Put -- before the command: agent-center wrap NAME -- COMMAND');
   return withSendOptions(withCardOptions(withJobOptions(command))).action(
     async (name: string, words: string[], options: WrapOptions) => {

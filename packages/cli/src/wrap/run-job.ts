@@ -26,7 +26,7 @@ export interface Job extends JobOptions {
   maxOutput: number;
 }
 
-export interface Run {
+export interface JobResult {
   /** The exit code as a shell would give it: 127 for a missing command, and 128 plus the number for a signal. */
   code: number;
   signal?: NodeJS.Signals;
@@ -39,7 +39,7 @@ export interface Run {
   usedTerminal: boolean;
 }
 
-type Ending = Pick<Run, 'code' | 'signal' | 'ending'>;
+type Ending = Pick<JobResult, 'code' | 'signal' | 'ending'>;
 
 async function endingOf(child: ChildProcess, program: string): Promise<Ending> {
   const [code, signal] = (await once(child, 'exit')) as [number, NodeJS.Signals | null];
@@ -49,7 +49,7 @@ async function endingOf(child: ChildProcess, program: string): Promise<Ending> {
   return { code, ending: failure?.ending ?? `exit code ${code}` };
 }
 
-async function runToEnd(job: Job, surroundings: Surroundings): Promise<Run> {
+async function runToEnd(job: Job, surroundings: Surroundings): Promise<JobResult> {
   const [program = ''] = job.command;
   const tail = new Tail(job.maxOutput, job);
   const monitor = new GroupMonitor(surroundings.extraDescriptors);
@@ -115,7 +115,7 @@ function endAs({ code, signal }: Ending): never {
  */
 export async function runJob(
   job: Job,
-  report: (run: Run) => Promise<unknown>,
+  report: (result: JobResult) => Promise<unknown>,
   notReported: string,
 ): Promise<never> {
   useBlockingOutput();
@@ -129,13 +129,13 @@ export async function runJob(
   // Otherwise `pgrep -f` and `pkill -f` would take this process for a second copy of the job.
   if (process.platform === 'linux') process.title = job.title;
 
-  const run = await runToEnd(job, surroundings);
+  const result = await runToEnd(job, surroundings);
   try {
-    await Promise.race([report(run), interruption(surroundings.ignoredSignals)]);
+    await Promise.race([report(result), interruption(surroundings.ignoredSignals)]);
   } catch (error) {
     warn(`${notReported} ${(error as Error).message}`);
   }
   // As it exits, Node puts a terminal's modes back as it found them, which would undo a job such as `stty`.
   terminals.forEach(release);
-  endAs(run);
+  endAs(result);
 }

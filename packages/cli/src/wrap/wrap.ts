@@ -1,46 +1,67 @@
+import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import type { Category, Client, NewPost, Posted, Resolved } from '@agent-center/client';
-import { cut, oneLine, printWarnings, shortDuration } from '../common/output.ts';
-import { cardFields, type CardOptions, type SendOptions } from '../posting/options.ts';
+import { type Category, type Client, type NewPost, ProblemError } from '@agent-center/client';
+import { RunReporter } from '@agent-center/client/internal';
+import { fenced } from '@agent-center/contracts/fenced';
+import { oneLine, printWarnings, shortDuration } from '../common/output.ts';
+import { cardFields, type CardOptions, RUN_ID_VARIABLE, type SendOptions } from '../posting/options.ts';
 import { actAs, chooseTarget } from '../profiles/index.ts';
 import { type JobOptions, TERMINAL_NOTE } from './options.ts';
-import { type Run, runJob } from './run-job.ts';
+import { type JobResult, runJob } from './run-job.ts';
 
 /** Leaves room in a body of 4,000 for the sentences before it, and for its fences. */
 const MAX_OUTPUT = 3500;
+/** A job that ends sooner is reported only then. */
+const FIRST_REPORT_MS = 1000;
 
 export interface WrapOptions extends SendOptions, CardOptions, JobOptions {
   category: Category;
-}
-
-/** Wraps the output in a code fence that is longer than any run of backticks inside it. */
-function fenced(output: string): string {
-  const text = output.replace(/`{21,}/g, '`'.repeat(20));
-  const longest = Math.max(2, ...Array.from(text.matchAll(/`+/g), ([run]) => run.length));
-  return ['`'.repeat(longest + 1), text, '`'.repeat(longest + 1)].join('\n');
+  runId?: string;
 }
 
 /** The post leaves out the command's arguments, since they often include passwords. */
-function failurePost(name: string, run: Run, options: WrapOptions): NewPost {
-  const output = run.output ? `\n\n${fenced(run.output)}` : '';
-  const note = run.usedTerminal ? ` ${TERMINAL_NOTE}` : '';
+function failurePost(name: string, result: JobResult, options: WrapOptions): NewPost {
+  const output = result.output ? `\n\n${fenced(result.output)}` : '';
+  const note = result.usedTerminal ? ` ${TERMINAL_NOTE}` : '';
   return {
     ...cardFields(options),
     type: 'job.failed',
     category: options.category,
     group_key: name,
-    title: cut(oneLine(`${name} failed: ${run.ending}`), 300),
-    body: `It ran for ${shortDuration(run.durationMs)} on ${hostname()}.${note}${output}`,
-    metadata: { exit_code: run.code, duration_ms: Math.round(run.durationMs), host: hostname() },
+    title: oneLine(`${name} failed: ${result.ending}`),
+    body: `It ran for ${shortDuration(result.durationMs)} on ${hostname()}.${note}${output}`,
+    metadata: { exit_code: result.code, duration_ms: Math.round(result.durationMs), host: hostname() },
   };
+}
+
+/** A server from before runs still gets the job's card. */
+function ignoreNotFound(error: unknown): void {
+  if (!(error instanceof ProblemError && error.status === 404)) throw error;
 }
 
 /** Runs the job and ends as it did, even if the server cannot be told. */
 export function wrap(name: string, command: string[], options: WrapOptions): Promise<never> {
-  async function report(run: Run): Promise<void> {
-    const send = (client: Client): Promise<Posted | Resolved> =>
-      run.code === 0 ? client.resolve(name) : client.post(failurePost(name, run, options));
-    printWarnings(await actAs(chooseTarget(options), 'agent', send, { retryForMs: options.retryFor }));
+  const run_id = options.runId?.trim() || randomUUID();
+  process.env[RUN_ID_VARIABLE] = run_id;
+  const asAgent = async <Result>(send: (client: Client) => Promise<Result>): Promise<Result> =>
+    actAs(chooseTarget(options), 'agent', send, { retryForMs: options.retryFor });
+  const reporter = new RunReporter(
+    (...sent) => asAgent((client) => client.reportRun(...sent)),
+    { run_id, name, link: options.link, detail: `On ${hostname()}` },
+    FIRST_REPORT_MS,
+  );
+
+  async function report(result: JobResult): Promise<void> {
+    reporter.stop();
+    if (result.code === 0) {
+      printWarnings(await asAgent((client) => client.resolve(name)));
+      await reporter.report({ state: 'done' }).catch(ignoreNotFound);
+    } else {
+      printWarnings(
+        await asAgent((client) => client.post({ ...failurePost(name, result, options), run_id })),
+      );
+      await reporter.report({ state: 'failed', detail: oneLine(result.ending) }).catch(ignoreNotFound);
+    }
   }
   return runJob(
     { ...options, command, title: `agent-center wrap ${name}`, maxOutput: MAX_OUTPUT },
