@@ -42,7 +42,7 @@ const PROGRAMS = {
   wrk: { names: ['wrk'], install: 'apt-get install wrk' },
   ntfy: { names: ['ntfy'], install: conda('ntfy') },
   mailpit: { names: ['mailpit'], install: conda('mailpit') },
-  // Python 3.13, with LangGraph and OpenTelemetry's SDK and exporter.
+  // Python 3.12, with LangGraph and OpenTelemetry's SDK and exporter.
   python: python('langgraph/bin/python'),
   // Python 3.10, with the OpenAI Agents SDK and what builds a wheel.
   'python-openai-agents': python('openai-agents/bin/python'),
