@@ -6,6 +6,7 @@ import { cardOf, escalate, stepReceiver } from '../support/escalations.ts';
 import { startPagerDuty } from '../support/pagerduty.ts';
 import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
+import { copyRun, listedRuns, reported, runDetail } from '../support/read-runs.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { test as scenario } from '../support/scenario.ts';
 import { blockerTimelineOf, kindsOf, notesIn, timelineOf } from '../support/timeline.ts';
@@ -190,4 +191,38 @@ test('a worker finishes a move of several chunks that nobody else does, and chan
   await expect
     .poll(() => query(site.databaseUrl, 'SELECT lane FROM agents WHERE id = $1', [agent.record.id]))
     .not.toEqual([{ lane: { fleet } }]);
+});
+
+test('runs follow their agent to its new fleet and name, also if an older replica ended the move', async ({
+  site,
+  admin,
+  agent,
+  inbox,
+  newInbox,
+  fleet,
+  move,
+}) => {
+  const { run } = await agent.reports(ask('Go?', { run_id: 'asking' }));
+  await copyRun(site.databaseUrl, (await reported(agent, { run_id: 'ended', state: 'done' })).id, 600);
+  const countFor = async (reader) => (await listedRuns(reader, { limit: 200 })).length;
+
+  await move();
+  await admin.patch(`/agents/${agent.record.slug}`, { name: 'Renamed' }).expect(200);
+
+  await expect.poll(() => countFor(inbox)).toBe(0);
+  expect(await countFor(newInbox)).toBe(602);
+  expectProblem(await inbox.get(`/runs/${run}`), 404);
+  expect(await runDetail(newInbox, run)).toMatchObject({
+    agent_name: 'Renamed',
+    ask: { title: 'Go?' },
+    steps: [{ title: 'Go?' }],
+  });
+  expect((await newInbox.get('/runs/counts')).body.waiting).toBe(1);
+
+  const sql = (text, ...values) => query(site.databaseUrl, text, values);
+  await expect.poll(() => sql('SELECT FROM agent_changes WHERE agent_id = $1', agent.record.id)).toEqual([]);
+  await sql('UPDATE runs SET fleet = $2 WHERE id = $1', run, fleet);
+  expect(await runDetail(inbox, run)).toMatchObject({ ask: null, steps: [] });
+  await admin.post('/prune').expect(200);
+  await expect.poll(() => countFor(inbox)).toBe(0);
 });

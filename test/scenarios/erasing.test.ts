@@ -6,6 +6,7 @@ import { cardOf } from '../support/escalations.ts';
 import { startPagerDuty } from '../support/pagerduty.ts';
 import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
+import { listedRuns, reported, runDetail } from '../support/read-runs.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { test as scenario } from '../support/scenario.ts';
 import { unique } from '../support/scratch.ts';
@@ -165,6 +166,33 @@ test('a resolve that is queued during an erasure closes its own ask, and no othe
   expect((await resolved).body.resolved).toBe(true);
   expect(await erasing).toMatchObject({ status: 'finished' });
   expect(await lead.cards()).toMatchObject([{ id: other.id }]);
+});
+
+test('runs whose ids held the text stay apart, and keep their cards and their steps', async ({
+  admin,
+  agent,
+  lead,
+}) => {
+  const password = newPassword();
+  const stranger = await admin.addAgent({ fleet: unique('fleet') });
+  const other = await reported(stranger, { run_id: password, state: 'failed', detail: password });
+  const first = await agent.reports(ask('Go?', { run_id: password }));
+  const second = await agent.reports(ask('Go?', { run_id: password.toLowerCase() }));
+  await reported(agent, { run_id: password, state: 'failed', detail: `No ${password}` });
+
+  expect(await erase(lead, password)).toMatchObject({ status: 'finished', found: { runs: 2 } });
+
+  const run = await runDetail(lead, first.run);
+  expect(run).toMatchObject({
+    run_id: expect.stringMatching(/^\[erased\] \(\w+\)$/),
+    steps: [{ title: 'Go?' }, { detail: 'No [erased]' }],
+  });
+  const card = await cardOf(lead, second);
+  expect(card.history.map(({ run }) => run)).toEqual([first.run, second.run]);
+  expect(await listedRuns(lead, { run_id: card.run_id })).toMatchObject([
+    { id: second.run, state: 'waiting' },
+  ]);
+  expect(await runDetail(admin, other.id)).toMatchObject({ run_id: password, steps: [{ detail: password }] });
 });
 
 test("a moved ask is also erased from its old fleet's channel", async ({ site, admin, fleet, lead }) => {

@@ -3,6 +3,7 @@ import { POST } from '../support/actors.ts';
 import { applyConfig } from '../support/config.ts';
 import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
+import { listedRunIds, reported } from '../support/read-runs.ts';
 import { test } from '../support/scenario.ts';
 
 const pathOf = (fleet) => `/fleets/${encodeURIComponent(fleet)}`;
@@ -57,13 +58,18 @@ test('a fleet that a typo made goes with its revoked agent, unless that has card
   fleet,
 }) => {
   const typo = `${fleet}-typo`;
-  const { slug } = (await admin.addAgent({ fleet: typo })).record;
+  const misplaced = await admin.addAgent({ fleet: typo });
+  const { slug } = misplaced.record;
+  await reported(misplaced, { run_id: 'nightly', state: 'working' });
   await agent.reports();
   expect(expectProblem(await admin.delete(pathOf(typo)), 409).detail).toContain(slug);
   for (const each of [slug, agent.record.slug]) await admin.delete(`/agents/${each}`).expect(204);
 
+  expect(await listedRunIds(admin, { fleet: typo })).toEqual(['nightly']);
+
   await admin.delete(pathOf(typo)).expect(204);
 
+  expect((await admin.get('/runs/counts', { fleet: typo })).body.working).toBe(0);
   expect(expectProblem(await admin.delete(pathOf(fleet)), 409).detail).toContain('still has cards');
   expect((await admin.get('/fleets', { q: fleet })).body.items).toMatchObject([
     {

@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { age } from '../support/cards.ts';
 import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
+import { ageRun, copyRun, listedRunIds, reported, runDetail } from '../support/read-runs.ts';
 import { test } from '../support/scenario.ts';
 import { kindsOf, timelineOf } from '../support/timeline.ts';
 
@@ -111,4 +112,26 @@ test("a blocker's old note is kept while it lasts, and pruned once its end is as
 
   expect(await sql('SELECT detail FROM timeline_entries')).toEqual([{ detail: { text: lasting } }]);
   expect(await sql('SELECT FROM blocker_ends')).toEqual([]);
+});
+
+test('a run that ended long ago leaves nothing, and one that goes on loses only its old steps', async ({
+  admin,
+  agent,
+  inbox,
+  site,
+}) => {
+  const { run: ended } = await agent.reports({ category: 'attention', run_id: 'ended' });
+  await reported(agent, { run_id: 'ended', state: 'failed' });
+  const resumed = await reported(agent, { run_id: 'resumed', state: 'failed' });
+  const due = await reported(agent, { run_id: 'due', state: 'working', expect_again_in: '100d' });
+  for (const id of [ended, resumed.id, due.id]) await ageRun(site.databaseUrl, id, 91);
+  await copyRun(site.databaseUrl, ended, 1100);
+  await reported(agent, { run_id: 'resumed', state: 'done' });
+
+  await admin.post('/prune').expect(200);
+
+  expect(await listedRunIds(inbox)).toEqual(['resumed', 'due']);
+  expect((await runDetail(inbox, resumed.id)).steps).toMatchObject([{ state: 'done' }]);
+  for (const table of ['run_steps', 'run_asks'])
+    expect(await query(site.databaseUrl, `SELECT FROM ${table} WHERE run = $1`, [ended])).toEqual([]);
 });

@@ -12,6 +12,7 @@ import { startPgBouncer } from '../support/pgbouncer.ts';
 import { createDatabase, type Postgres, query, startPostgres } from '../support/postgres.ts';
 import { lacks } from '../support/programs.ts';
 import { unique } from '../support/scratch.ts';
+import { listedRuns, runDetail } from '../support/read-runs.ts';
 import { ROOT, runCommand } from '../support/server.ts';
 import { pipeInto, startCommand, testFolder } from '../support/terminal.ts';
 import { dumpSchema } from './upgrade/postgres-dump.ts';
@@ -94,7 +95,7 @@ describe.skipIf(lacks('postgres'))('backup and restore', () => {
 
       const agent = await (await Admin.signIn(laptop.site)).addAgent();
       const body = 'A tab\t, a \\N, 日本語 and a line of its own:\n\\.\nThe end';
-      await agent.posts({ title: 'First', body });
+      await agent.posts({ title: 'First', body, run_id: 'nightly' });
       await expect.poll(() => query(laptop.site.databaseUrl, 'SELECT FROM cards')).toHaveLength(1);
       const withSecret = { group_key: 'postgresql://app:Zq8w2LmXv4@db/orders' };
       const { group_key: scrubbedKey } = await eventually(() =>
@@ -109,12 +110,14 @@ describe.skipIf(lacks('postgres'))('backup and restore', () => {
         group_key: 'backup',
       }));
       await agent.postsBatch(items).expect(200);
+      const report = { run_id: 'nightly', state: 'failed' };
+      await agent.ingest('/ingest/runs').set('prefer', 'respond-async').send(report).expect(202);
 
       const backedUp = await runCommand(['backup', file], home);
       await stall.end();
 
       expect(backedUp.stdout).toMatch(
-        /^Backed up 2 cards, 2 occurrences, 1 agent, and 2 queued messages to /,
+        /^Backed up 2 cards, 2 occurrences, 1 run, 1 agent, and 3 queued messages to /,
       );
       expect(backedUp.stderr).toMatch(/^100%: (\d+) of \1 rows$/m);
       expect(statSync(file).mode & 0o777).toBe(0o600);
@@ -141,7 +144,13 @@ describe.skipIf(lacks('postgres'))('backup and restore', () => {
       const history = `SELECT payload->>'title' AS title, payload->>'body' AS body FROM occurrences WHERE card_id = 1 ORDER BY number`;
       const inOrder = ['First', 'Second', 'Third', 'Fourth'].map((title) => ({ title, body }));
       expect(await query(stores.DATABASE_URL, history)).toEqual(inOrder);
-      const resumed = await (await Admin.signIn(cluster.site)).stream(lastId);
+      const admin = await Admin.signIn(cluster.site);
+      const [run] = await listedRuns(admin);
+      expect(await runDetail(admin, run.id)).toMatchObject({
+        ...report,
+        steps: [{ title: 'First' }, { state: 'failed' }],
+      });
+      const resumed = await admin.stream(lastId);
       onTestFinished(resumed.close);
       await expect.poll(() => resumed.of('reset')).toHaveLength(1);
 

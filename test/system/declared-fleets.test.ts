@@ -5,6 +5,7 @@ import { age } from '../support/cards.ts';
 import { ownServer } from '../support/own-server.ts';
 import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
+import { ageRun, listedRunIds, reported } from '../support/read-runs.ts';
 import { runCommand } from '../support/server.ts';
 import { kindsOf, timelineOf } from '../support/timeline.ts';
 
@@ -85,6 +86,7 @@ test.for([365, 0])('each fleet is pruned by its own retention, beside one with %
         `${daysOld} days`,
       ]);
       await agent.reports({ group_key: live.group_key });
+      await ageRun(site.databaseUrl, (await reported(agent, { run_id: daysOld, state: 'done' })).id, daysOld);
     }
   }
 
@@ -93,6 +95,7 @@ test.for([365, 0])('each fleet is pruned by its own retention, beside one with %
   const keptAges = [[3], [3, 30], longest ? [3, 30, 100] : [3, 30, 100, 400]];
   for (const [index, fleet] of Object.keys(fleets).entries()) {
     const cards = await admin.cards({ fleet });
+    expect(await listedRunIds(admin, { fleet })).toEqual(keptAges[index].map(String));
     const isKept = ({ group_key }) => keptAges[index].includes(Number(group_key.split(' ')[1]));
     expect(cards.filter(({ group_key }) => group_key.startsWith('ended')).map(isKept)).toEqual(
       keptAges[index].map(() => true),

@@ -13,6 +13,7 @@ import { erase, holdAgent, newPassword } from '../support/erasing.ts';
 import { startPagerDuty } from '../support/pagerduty.ts';
 import { query } from '../support/postgres.ts';
 import { lacks, postgresProgram } from '../support/programs.ts';
+import { reported, runDetail } from '../support/read-runs.ts';
 import { deviceOf, startReceiver } from '../support/receiver.ts';
 import { pipeInto } from '../support/terminal.ts';
 import { dumpKey } from './upgrade/redis-dump.ts';
@@ -43,9 +44,24 @@ function postWith(text: string, fields: object = {}) {
     source: { app: text, link: `https://ci.example/?p=${text}` },
     actions: [{ label: text, url: `https://ci.example/${text}` }],
     tags: [text],
+    run_id: `job/${text}`,
     metadata: { [text]: { deep: [text] } },
     ...fields,
   });
+}
+
+function reportWith(text: string, state: string): object {
+  const links = { link: `https://ci.example/${text}`, terminal_link: `vscode://file/${text}` };
+  return {
+    run_id: `job/${text}`,
+    state,
+    name: text,
+    detail: text,
+    folder: text,
+    branch: text,
+    terminal: text,
+    ...links,
+  };
 }
 
 function signalsWith(text: string): object[] {
@@ -110,6 +126,7 @@ describe.skipIf(lacks('postgres', 'redis-server'))('erasing in a cluster', () =>
     const { body: added } = await admin.post('/rules', rule).expect(201);
 
     const { body: first } = await agent.posts(postWith(text)).set('idempotency-key', text).expect(201);
+    await reported(agent, reportWith(text, 'working'));
     await peer.reports(postWith(text, { group_key: undefined }));
     await peer.reports({ title: `Cut short: ${text.slice(0, 13)}…`, body: `…${text.slice(8)}` });
     await admin.delete(`/rules/${added.id}`).expect(204);
@@ -143,6 +160,11 @@ describe.skipIf(lacks('postgres', 'redis-server'))('erasing in a cluster', () =>
     await expect
       .poll(async () => (await admin.get('/queue')).body)
       .toMatchObject({ jobs: 1, signals: { jobs: 1 } });
+    await agent
+      .ingest('/ingest/runs')
+      .set('prefer', 'respond-async')
+      .send(reportWith(text, 'failed'))
+      .expect(202);
     const hashes = [
       ...cards.flatMap(({ cause, fingerprint }) => [cause, fingerprint]),
       ...(await sql("SELECT key FROM signals WHERE message ~ $1 AND type IN ('event', 'learning')", [text])),
@@ -155,13 +177,16 @@ describe.skipIf(lacks('postgres', 'redis-server'))('erasing in a cluster', () =>
 
     expect(code, stderr).toBe(0);
     const { found, destinations } = JSON.parse(stdout);
-    expect(found).toMatchObject({ cards: 4, occurrences: 4, notes: 2, set_aside: 1, queued: 2 });
+    expect(found).toMatchObject({ cards: 4, occurrences: 4, notes: 2, runs: 2, set_aside: 1, queued: 3 });
     expect(destinations.map(({ kind }) => kind).sort()).toEqual(['pagerduty', 'push', 'slack']);
     expect(await placesOf(...text.split('-'), ...hashes)).toEqual([]);
 
     await cluster.workers[0].start();
     const [{ body: folded }] = await queued;
     expect(folded).toMatchObject({ id: first.id, occurrences: 2, title: 'May I use [erased]?' });
+    await expect
+      .poll(() => runDetail(admin, first.run))
+      .toMatchObject({ state: 'failed', detail: '[erased]', terminal_link: 'vscode://file/erased' });
     await assertFacetsMatchRecount(admin);
     expect(await placesOf(...text.split('-'), ...hashes)).toEqual([]);
   });

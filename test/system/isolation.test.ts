@@ -14,6 +14,8 @@ const FIGURES = [
   '/notifications/facets',
   '/fleets',
   '/blockers',
+  '/runs',
+  '/runs/counts',
   '/plots/volume',
   '/plots/waits',
   '/plots/takes',
@@ -31,11 +33,11 @@ beforeAll(async () => {
   const { admin } = own;
   const ours = await admin.addAgent({ fleet: 'ours' });
   reader = await admin.addViewer({ fleets: ['ours'], role: 'fleet_admin' });
-  await ours.reports({ ...ASK, group_key: 'shared' });
+  await ours.reports({ ...ASK, group_key: 'shared', run_id: 'shared' });
   await plotted(reader, 1);
   [stream, before] = [await reader.stream(), await figures()];
 
-  const words = { title: MARK, body: MARK, type: MARK, source_app: MARK, tags: [MARK] };
+  const words = { title: MARK, body: MARK, type: MARK, source_app: MARK, tags: [MARK], run_id: MARK };
   const cards = [];
   for (const name of [`${MARK} one`, `${MARK} two`]) {
     const agent = await admin.addAgent({ name, fleet: MARK, emit: '*' });
@@ -49,7 +51,11 @@ beforeAll(async () => {
     { agent: `${MARK}-one`, tag: 'none' },
   ])
     rules.push((await admin.post('/rules', { match, action: 'mute' }).expect(201)).body);
-  theirs = { ids: [...cards, ...rules].map(({ id }) => id), cards: await admin.cards({ fleet: MARK }) };
+  theirs = {
+    ids: [...cards, ...rules].map(({ id }) => id),
+    runs: cards.map(({ run }) => run),
+    cards: await admin.cards({ fleet: MARK }),
+  };
   await plotted(admin, 3);
   return () => stream.close();
 });
@@ -75,14 +81,14 @@ test.for(open)('$operation tells a reader nothing of another fleet', async ({ na
 
   for (const query of [{}, { archived: 'true' }]) expect((await call({ query })).text).not.toContain(MARK);
   if (route.method === 'GET' && route.access !== 'public')
-    for (const filter of ['fleet', 'q', 'tag', 'type'].filter((each) => route.query?.[each]))
+    for (const filter of ['fleet', 'q', 'tag', 'type', 'run_id'].filter((each) => route.query?.[each]))
       expect(told(await call({ query: { [filter]: MARK } }))).toBe(
         told(await call({ query: { [filter]: 'unknown' } })),
       );
   // A refusal may quote the name that it was sent.
   const toldOf = async (value) => told(await call(aimedAt(value))).replace(`\\"${value}\\"`, 'it');
   if (route.params)
-    for (const value of [...theirs.ids, `${MARK}-one`])
+    for (const value of new Set([...theirs.ids, ...theirs.runs, `${MARK}-one`]))
       expect(await toldOf(value)).toBe(await toldOf('999999'));
 });
 

@@ -96,6 +96,28 @@ async function expectAuditLogByFleet(url: string, credentials): Promise<void> {
   expect(entries.join()).not.toMatch(/monitor|wallboard|revoked-viewer|import|tagged later/);
 }
 
+/** A recorded card is in no run, until its agent posts to it from one. */
+async function expectCardToJoinRun(url: string, credentials): Promise<void> {
+  const call = async (as: string, request: string, body?: object) =>
+    (await send(url, credentials, { as, request, body })).answer;
+  expect(await call('admin', 'GET /api/v1/runs')).toEqual({ items: [], next_cursor: null });
+  const { items } = await call('builder', 'GET /api/v1/me/notifications');
+  const { id, group_key, run } = items.find((card) => card.group_key);
+  expect(run).toBeNull();
+
+  const post = { type: 'input.needed', title: 'Go on?', category: 'attention', group_key, run_id: 'first' };
+  const card = await call('builder', 'POST /api/v1/notifications', post);
+  await call('builder', 'POST /api/v1/ingest/runs', { run_id: 'first', name: 'After the upgrade' });
+
+  expect(await call('admin', `GET /api/v1/runs/${card.run}`)).toMatchObject({
+    name: 'After the upgrade',
+    state: 'waiting',
+    steps: [{ card_id: id, title: 'Go on?' }],
+  });
+  const { history } = await call('admin', `GET /api/v1/notifications/${id}`);
+  expect(history.slice(-2).map((occurrence) => occurrence.run)).toEqual([null, card.run]);
+}
+
 /** A recorded ask follows its agent to a declared fleet, and is then erased and deleted. */
 async function expectAskToMoveAndBeErased(url: string, credentials): Promise<void> {
   const asAdmin = async (request: string, body?: object) =>
@@ -141,6 +163,7 @@ describe.for(recordedReleases())('an upgrade from release %s', (release) => {
     await expectSameAnswers(url, [...reads, ...writes]);
     await expectAskToChangeHands(url, manifest.credentials);
     await expectAuditLogByFleet(url, manifest.credentials);
+    await expectCardToJoinRun(url, manifest.credentials);
     await expectAskToMoveAndBeErased(url, manifest.credentials);
   });
 

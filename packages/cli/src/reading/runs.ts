@@ -2,7 +2,7 @@ import type { Client, RunQuery, RunStep } from '@agent-center/client';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
 import { choiceOption, lowerCased, wholeNumber } from '../common/arguments.ts';
-import { localRange } from '../common/local-range.ts';
+import { localPeriod } from '../common/local-period.ts';
 import { printJson, printList } from '../common/output.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { factLines, RUN_COLUMNS, stepLines } from './run-lines.ts';
@@ -32,7 +32,7 @@ async function list(options: ListOptions): Promise<void> {
     order,
     run_id: runId,
     q: search,
-    ...(await localRange(options)),
+    ...localPeriod(options),
   };
   const print = (client: Client): Promise<void> =>
     printList((limit) => client.runs({ ...query, limit }), options, RUN_COLUMNS, 'No runs match.');

@@ -65,6 +65,7 @@ function describe({ rows, queued }: Summary): string {
   const counts = Object.entries({
     card: rows.cards,
     occurrence: rows.occurrences,
+    run: rows.runs || undefined,
     agent: rows.agents,
     'queued message': queued.posts + queued.signals || undefined,
   });

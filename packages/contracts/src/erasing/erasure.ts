@@ -22,11 +22,12 @@ export const ErasureCounts = z.object({
   cards: z.int(),
   occurrences: z.int(),
   notes: z.int(),
+  runs: z.int(),
   signals: z.int(),
   pings: z.int(),
   set_aside: z.int(),
   queued: z.int().describe('Messages that were waiting for a worker'),
-  other: z.int().describe('Receipts, watermarks, deliveries, incidents and the like'),
+  other: z.int().describe('Receipts, the steps of runs, watermarks, deliveries, incidents and the like'),
 });
 export type ErasureCounts = z.infer<typeof ErasureCounts>;
 

@@ -5,6 +5,7 @@ const NOUNS: Record<keyof ErasureCounts, string> = {
   cards: 'card',
   occurrences: 'occurrence',
   notes: 'note',
+  runs: 'run',
   signals: 'signal',
   pings: 'ping',
   set_aside: 'set-aside message',

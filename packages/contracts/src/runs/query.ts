@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { timeRangeFields } from '../export/time-range.ts';
 import { filterFields, pagingFields } from '../feed/feed.ts';
 import { choice, Flag, Key, line } from '../input/input.ts';
+import { periodFields } from '../input/period.ts';
 import { RUN_STATES } from './state.ts';
 
 const States = line(100)
@@ -16,7 +16,7 @@ export const runListFields = {
   current: Flag.optional().describe('true lists the runs that are working or waiting, and false the others'),
   run_id: Key.optional().describe('As its agent named it'),
   q: line(200).optional().describe('Part of the name, run_id, detail, folder or branch, in any case'),
-  ...timeRangeFields,
+  ...periodFields,
   order: choice(['waiting', 'recent', 'oldest'])
     .default('waiting')
     .describe('By state_since, as are since and until. waiting is recent, but with those that wait first'),

@@ -8,6 +8,7 @@ import type { FeedChange } from '../feed/feed-change.ts';
 import { loadRulebook } from '../rules/rules.ts';
 import { iso, type Rows, select, sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
+import { findStrayRuns, moveRuns } from './move-runs.ts';
 
 // A move walks the agent's cards in the order of their index, a chunk at a time, and stores how far it has come. A
 // card that changes meanwhile can slip behind that place, so the walk goes round until the counts show none left.
@@ -69,22 +70,34 @@ async function moveChunk(
   return { moved: cards.length, next: { shelf, at, id } };
 }
 
-/** Brings a chunk of a renamed or moved agent's cards up to date, and returns how many are left in other fleets. */
-export function followAgentChange(db: Database, agentId: string): Promise<number> {
+export interface ChangeProgress {
+  /** How many of the agent's cards are still in other fleets. */
+  cardsLeft: number;
+  isDone: boolean;
+}
+
+/** Brings a chunk of a renamed or moved agent's cards and runs up to date. */
+export async function followAgentChange(db: Database, agentId: string): Promise<ChangeProgress> {
+  const strays = await findStrayRuns(db, agentId);
   return changeFeed(db, { agentIds: [agentId] }, async (feed) => {
     const [[change]] = await feed.read(pendingChangeOf(agentId));
     // Cards take their agent's name as they are read, so only the readers who hold some need to be told.
     if (change?.is_renamed) feed.draft.resetStreams(change.fleet);
     feed.actor = change?.by;
     const chunk = change && change.cards_left > 0 ? await moveChunk(feed, agentId, change) : undefined;
-    const left = (change?.cards_left ?? 0) - (chunk?.moved ?? 0);
+    const cardsLeft = (change?.cards_left ?? 0) - (chunk?.moved ?? 0);
+    // The agent may have been moved again since its runs were looked at.
+    const runs = change?.fleet === strays?.fleet ? strays : undefined;
+    if (runs) moveRuns(feed, runs);
+    const isDone = !change || (cardsLeft <= 0 && Boolean(runs?.areAll));
+    const position = { ...(chunk?.next ?? FIRST_POSITION), run: runs?.next };
     feed.writes.push(
-      left > 0
-        ? sql`UPDATE agent_changes SET is_renamed = false, position = ${JSON.stringify(chunk?.next)}::json
-            WHERE agent_id = ${agentId}::uuid`
-        : sql`DELETE FROM agent_changes WHERE agent_id = ${agentId}::uuid`,
+      isDone
+        ? sql`DELETE FROM agent_changes WHERE agent_id = ${agentId}::uuid`
+        : sql`UPDATE agent_changes SET is_renamed = false, position = ${JSON.stringify(position)}::json
+            WHERE agent_id = ${agentId}::uuid`,
     );
-    return left;
+    return { cardsLeft, isDone };
   });
 }
 

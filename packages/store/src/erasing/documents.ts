@@ -1,7 +1,7 @@
-import { randomBytes, randomUUID } from 'node:crypto';
-import { ERASED, Eraser, isRecord, Link, MAX_KEY_LENGTH } from '@agent-center/contracts';
+import { createHmac, randomBytes, randomUUID } from 'node:crypto';
+import { ERASED, Eraser, isRecord, isTerminalLink, Link, MAX_KEY_LENGTH } from '@agent-center/contracts';
 
-// How a text is erased from a card, a message, a signal or a ping, so that each stays valid. There is no I/O here.
+// How a text is erased from a card, a run, a message, a signal or a ping, so that each stays valid. There is no I/O here.
 // Every function returns the very value that it was given if that does not hold the text.
 
 /** The marker for a type, a kind or a link, which may not have brackets. */
@@ -13,9 +13,14 @@ const ERASED_LINK = `https://${ERASED_WORD}.invalid/`;
 /** Fields that hold ids, times, fixed words, or the names of people, agents, fleets and channels. */
 const FIXED_FIELDS = new Set(
   `id at episode until expected_by cause chosen_cause fingerprint category priority severity action reply path
-   fleet fleets channel agent agent_name agent_slug owner person to from via accepted`.split(/\s+/),
+   fleet fleets channel agent agent_name agent_slug owner person to from via accepted run asked_by_run`.split(
+    /\s+/,
+  ),
 );
 const FIXED_ENDING = /_(id|at|since|until)$/;
+
+/** The ids that an agent chooses. */
+const CHOSEN_IDS = new Set(['request_id', 'run_id']);
 
 /** The values that we give a `type` or a `kind` ourselves, and that are long enough to be erased. */
 const FIXED_WORDS = new Set(['learning', 'assigned', 'escalation']);
@@ -36,17 +41,27 @@ function mapItems(items: unknown[], erase: (item: unknown) => unknown): unknown[
 export class DocumentEraser extends Eraser {
   readonly #newKeys = new Map<string, string>();
   readonly #queuedGroupKeys = new Map<string, string>();
+  /** It is never stored, so no guess at the text can be tested against what is made from it. */
+  readonly #secret = randomBytes(32);
 
   /**
    * Erases from a document whose field names are ours. A field that it does not know counts as text, so a new
-   * one is covered without a change here. A field with the name `except` is left as it is.
+   * one is covered without a change here. The fields that `except` names are left as they are.
    */
-  fromDocument<Document>(document: Document, except?: string): Document {
+  fromDocument<Document>(document: Document, except?: readonly string[]): Document {
     return this.#fromField('', document, except) as Document;
   }
 
+  /** Whether the text is in a key by which a queued message finds its card or its run. */
+  isInKeysOf(message: unknown): boolean {
+    if (!isRecord(message)) return false;
+    const sent = message.post ?? message.report;
+    const isInRunId = isRecord(sent) && typeof sent.run_id === 'string' && this.isIn(sent.run_id);
+    return isInRunId || this.#affectedKeyOf(message) !== undefined;
+  }
+
   /** The group key of a queued message, if it holds the text. */
-  affectedKeyOf(message: unknown): string | undefined {
+  #affectedKeyOf(message: unknown): string | undefined {
     if (!isRecord(message)) return undefined;
     const { group_key } = isRecord(message.post) ? message.post : message;
     return typeof group_key === 'string' && this.isIn(group_key) ? group_key : undefined;
@@ -57,12 +72,9 @@ export class DocumentEraser extends Eraser {
    * So its key gets an ending of its own, which the card that it is about is then given too.
    */
   fromQueued(message: unknown): unknown {
-    const key = this.affectedKeyOf(message);
-    if (key !== undefined && !this.#queuedGroupKeys.has(key)) {
-      const ending = ` (${randomBytes(3).toString('hex')})`;
-      const start = this.erase(key).slice(0, MAX_KEY_LENGTH - ending.length);
-      this.#queuedGroupKeys.set(key, start.toWellFormed() + ending);
-    }
+    const key = this.#affectedKeyOf(message);
+    if (key !== undefined && !this.#queuedGroupKeys.has(key))
+      this.#queuedGroupKeys.set(key, this.#withEnding(key, randomBytes(3).toString('hex')));
     return this.fromDocument(message);
   }
 
@@ -79,6 +91,21 @@ export class DocumentEraser extends Eraser {
     return this.#fromNames(mapValues(value, (_, inner) => this.fromJson(inner)));
   }
 
+  #withEnding(key: string, mark: string): string {
+    const ending = ` (${mark})`;
+    const start = this.erase(key).slice(0, MAX_KEY_LENGTH - ending.length);
+    return start.toWellFormed() + ending;
+  }
+
+  /** Two runs must never become one, and a run must keep its occurrences and its queued messages. */
+  #fromRunId(runId: string): string {
+    if (!this.isIn(runId)) return runId;
+    return this.#withEnding(
+      runId,
+      createHmac('sha256', this.#secret).update(runId).digest('hex').slice(0, 10),
+    );
+  }
+
   /** Names that become equal are numbered, so that no value is lost. */
   #fromNames(record: object): object {
     const names = new Set(Object.keys(record));
@@ -93,12 +120,12 @@ export class DocumentEraser extends Eraser {
     return Object.fromEntries(entries);
   }
 
-  #fromField(name: string, value: unknown, except?: string): unknown {
-    if (name === except) return value;
+  #fromField(name: string, value: unknown, except?: readonly string[]): unknown {
+    if (except?.includes(name)) return value;
     if (name === 'metadata' || name === 'payload') return this.fromJson(value);
     if (name === 'stamp' && isRecord(value))
       return mapValues(value, (inner, id) => (inner === 'id' ? this.#fromKey(id) : id));
-    if (name !== 'request_id' && (FIXED_FIELDS.has(name) || FIXED_ENDING.test(name))) return value;
+    if (!CHOSEN_IDS.has(name) && (FIXED_FIELDS.has(name) || FIXED_ENDING.test(name))) return value;
     if (typeof value === 'string') return this.#fromText(name, value);
     if (isRecord(value)) return mapValues(value, (inner, field) => this.#fromField(inner, field, except));
     if (!Array.isArray(value)) return value;
@@ -118,6 +145,12 @@ export class DocumentEraser extends Eraser {
         const link = this.erase(value, ERASED_WORD);
         return link === value || Link.safeParse(link).success ? link : ERASED_LINK;
       }
+      case 'terminal_link': {
+        const link = this.erase(value, ERASED_WORD);
+        return link === value || isTerminalLink(link) ? link : ERASED_LINK;
+      }
+      case 'run_id':
+        return this.#fromRunId(value);
       case 'by':
       case 'triaged_by':
         return value.startsWith('rule:') ? this.erase(value) : value;

@@ -8,6 +8,7 @@ import { eraseAuditedRules, eraseOccurrences, eraseTimelines } from './erase-his
 import { erasePings } from './erase-pings.ts';
 import { eraseReceipts, eraseSetAside, eraseWatermarks } from './erase-receipts.ts';
 import { eraseRows, type Pass, scopes } from './erase-rows.ts';
+import { eraseRuns, eraseRunSteps } from './erase-runs.ts';
 import { eraseSignals } from './erase-signals.ts';
 
 /** A history or a note changes without its card, so streams are reset, and readers fetch what they show again. */
@@ -24,6 +25,8 @@ const STEPS = [
   eraseCards,
   eraseOccurrences,
   eraseTimelines,
+  eraseRuns,
+  eraseRunSteps,
   resetStreams,
   erasePings,
   eraseSignals,
@@ -70,11 +73,13 @@ export async function estimateRows(db: Database): Promise<number> {
   return (await select(db, estimate))[0][0]?.rows ?? 0;
 }
 
-/** Whether some cards have yet to follow their agent into these fleets. An erasure there would not see them. */
+/** Whether some cards or runs have yet to follow their agent into these fleets. An erasure there would not see them. */
 export async function hasArrivingCards(db: Database, fleets: readonly string[]): Promise<boolean> {
   const arriving: Rows<{ agent_id: string }> = sql`
     SELECT m.agent_id FROM agent_changes m JOIN agents a ON a.id = m.agent_id
-    WHERE ${granted(fleets, 'a.fleet')} AND EXISTS (SELECT FROM cards WHERE agent_id = a.id AND fleet <> a.fleet OFFSET 0)
+    WHERE ${granted(fleets, 'a.fleet')} AND (
+      EXISTS (SELECT FROM cards WHERE agent_id = a.id AND fleet <> a.fleet OFFSET 0)
+      OR EXISTS (SELECT FROM runs WHERE agent_id = a.id AND fleet <> a.fleet OFFSET 0))
     LIMIT 1`;
   return (await select(db, arriving))[0].length > 0;
 }

@@ -89,7 +89,9 @@ function toErasure({
   ...row
 }: ErasureRow): Erasure {
   const ended_at = row.status === 'running' ? null : touched_at;
-  return { ...row, ...progress, fleets: fleets.length > 0 ? fleets : null, ended_at };
+  // An erasure from before there were runs has no count of them.
+  const found = { ...progress.found, runs: progress.found.runs ?? 0 };
+  return { ...row, ...progress, found, fleets: fleets.length > 0 ? fleets : null, ended_at };
 }
 
 export async function findErasure(db: Database, grant: Grant, id: string): Promise<Erasure | undefined> {

@@ -12,6 +12,7 @@ export class Findings {
     cards: 0,
     occurrences: 0,
     notes: 0,
+    runs: 0,
     signals: 0,
     pings: 0,
     set_aside: 0,

@@ -1,6 +1,10 @@
-import type { Transaction } from '../database.ts';
+import type { Database, Transaction } from '../database.ts';
 import { forgetEarlierEpochs } from '../epochs/epochs.ts';
+import { deleteRuns, type FoundRun } from '../retention/prune-runs.ts';
+import { type Rows, select, sql } from '../sql.ts';
 import { deleteFleetSettings } from './settings.ts';
+
+const RUN_CHUNK = 1000;
 
 /** What keeps a fleet from being deleted. */
 export type FleetContents =
@@ -26,6 +30,17 @@ export async function findFleetContents(tx: Transaction, fleet: string): Promise
   return bound ? { kind: 'revoked-identity', ...bound } : undefined;
 }
 
+/** A fleet can have too many runs for the transaction that deletes it, so call this first, if the fleet is empty. */
+export async function deleteRunsOfRevoked(db: Database, fleet: string): Promise<void> {
+  const isOfRevoked = sql`r.agent_id = ANY(ARRAY(SELECT id FROM agents WHERE fleet = ${fleet} AND revoked_at IS NOT NULL))`;
+  const chunk: Rows<FoundRun> = sql`SELECT r.id::text, r.agent_id FROM runs r WHERE ${isOfRevoked} LIMIT ${RUN_CHUNK}`;
+  for (;;) {
+    const [found] = await select(db, chunk);
+    if (found.length === 0) return;
+    await deleteRuns(db, found, isOfRevoked);
+  }
+}
+
 /**
  * Deletes a fleet's settings and its agents, and returns their slugs. Call it under the agents counter's lock, once
  * `findFleetContents` has found nothing. The row in `fleets` stays, since streams need its versions.
@@ -41,6 +56,12 @@ export async function deleteEmptyFleet(tx: Transaction, fleet: string): Promise<
       UNION ALL SELECT 'agent', id::text FROM agents WHERE fleet = ${fleet}
       UNION ALL SELECT 'channel_escalation', c.name::text FROM escalations e
         JOIN channels c ON c.id = e.channel_id JOIN agents a ON a.id = e.agent_id WHERE a.fleet = ${fleet})`;
+  // A report that was queued before its agent was revoked can have started a run just now.
+  await tx.$executeRaw`
+    WITH gone AS (DELETE FROM runs WHERE agent_id = ANY(${ofAgents.agent_id.in}::uuid[]) RETURNING id, fleet),
+    steps AS (DELETE FROM run_steps WHERE run IN (SELECT id FROM gone)),
+    asks AS (DELETE FROM run_asks WHERE run IN (SELECT id FROM gone))
+    UPDATE run_revisions SET revision = revision + 1 WHERE fleet IN (SELECT fleet FROM gone)`;
   await tx.escalation.deleteMany({ where: ofAgents });
   await tx.agentChange.deleteMany({ where: ofAgents });
   await tx.agent.deleteMany({ where: { fleet } });

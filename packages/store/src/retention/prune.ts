@@ -1,4 +1,5 @@
 import { firstMessageId } from '@agent-center/contracts';
+import { resumeRunMoves } from '../agents/move-runs.ts';
 import { pruneSignals } from '../awareness/prune-signals.ts';
 import { pruneBlockers } from '../blockers/prune-blockers.ts';
 import type { Database } from '../database.ts';
@@ -9,10 +10,13 @@ import { sql } from '../sql.ts';
 import { pruneBlockerEntries, pruneTimelines } from '../timeline/prune-timelines.ts';
 import { type Chunk, deleteRows, inChunks, ROW_CHUNK } from './chunks.ts';
 import { pruneCards } from './prune-cards.ts';
+import { pruneRuns } from './prune-runs.ts';
 import { readRetentions, type Retentions } from './retentions.ts';
 
 const DAY_MS = 86_400_000;
 const RECEIPT_DAYS = 7;
+/** Longer than two releases run side by side. */
+const UPGRADE_DAYS = 7;
 /** Two periods of the longest deadline. */
 const UPTIME_DAYS = 800;
 
@@ -61,6 +65,7 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
   await db.$executeRaw`DELETE FROM uptime_spans WHERE until < ${daysAgo(UPTIME_DAYS).toISOString()}::timestamp`;
   await pruneBlockers(db, now, signal);
   await pruneEscalations(db);
+  await resumeRunMoves(db, daysAgo(UPGRADE_DAYS), now);
   await prunePings(db, now, signal);
   if (signalDays > 0) await pruneSignals(db, daysAgo(signalDays), signal);
   // The watch of Jobs relies on watermarks for as long as the server's retention, whatever the fleet's.
@@ -86,6 +91,7 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
     }
     await pruneBlockerEntries(db, retentions, now, signal);
   }
+  await pruneRuns(db, retentions.cutoffOf(sql`r.fleet`, now), signal);
   await pruneSeenCards(db, daysAgo(longestFinite), signal);
   return deleted;
 }

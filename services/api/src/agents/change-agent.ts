@@ -48,10 +48,10 @@ export function changeAgentEndpoint({ on, db, wakeups, settings }: ApiContext): 
 
   async function followBriefly(agentId: string): Promise<number> {
     const endsAt = performance.now() + MOVE_MS;
-    let left: number;
-    do left = await followAgentChange(db, agentId);
-    while (left > 0 && performance.now() < endsAt);
-    return left;
+    for (;;) {
+      const { cardsLeft, isDone } = await followAgentChange(db, agentId);
+      if (isDone || performance.now() >= endsAt) return cardsLeft;
+    }
   }
 
   return on(routes.changeAgent, async ({ caller, params, body }) => {

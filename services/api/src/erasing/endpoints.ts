@@ -49,7 +49,7 @@ export function startErasing(context: ApiContext, queues: readonly MessageQueue[
       if (fleets && (await hasArrivingCards(db, fleets)))
         throw new Problem(
           'conflict',
-          "An agent's cards are still moving to this fleet, and would be missed. Try again shortly.",
+          "An agent's cards or runs are still moving to this fleet, and would be missed. Try again shortly.",
         );
       admit(caller.id);
       const id = newMessageId(Date.now());

@@ -60,14 +60,14 @@ export function eraseQueued(pass: Pass, queues: Queues): Promise<IsHeld> {
 
 /**
  * A message and its card cannot get a new group key at the same instant, and a resolve that came between would
- * miss. So this leaves the keys as they are, and the result is about the jobs that still have the text in one.
+ * miss. The same goes for a report and its run's `run_id`. So this leaves the keys as they are, and the result is about the jobs that still have the text in one.
  */
 export function eraseQueuedExceptKeys(pass: Pass, queues: Queues): Promise<IsHeld> {
   const { eraser } = pass;
   return rewriteJobs(
     pass,
     queues,
-    (message) => eraser.fromDocument(message, 'group_key'),
-    (messages) => messages.some((message) => eraser.affectedKeyOf(message) !== undefined),
+    (message) => eraser.fromDocument(message, ['group_key', 'run_id']),
+    (messages) => messages.some((message) => eraser.isInKeysOf(message)),
   );
 }

@@ -15,6 +15,7 @@ import {
   type AuditedChange,
   changeCredentials,
   deleteEmptyFleet,
+  deleteRunsOfRevoked,
   findFleetContents,
   type FleetContents,
   listFleetDetails,
@@ -86,15 +87,21 @@ export function fleetSettingsEndpoints(context: ApiContext): Endpoint[] {
     return { action: declared ? 'fleet.change' : 'fleet.add', detail: next };
   }
 
-  async function remove(tx: Transaction, caller: Reader, name: string): Promise<FleetAudit> {
+  /** Throws unless the caller may delete the fleet as it is now. Returns whether it is declared. */
+  async function checkDeletable(tx: Transaction, caller: Reader, name: string): Promise<boolean> {
     const [declared] = await listFleetSettings(tx, [name]);
     // Otherwise a fleet's admin could be rid of its limits by deleting it and adding an agent.
     if (caller.grant !== 'all' && (declared?.max_rate_limit_per_minute || declared?.max_retention_days))
       throw new Problem('forbidden', 'An admin of every fleet set its limits, so only they can delete it.');
     const contents = await findFleetContents(tx, name);
     if (contents) throw notEmpty(contents);
+    return declared !== undefined;
+  }
+
+  async function remove(tx: Transaction, caller: Reader, name: string): Promise<FleetAudit> {
+    const isDeclared = await checkDeletable(tx, caller, name);
     const agents = await deleteEmptyFleet(tx, name);
-    if (!declared && agents.length === 0) throw noSuchFleet();
+    if (!isDeclared && agents.length === 0) throw noSuchFleet();
     return { action: 'fleet.delete', detail: { names: agents } };
   }
 
@@ -119,6 +126,8 @@ export function fleetSettingsEndpoints(context: ApiContext): Endpoint[] {
     on(routes.deleteFleet, async ({ caller, params }) => {
       const name = fleetNamed(params.name);
       requireRoleOver(caller, 'fleet_admin', name, noSuchFleet);
+      await checkDeletable(db, caller, name);
+      await deleteRunsOfRevoked(db, name);
       await changeFleet(caller, name, (tx) => remove(tx, caller, name));
       return { status: 204 };
     }),

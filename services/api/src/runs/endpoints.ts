@@ -14,6 +14,7 @@ import type { Reader } from '../access/identity.ts';
 import { resolveAgent } from '../agents/resolve-agent.ts';
 import type { ApiContext } from '../context.ts';
 import { CursorTime, readCursor, writeCursor } from '../paging.ts';
+import { checkPeriod } from '../period.ts';
 
 const RunPosition = z.strictObject({
   section: z.int().min(0).max(2),
@@ -42,6 +43,7 @@ export function runEndpoints({ on, db }: ApiContext): Endpoint[] {
 
   return [
     on(routes.listRuns, async ({ caller, query }) => {
+      checkPeriod(query);
       const after = positionIn(RunPosition, query);
       const { items, next } = await listRuns(db, await scopeOf(caller, query), { ...query, after });
       return { status: 200, body: { items, next_cursor: cursorOf(query.order, next) } };

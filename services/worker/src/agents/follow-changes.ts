@@ -15,16 +15,16 @@ const POLL_MS = 1000;
 /** Saving a step holds up these agents' posts for a moment. */
 const LANES_AT_ONCE = 200;
 
-/** Moves the cards of the agents that were moved, a chunk for each in turn, and shows renames to the streams. */
+/** Moves the cards and runs of the agents that were moved, a chunk for each in turn, and shows renames to the streams. */
 export function keepCardsWithAgents(db: Database, log: Log): Poller {
   async function followNext(): Promise<number | undefined> {
     const startedAt = new Date();
     const agentId = await claimAgentChange(db, startedAt);
     if (!agentId) return undefined;
-    const left = await followAgentChange(db, agentId);
+    const { isDone } = await followAgentChange(db, agentId);
     // It rests as long as it has worked, so that the agent's own posts get the lock in between.
     const restMs = Date.now() - startedAt.getTime();
-    if (left > 0) await releaseAgentChange(db, agentId, new Date(Date.now() + restMs));
+    if (!isDone) await releaseAgentChange(db, agentId, new Date(Date.now() + restMs));
     return restMs + 1;
   }
   return poll(followNext, {

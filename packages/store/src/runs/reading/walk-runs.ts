@@ -1,4 +1,5 @@
-import type { RunState, TimeRange } from '@agent-center/contracts';
+import type { Period, RunState } from '@agent-center/contracts';
+import { inPeriod } from '../../period.ts';
 import { empty, join, raw, sql, type Sql } from '../../sql.ts';
 import { arrayText } from '../../table.ts';
 import { isInScope, type RunScope } from './run-rows.ts';
@@ -9,7 +10,7 @@ export interface RunPlace {
   id: string;
 }
 
-export interface RunWalk extends RunScope, TimeRange {
+export interface RunWalk extends RunScope, Period {
   states: RunState[];
   hasOpenAsk?: boolean;
   runId?: string;
@@ -40,11 +41,10 @@ export function isUpTo({ isOldestFirst }: RunWalk, place: RunPlace): Sql {
 }
 
 function conditionsOf(walk: RunWalk): Sql[] {
-  const { since, until, after, hasOpenAsk, isOldestFirst } = walk;
+  const { after, hasOpenAsk, isOldestFirst } = walk;
   return [
     isInScope(walk),
-    since && sql`r.state_since >= ${since}::timestamp`,
-    until && sql`r.state_since < ${until}::timestamp`,
+    inPeriod(walk, 'r.state_since'),
     after && compareTo(raw(isOldestFirst ? '>' : '<'), after),
     hasOpenAsk !== undefined && sql`r.has_open_ask = ${hasOpenAsk}::boolean`,
   ].filter((condition) => typeof condition === 'object');
