@@ -107,6 +107,7 @@ test("a run's steps keep their own words after a later run has taken the card, a
   const backwards = [];
   for await (const step of client.runSteps(id, { order: 'newest', limit: 3 })) backwards.push(step);
   expect(backwards).toEqual(steps.toReversed());
+  expect((await runDetail(inbox, id, { until: '1h' })).steps).toEqual([]);
   const { history } = (await inbox.get(`/notifications/${card.id}`)).body;
   expect(history.map(({ run }) => run)).toEqual([id, later.run, null]);
 

@@ -2,7 +2,7 @@ import type { Client, RunQuery, RunStep } from '@agent-center/client';
 import { UserError } from '@agent-center/runtime/user-error';
 import { Command } from 'commander';
 import { choiceOption, lowerCased, wholeNumber } from '../common/arguments.ts';
-import { localPeriod } from '../common/local-period.ts';
+import { periodOf, withPeriodOptions } from '../common/period.ts';
 import { printJson, printList } from '../common/output.ts';
 import { actAs, chooseTarget, type TargetOptions, withTargetOptions } from '../profiles/index.ts';
 import { factLines, RUN_COLUMNS, stepLines } from './run-lines.ts';
@@ -32,7 +32,7 @@ async function list(options: ListOptions): Promise<void> {
     order,
     run_id: runId,
     q: search,
-    ...localPeriod(options),
+    ...periodOf(options),
   };
   const print = (client: Client): Promise<void> =>
     printList((limit) => client.runs({ ...query, limit }), options, RUN_COLUMNS, 'No runs match.');
@@ -84,13 +84,11 @@ export function runsCommand(): Command {
   return new Command('runs')
     .description('See what agents are doing now, and what a run did')
     .addCommand(
-      subcommand('list', 'List runs, those that wait first and then the newest')
+      withPeriodOptions(subcommand('list', 'List runs, those that wait first and then the newest'))
         .option('--current', 'only those that are working or waiting')
         .option('--state <states>', 'only these, joined by commas: working, waiting, done, failed, lost')
         .option('--run-id <id>', 'only those that their agent named so')
         .option('--search <text>', 'only those with this in the name, run id, detail, folder or branch')
-        .option('--since <time>', 'only those in their state from this local day, time or age, such as 2d')
-        .option('--until <time>', 'only those that were in their state before this')
         .addOption(choiceOption('--order <order>', 'what comes first', ['waiting', 'recent', 'oldest']))
         .option('--limit <count>', 'how many at most', wholeNumber, 30)
         .action(list),

@@ -23,7 +23,7 @@ export type EndRecord = z.infer<typeof EndRecord>;
 export const CardExportRecord = z
   .union([
     Card.extend({ record: z.literal('card'), metadata: Metadata }),
-    Occurrence.omit({ run: true }).extend({ record: z.literal('occurrence'), ...ofCard }),
+    Occurrence.extend({ record: z.literal('occurrence'), ...ofCard }),
     TimelineEntry.and(z.object({ record: z.literal('timeline'), ...ofCard })),
     EndRecord,
   ])

@@ -26,6 +26,7 @@ export type RunListQuery = z.output<z.ZodObject<typeof runListFields>>;
 
 export const runStepFields = {
   order: choice(['oldest', 'newest']).default('oldest').describe('Which step comes first'),
+  ...periodFields,
   ...pagingFields,
   limit: pagingFields.limit.unwrap().default(200),
 };

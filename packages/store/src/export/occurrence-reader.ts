@@ -1,5 +1,6 @@
 import type { Card, Occurrence, Period } from '@agent-center/contracts';
 import type { Database } from '../database.ts';
+import { RUN_OF_OCCURRENCE } from '../feed/card-detail.ts';
 import { inPeriod } from '../period.ts';
 import { iso, type Rows, select, sql } from '../sql.ts';
 import { table } from '../table.ts';
@@ -13,9 +14,7 @@ const MARKER_EVERY = 100;
 
 type Counted = Pick<Card, 'id' | 'occurrences'>;
 
-type ExportedOccurrence = Omit<Occurrence, 'run'>;
-
-interface OccurrenceRow extends Omit<ExportedOccurrence, 'id'> {
+interface OccurrenceRow extends Omit<Occurrence, 'id'> {
   /** @neverNull It is part of the key. */
   card_id: string;
   /** @neverNull It compares times that every row has. */
@@ -33,7 +32,8 @@ function pageOf(cards: readonly Counted[], after: number, period: Period): Rows<
   }));
   const isInPeriod = inPeriod(period, 'seen_at');
   return sql`
-    SELECT card_id::text, number, ${iso('seen_at')} AS seen_at, payload AS payload_json, ${isInPeriod} AS is_in_period, bytes
+    SELECT card_id::text, number, ${iso('seen_at')} AS seen_at, payload AS payload_json, ${isInPeriod} AS is_in_period, bytes,
+      ${RUN_OF_OCCURRENCE} AS run
     FROM (
       SELECT o.*, sum(size) OVER (ROWS UNBOUNDED PRECEDING) AS bytes
       FROM ${table(spans, { id: 'bigint', after: 'bigint', last: 'bigint' })} card, LATERAL (
@@ -60,15 +60,16 @@ export class OccurrenceReader {
   ) {}
 
   /** Call it for each of the cards, in their order. */
-  async *of(card: Counted): AsyncGenerator<ExportedOccurrence[], void> {
+  async *of(card: Counted): AsyncGenerator<Occurrence[], void> {
     for (let after = 0; ; await this.#readPage(card, after)) {
       const own = this.#rows.splice(0, this.#rows.findLastIndex(({ card_id }) => card_id === card.id) + 1);
       yield own
         .filter(({ is_in_period }) => is_in_period)
-        .map(({ number, seen_at, payload_json }) => ({
+        .map(({ number, seen_at, run, payload_json }) => ({
           id: `${card.id}.${number}`,
           number,
           seen_at,
+          run,
           payload_json,
         }));
       if (this.#rows.length > 0 || this.#hasLastPage) return;

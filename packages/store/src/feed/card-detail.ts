@@ -6,6 +6,11 @@ import { iso, type Rows, select, sql } from '../sql.ts';
 import { cardColumns, cardsWithAgents, isCardId } from './card-columns.ts';
 import { firesIn } from './fire-numbers.ts';
 
+/** The id of the run that the occurrence `page` names, or null. */
+export const RUN_OF_OCCURRENCE = sql`(
+  SELECT r.id::text FROM runs r
+  WHERE r.run_id = page.payload->>'run_id' AND r.agent_id = (SELECT agent_id FROM cards WHERE id = page.card_id))`;
+
 /** `after` is the number of the last occurrence of the page before. */
 type OccurrenceQuery = LogQuery & { after?: number };
 
@@ -13,10 +18,8 @@ function occurrencesOf(cardId: string, query: OccurrenceQuery): Rows<Occurrence>
   const { direction, follows } = LOG_ORDERS[query.order];
   const isAhead = query.after === undefined ? sql`true` : sql`number ${follows} ${query.after}::bigint`;
   return sql`
-    SELECT card_id || '.' || number AS id, number, ${iso('seen_at')} AS seen_at, (
-        SELECT r.id::text FROM runs r
-        WHERE r.run_id = payload->>'run_id' AND r.agent_id = (SELECT agent_id FROM cards WHERE id = ${cardId}::bigint)
-      ) AS run, payload AS payload_json
+    SELECT card_id || '.' || number AS id, number, ${iso('seen_at')} AS seen_at, ${RUN_OF_OCCURRENCE} AS run,
+      payload AS payload_json
     FROM (SELECT ${firesIn(query)} FROM cards card WHERE id = ${cardId}::bigint OFFSET 0) fires, LATERAL (
       SELECT * FROM occurrences
       WHERE card_id = ${cardId}::bigint AND number > fires.after AND number <= fires.last

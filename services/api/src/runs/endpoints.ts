@@ -55,6 +55,7 @@ export function runEndpoints({ on, db }: ApiContext): Endpoint[] {
     })),
 
     on(routes.getRun, async ({ caller, params, query }) => {
+      checkPeriod(query);
       const after = positionIn(z.int().min(0), query);
       const found = await readRun(db, caller.grant, params.id, { ...query, after });
       if (!found)

@@ -1,17 +1,14 @@
-import type { Post, Run, RunState, RunStep, State } from '@agent-center/contracts';
+import type { LogQuery, Post, Run, RunState, RunStep, State } from '@agent-center/contracts';
 import type { Database } from '../../database.ts';
 import { isCardId } from '../../feed/card-columns.ts';
 import { type Grant, granted } from '../../grant.ts';
-import { iso, raw, type Rows, select, sql } from '../../sql.ts';
+import { inPeriod, LOG_ORDERS } from '../../period.ts';
+import { iso, type Rows, select, sql } from '../../sql.ts';
 import { inSnapshot } from '../../time-limit.ts';
 import { runsWhere } from './run-rows.ts';
 
-interface StepQuery {
-  order: 'oldest' | 'newest';
-  limit: number;
-  /** The number of the last step of the page before. */
-  after?: number;
-}
+/** `after` is the number of the last step of the page before. */
+type StepQuery = LogQuery & { after?: number };
 
 interface StepRow {
   number: number;
@@ -23,10 +20,10 @@ interface StepRow {
 }
 
 /** A step takes its words from an occurrence, and so is left out once that is pruned or its card is deleted. */
-function stepsOf(grant: Grant, id: string, { order, limit, after }: StepQuery): Rows<StepRow> {
-  const isOldestFirst = order === 'oldest';
-  const isAfter =
-    after === undefined ? sql`true` : sql`s.number ${raw(isOldestFirst ? '>' : '<')} ${after}::bigint`;
+function stepsOf(grant: Grant, id: string, query: StepQuery): Rows<StepRow> {
+  const { order, limit, after } = query;
+  const { direction, follows } = LOG_ORDERS[order];
+  const isAfter = after === undefined ? sql`true` : sql`s.number ${follows} ${after}::bigint`;
   return sql`
     SELECT s.number, ${iso('s.at')} AS at, s.kind, s.state, s.detail, f.fire
     FROM run_steps s LEFT JOIN LATERAL (
@@ -36,8 +33,8 @@ function stepsOf(grant: Grant, id: string, { order, limit, after }: StepQuery): 
       FROM cards c JOIN occurrences o ON o.card_id = c.id
       WHERE c.id = s.card_id AND o.number = s.occurrence AND ${granted(grant, 'c.fleet')} LIMIT 1
     ) f ON true
-    WHERE s.run = ${id}::bigint AND ${isAfter} AND (s.kind = 'state' OR f.fire IS NOT NULL)
-    ORDER BY s.number ${raw(isOldestFirst ? 'ASC' : 'DESC')} LIMIT ${limit}`;
+    WHERE s.run = ${id}::bigint AND ${isAfter} AND ${inPeriod(query, 's.at')} AND (s.kind = 'state' OR f.fire IS NOT NULL)
+    ORDER BY s.number ${direction} LIMIT ${limit}`;
 }
 
 function toStep({ number, at, kind, state, detail, fire }: StepRow): RunStep {
