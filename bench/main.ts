@@ -17,6 +17,7 @@ import { measureFairness } from './measures/fairness.ts';
 import { measureHistory, measurePruning } from './measures/history.ts';
 import { measureLive } from './measures/live.ts';
 import { measureMoving } from './measures/moving.ts';
+import { measureNow } from './measures/now.ts';
 import { measurePeriods } from './measures/periods.ts';
 import { measurePosting } from './measures/posting.ts';
 import { measureRules } from './measures/rules.ts';
@@ -37,6 +38,7 @@ const MEASURES = {
   export: measureExport,
   erasing: measureErasing,
   live: measureLive,
+  now: measureNow,
   fairness: measureFairness,
   workers: measureWorkers,
   rules: measureRules,
@@ -85,6 +87,7 @@ try {
     'wrk',
     'postgres',
     'redis-server',
+    ...(chosen.includes('now') ? ['chromium' as const] : []),
     ...(chosen.includes('posting') ? ['ntfy' as const] : []),
   ] as const)
     pathOf(program);

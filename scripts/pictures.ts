@@ -33,6 +33,11 @@ const PICTURES: Record<string, (page: Page) => Promise<void>> = {
     await page.goto('/digest');
     await page.getByRole('region', { name: 'Unusually loud' }).getByRole('link').first().waitFor();
   },
+  async now(page) {
+    await page.goto('/now');
+    await page.getByRole('row', { name: /Roll out the shop/ }).click();
+    await page.getByRole('list', { name: 'Steps' }).waitFor();
+  },
   async plots(page) {
     await page.setViewportSize({ width: 1280, height: 756 });
     await page.goto('/plots?range=30d');

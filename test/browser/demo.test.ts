@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { RUN_STATES } from '@agent-center/contracts/run-state';
 import { describe, expect, onTestFinished } from 'vitest';
 import { axeFindings, test } from '../support/browser.ts';
 import { Child } from '../support/child.ts';
@@ -7,7 +8,7 @@ import { removeFolder, scratchFolder } from '../support/scratch.ts';
 import { BIN, cleanEnv } from '../support/server.ts';
 
 describe.skipIf(lacks('chromium'))('the demo', () => {
-  test("it has a blocker, owners, notes and an escalation, fills the plots, keeps moving, ignores the user's settings and leaves nothing behind", async ({
+  test("it has a blocker, owners, notes, an escalation and runs in every state, fills the plots, keeps moving, ignores the user's settings and leaves nothing behind", async ({
     browser,
   }) => {
     const folder = scratchFolder();
@@ -37,6 +38,8 @@ describe.skipIf(lacks('chromium'))('the demo', () => {
       resolved: 1,
     });
     expect((await read('/config/managed?kind=fleet')).items).toMatchObject([{ id: 'platform' }]);
+    const { items: runs } = await read('/runs?since=1h');
+    expect(new Set(runs.map(({ state }) => state))).toEqual(new Set(RUN_STATES));
 
     const page = await browser.newPage({ reducedMotion: 'reduce' });
     await page.goto(`${address()}/plots`);

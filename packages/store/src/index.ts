@@ -58,6 +58,7 @@ export * from './receipts/watermarks.ts';
 export * from './runs/reading/index.ts';
 export * from './runs/changed-asks.ts';
 export * from './runs/check-runs.ts';
-export type { RunDraft } from './runs/run-draft.ts';
+export { runsNamed } from './runs/run-columns.ts';
+export { type RunDraft, stateStep } from './runs/run-draft.ts';
 export * from './secrets/scrubbing.ts';
 export * from './timeline/index.ts';

@@ -78,13 +78,8 @@ export const CODE_SETUPS = {
   'openai-agents': {
     name: 'OpenAI Agents SDK',
     steps: withPackage(
-      'Connect the runner, and use it as before. A tool that needs approval is then an ask.',
-      lines(
-        'from agents import Runner',
-        'from agent_center_client.openai_agents import connect',
-        '',
-        'Runner = connect(Runner)',
-      ),
+      'Call this once. Each call of the Runner is then a run, and a tool that needs approval is an ask.',
+      lines('from agent_center_client.openai_agents import connect', '', 'connect()'),
     ),
   },
   'opentelemetry-python': {

@@ -1,5 +1,5 @@
 import { Client, ProblemError } from '@agent-center/client';
-import type { AgentWithToken } from '@agent-center/contracts';
+import type { AgentWithToken, SentRunReport } from '@agent-center/contracts';
 import { type AgentName, FLEETS, type KeyedPost, REVOKED_AGENT } from './templates.ts';
 
 /** The invented agents and their operator, which call the server as any other client does. */
@@ -46,6 +46,12 @@ export class DemoClients {
   async resolve(name: AgentName, { group_key }: KeyedPost): Promise<void> {
     await this.#call(name, (client) =>
       client.call('POST /api/v1/ingest/resolve', { body: { group_key }, signal: this.signal }),
+    );
+  }
+
+  async report(name: AgentName, body: SentRunReport): Promise<void> {
+    await this.#call(name, (client) =>
+      client.call('POST /api/v1/ingest/runs', { body, signal: this.signal }),
     );
   }
 

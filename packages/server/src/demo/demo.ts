@@ -19,6 +19,9 @@ import { addPastResponses } from './past-responses.ts';
 import { SeededRandom } from './random.ts';
 import { generateHistory, enqueueHistory } from './history.ts';
 import { generateOpenAsks, postContinuously, triageSampleCards } from './live.ts';
+import { withItsRun } from './runs/asking.ts';
+import { addPastLosses } from './runs/past-losses.ts';
+import { generateRuns } from './runs/runs.ts';
 import { shareOutAsks } from './team.ts';
 
 export interface DemoOptions {
@@ -69,10 +72,18 @@ export async function demo({ port }: DemoOptions): Promise<never> {
     console.log('Inventing a month in the life of Example Co…');
     const { url, queue, db } = await startScratchServer(port, log, lifecycle);
     const [clients, random] = [await DemoClients.create(url, lifecycle.signal), new SeededRandom(2031)];
-    const openAsks = generateOpenAsks(random);
-    await enqueueHistory(clients, queue, [...generateHistory(random), ...openAsks, ...BLOCKED_ASKS, ...NEWS]);
+    const openAsks = generateOpenAsks(random).map(withItsRun);
+    const runs = generateRuns(openAsks);
+    await enqueueHistory(clients, queue, [
+      ...generateHistory(random),
+      ...openAsks,
+      ...BLOCKED_ASKS,
+      ...NEWS,
+      ...runs.history,
+    ]);
     await triageSampleCards(clients, openAsks, random);
     await addPastResponses(db, random);
+    await addPastLosses(db);
     await shareOutAsks(clients);
     await continueBlocker(clients);
     await declareFleets(clients);
@@ -80,7 +91,10 @@ export async function demo({ port }: DemoOptions): Promise<never> {
     await addEscalation(clients, lifecycle);
     console.log(`The demo is ready at ${url}`);
     console.log('Every agent and post in it is invented. Ctrl-C ends it and deletes its data.');
-    await postContinuously(clients, random, lifecycle.signal);
+    await Promise.all([
+      postContinuously(clients, random, lifecycle.signal),
+      runs.play(clients, lifecycle.signal),
+    ]);
   } catch (error) {
     if (!lifecycle.signal.aborted) throw error;
   } finally {

@@ -1,4 +1,4 @@
-import { type Message, newMessageId, SentPost } from '@agent-center/contracts';
+import { type Message, newMessageId, SentPost, SentRunReport } from '@agent-center/contracts';
 import type { MessageQueue } from '@agent-center/runtime/queue';
 import { ASKS } from './asks.ts';
 import type { AgentName, PostTemplate, KeyedPost } from './templates.ts';
@@ -16,6 +16,11 @@ export interface PastEvent {
   agent: AgentName;
   kind: 'fire' | 'resolve';
   post: KeyedPost;
+}
+
+export interface PastReport extends Pick<PastEvent, 'minutesAgo' | 'agent'> {
+  kind: 'run';
+  report: SentRunReport;
 }
 
 /** How busy the agents were, from 0 to 1: most in the afternoon and the last 90 minutes, and least at weekends. */
@@ -64,14 +69,18 @@ export function generateHistory(random: SeededRandom): PastEvent[] {
 export async function enqueueHistory(
   clients: DemoClients,
   queue: MessageQueue,
-  history: PastEvent[],
+  history: (PastEvent | PastReport)[],
 ): Promise<void> {
   const now = Date.now();
   const messages = history
     .toSorted((a, b) => b.minutesAgo - a.minutesAgo)
-    .map(({ minutesAgo, agent, kind, post }): Message => {
+    .map((event): Message => {
+      const { minutesAgo, agent } = event;
       const at = new Date(now - minutesAgo * MINUTE_MS).toISOString();
       const envelope = { id: newMessageId(now), agent_id: clients.agent(agent).id, at };
+      if (event.kind === 'run')
+        return { kind: 'run', ...envelope, report: SentRunReport.parse(event.report) };
+      const { kind, post } = event;
       return kind === 'fire'
         ? { kind, ...envelope, post: SentPost.parse(post) }
         : { kind, ...envelope, group_key: post.group_key };

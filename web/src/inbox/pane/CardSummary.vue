@@ -3,6 +3,7 @@ import type { Card } from '@agent-center/contracts';
 import { ArrowUpRight } from '@lucide/vue';
 import { computed } from 'vue';
 import { now } from '../../format/time.ts';
+import RunLink from '../../runs/RunLink.vue';
 import BaseBadge from '../../ui/BaseBadge.vue';
 import BaseButton from '../../ui/BaseButton.vue';
 import TimeAgo from '../../ui/TimeAgo.vue';
@@ -46,6 +47,7 @@ const status = computed(() => {
     <p class="marks">
       <BaseBadge :tone="isWaiting(card) ? 'accent' : undefined">{{ status }}</BaseBadge>
       <CardMarks :card />
+      <RunLink v-if="card.run" :id="card.run" :run-id="card.run_id" />
     </p>
     <slot />
     <MarkdownText v-if="card.body" class="body" :text="card.body" />

@@ -4,6 +4,7 @@ import { ChevronRight } from '@lucide/vue';
 import { ref } from 'vue';
 import { exact } from '../../format/numbers.ts';
 import { fullTime } from '../../format/time.ts';
+import RunLink from '../../runs/RunLink.vue';
 import TimeAgo from '../../ui/TimeAgo.vue';
 import MarkdownText from './MarkdownText.vue';
 
@@ -24,6 +25,7 @@ const isOpen = ref(false);
       <p class="time muted">
         {{ fullTime(occurrence.seen_at) }} · {{ occurrence.payload_json.priority }} priority
       </p>
+      <RunLink v-if="occurrence.run" :id="occurrence.run" :run-id="occurrence.payload_json.run_id" />
     </div>
   </details>
 </template>
