@@ -45,6 +45,12 @@ test('each filter narrows the feed, and they combine', async ({ admin, agent, fl
     [{ unread: '1' }, ['deploy', 'ask']],
     [{ archived: 'True' }, ['archived']],
     [{ snoozed: true }, ['snoozed']],
+    [{ order: 'oldest' }, ['ask', 'deploy', 'read']],
+    [{ state: 'ALL', since: '1h' }, ['archived', 'snoozed', 'read', 'deploy', 'ask']],
+    [{ state: 'archived, snoozed', order: 'oldest' }, ['snoozed', 'archived']],
+    [{ state: ['open', 'archived'], time: 'archived_at', since: 'yesterday' }, ['archived']],
+    [{ state: 'all', time: 'waiting_since', until: '2999-01' }, ['ask']],
+    [{ state: 'all', until: '1h' }, []],
     [{ priority: 'high', category: 'activity', q: 'dep' }, ['deploy']],
     [{ tag: 'one', source_app: 'ci' }, []],
   ]) {

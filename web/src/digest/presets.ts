@@ -1,4 +1,5 @@
 import type { Period } from '@agent-center/contracts';
+import { latest, sinceFridayEvening } from '../period/presets.ts';
 
 export const PRESET_NAMES = {
   day: 'Last 24 hours',
@@ -8,15 +9,7 @@ export const PRESET_NAMES = {
 };
 export type Preset = keyof typeof PRESET_NAMES;
 
-const [MONDAY, FRIDAY] = [1, 5];
-const EVENING_HOUR = 18;
-
-/** The last time, up to `now`, that the browser's clock showed this hour on this day of the week. */
-function latest(weekday: number, hour: number, now: Date): Date {
-  const daysAgo = (now.getDay() - weekday + 7) % 7;
-  const isStillToCome = daysAgo === 0 && now.getHours() < hour;
-  return new Date(now.getFullYear(), now.getMonth(), now.getDate() - (isStillToCome ? 7 : daysAgo), hour);
-}
+const MONDAY = 1;
 
 /** Each preset's period, as the address holds it. Last week is from Monday to Sunday. */
 export function presetsAt(now: Date): Record<Preset, Period> {
@@ -24,7 +17,7 @@ export function presetsAt(now: Date): Record<Preset, Period> {
   const mondayBefore = latest(MONDAY, 0, new Date(monday.getTime() - 1));
   return {
     day: {},
-    weekend: { since: latest(FRIDAY, EVENING_HOUR, now).toISOString() },
+    weekend: sinceFridayEvening(now),
     week: { since: '7d' },
     lastWeek: { since: mondayBefore.toISOString(), until: monday.toISOString() },
   };

@@ -1,4 +1,4 @@
-import type { Filter } from '@agent-center/contracts';
+import type { Filter, Period } from '@agent-center/contracts';
 
 export const FORMATS = {
   comma: 'CSV, with commas',
@@ -30,18 +30,20 @@ function startOf(day: string, daysLater = 0): string | undefined {
   return start.toISOString();
 }
 
-/** The address of an export of the cards that a list shows or, without a filter, of the audit log. */
+/** The address of an export of the cards that a list shows or, without a filter, of the audit log. `period` is the page's. */
 export function exportAddress(
   { format, from, to, history, everyState }: ExportChoices,
   filter?: Filter,
+  period: Period = {},
 ): string {
   // A list that names no state is of open cards, where such an export is of all.
-  const [archived, snoozed] = everyState ? [] : [!!filter?.archived, !!filter?.snoozed];
+  const state = everyState ? 'all' : filter?.state;
+  const [archived, snoozed] = state ? [] : [!!filter?.archived, !!filter?.snoozed];
   const query = {
     ...(format === 'jsonl' ? { format } : { format: 'csv', separator: format }),
-    since: startOf(from),
-    until: startOf(to, 1),
-    ...(filter && { ...filter, archived, snoozed, history }),
+    ...(filter && { ...filter, state, archived, snoozed, history }),
+    since: period.since ?? startOf(from),
+    until: period.until ?? startOf(to, 1),
   };
   const given = Object.entries(query).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, String(value)]],

@@ -51,3 +51,8 @@ const SHORT = new Intl.DateTimeFormat(undefined, {
 
 export const fullTime = (time: Instant): string => FULL.format(new Date(time));
 export const shortTime = (time: Instant): string => SHORT.format(new Date(time));
+
+/** As a datetime-local field takes it. */
+export function fieldValue(time: Date): string {
+  return new Date(time.getTime() - time.getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
+}

@@ -5,6 +5,7 @@ import { useRoute } from 'vue-router';
 import { runAction } from '../api/actions.ts';
 import { exact } from '../format/numbers.ts';
 import { counts, stateCounts } from '../live/feed.ts';
+import { usePeriod } from '../period/use-period.ts';
 import { may } from '../session/session.ts';
 import { dismissNew, markAllSeen } from '../session/use-new-mark.ts';
 import { type Keys, useKeys } from '../shell/keys.ts';
@@ -52,7 +53,11 @@ const { view } = defineProps<{ view: View }>();
 const route = useRoute();
 const grid = useTemplateRef('grid');
 
-const folded = useFoldedList(() => queryOf(view, route.query));
+// A period that moves on makes a new list, which must not happen under someone who is working through this one.
+const { typed: typedPeriod, period } = usePeriod(
+  (): boolean => !list.value.isHeld && selection.isEmpty.value && !cursor.openId.value,
+);
+const folded = useFoldedList(() => queryOf(view, route.query, period.value));
 const { list, summaries, rows } = folded;
 const filter = computed(() => list.value.query.filter);
 const chosen = computed(() => chosenIn(view, filter.value));
@@ -79,7 +84,9 @@ const current = computed((): Row | undefined =>
     : (openCard.card.value ?? rows.value[cursor.index.value]),
 );
 const { muting, muteLikeThis } = useMute(current, () => filter.value.fleet);
-const total = computed(() => totalIn(view, counts.value, stateCounts.value));
+const total = computed(() =>
+  filter.value.state ? undefined : totalIn(view, counts.value, stateCounts.value),
+);
 const triage = useTriage({
   ...folded,
   current,
@@ -96,13 +103,14 @@ const { keys: moveKeys, isSeekingEnd } = useMoves(folded, cursor, selection, () 
 /** How many of the query's cards the person may change, less those held back, where that is known. */
 const matchCount = computed(() => {
   if (showsAll(list.value)) return countCards(rows.value.filter(mayActOn));
-  const isTotal = !isFiltered(filter.value) && !list.value.waiting.value && respondsWhereverReads();
+  const isTotal =
+    !isFiltered(chosen.value) && !view.owner && !list.value.waiting.value && respondsWhereverReads();
   return isTotal ? total.value : undefined;
 });
 /** The loaded rows that `matchCount` takes in. The server's total leaves out a card as soon as it has left. */
 const countedRows = computed(() =>
   rows.value.filter(
-    (row) => mayActOn(row) && (showsAll(list.value) || isBlockerRow(row) || !hasLeft(row, view)),
+    (row) => mayActOn(row) && (showsAll(list.value) || isBlockerRow(row) || !hasLeft(row, filter.value)),
   ),
 );
 const mine = useMineCount();
@@ -201,6 +209,7 @@ useKeys({
         v-show="!showsSelection"
         class="bar"
         :query="list.query"
+        :period="typedPeriod"
         :view
         @needed="revealFilterBar"
         @done="grid?.focus()"
@@ -218,7 +227,7 @@ useKeys({
         @act="start"
         @change-owner="owners.start"
       />
-      <FilterChips :filter="chosen" :agent-name="list.rows.value[0]?.agent_name" />
+      <FilterChips :filter="chosen" :period="typedPeriod" :agent-name="list.rows.value[0]?.agent_name" />
       <CardRows
         ref="grid"
         :list
@@ -247,6 +256,7 @@ useKeys({
       class="detail"
       :open="openCard"
       :view
+      :filter
       :blocker
       :summaries
       :regrouping

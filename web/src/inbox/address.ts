@@ -1,5 +1,6 @@
-import type { Filter, Order } from '@agent-center/contracts';
-import { ME, NO_OWNER, ordersFor } from '@agent-center/contracts/feed-query';
+import type { CardTime, Filter, Period } from '@agent-center/contracts';
+import { CATEGORIES } from '@agent-center/contracts/card-state';
+import { CARD_TIMES, ME, NO_OWNER, ordersFor, statesIn } from '@agent-center/contracts/feed-query';
 import type { LocationQuery, RouteLocationRaw } from 'vue-router';
 import { router } from '../router.ts';
 import type { Query } from './list/query.ts';
@@ -17,6 +18,11 @@ export const FILTER_NAMES = [
   'tag',
   'owner',
   'unread',
+  'category',
+  'state',
+  'since',
+  'until',
+  'time',
 ] as const;
 export type FilterName = (typeof FILTER_NAMES)[number];
 type Parameters = Partial<Record<FilterName | 'order' | 'card' | 'run', string>>;
@@ -25,22 +31,28 @@ export function parameter(query: LocationQuery, name: keyof Parameters): string 
   return [query[name]].flat()[0]?.trim() || undefined;
 }
 
-const filterOfView = ({ category, state }: View): Filter => ({
-  category,
-  snoozed: state === 'snoozed' || undefined,
-  archived: state === 'archived' || undefined,
-});
+/** A view of open cards can be widened to other states. */
+function statesOfView({ state }: View, typed: string | undefined): Filter {
+  return state === 'open' ? { state: typed?.replace(/[\s,]+/g, ',') } : { [state]: true };
+}
 
-export const ordersIn = (view: View): Order[] => ordersFor(filterOfView(view));
+/** The times to which a period can apply in a list with this filter. */
+export const timesFor = (filter: Filter): CardTime[] =>
+  CARD_TIMES.filter((time) => time !== 'archived_at' || statesIn(filter).includes('archived'));
 
 /** Values are folded as the server folds them, so that a URL typed by hand also matches live cards. */
-export function queryOf(view: View, url: LocationQuery): Query {
+export function queryOf(view: View, url: LocationQuery, period: Period): Query {
   const folded = (name: keyof Parameters): string | undefined =>
     parameter(url, name)?.normalize().toLowerCase();
+  const states = statesOfView(view, folded('state'));
+  const hasPeriod = period.since ?? period.until;
   return {
-    order: ordersIn(view).find((order) => order === folded('order')) ?? view.order,
+    order: ordersFor(states).find((order) => order === folded('order')) ?? view.order,
     filter: {
-      ...filterOfView(view),
+      ...states,
+      ...period,
+      time: timesFor(states).find((time) => hasPeriod && time === folded('time')),
+      category: view.category ?? CATEGORIES.find((category) => category === folded('category')),
       q: parameter(url, 'q'),
       agent: folded('agent'),
       fleet: folded('fleet'),
@@ -57,8 +69,11 @@ export function queryOf(view: View, url: LocationQuery): Query {
 export const isFiltered = (filter: Filter): boolean => FILTER_NAMES.some((name) => filter[name]);
 
 /** The filter without what the view itself sets. */
-export const chosenIn = (view: View, filter: Filter): Filter =>
-  view.owner ? { ...filter, owner: undefined } : filter;
+export const chosenIn = (view: View, filter: Filter): Filter => ({
+  ...filter,
+  ...(view.owner && { owner: undefined }),
+  ...(view.category && { category: undefined }),
+});
 
 /** This view with some parameters changed. Undefined removes one. */
 export function hereWith(changes: Parameters): RouteLocationRaw {

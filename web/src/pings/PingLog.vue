@@ -1,9 +1,12 @@
 <script setup lang="ts">
-import type { Destination } from '@agent-center/contracts';
+import type { Destination, Period } from '@agent-center/contracts';
+import { localPeriodOf } from '@agent-center/contracts/period-bound';
 import { Send } from '@lucide/vue';
+import { computed, ref } from 'vue';
 import { api } from '../api/client.ts';
 import { usePages } from '../api/pages.ts';
 import { pluralize } from '../format/numbers.ts';
+import PeriodPicker from '../period/PeriodPicker.vue';
 import BaseBadge from '../ui/BaseBadge.vue';
 import BaseDialog from '../ui/BaseDialog.vue';
 import EmptyState from '../ui/EmptyState.vue';
@@ -20,9 +23,11 @@ const STATUSES = {
 } as const;
 
 const params = { id: destination.id };
+const chosen = ref<Period>({});
+const period = computed(() => localPeriodOf(chosen.value));
 const pages = usePages(
-  ['destinations', params.id],
-  (cursor) => api.call('GET /api/v1/destinations/:id/pings', { params, query: { cursor } }),
+  ['destinations', params.id, period],
+  (cursor) => api.call('GET /api/v1/destinations/:id/pings', { params, query: { ...period.value, cursor } }),
   2000,
 );
 </script>
@@ -35,6 +40,7 @@ const pages = usePages(
     description="The last seven days."
     @update:open="$emit('close')"
   >
+    <PeriodPicker v-model="chosen" />
     <RecordList label="Pings" :pages :key-of="(ping) => ping.id">
       <template #default="{ item }"
         ><bdi>{{ item.title }}</bdi></template
@@ -46,7 +52,11 @@ const pages = usePages(
       <template #end="{ item }">
         <BaseBadge :tone="STATUSES[item.status].tone">{{ STATUSES[item.status].label }}</BaseBadge>
       </template>
-      <template #empty><EmptyState :icon="Send" title="Nothing yet" /></template>
+      <template #empty
+        ><EmptyState
+          :icon="Send"
+          :title="period.since || period.until ? 'Nothing in this period' : 'Nothing yet'"
+      /></template>
     </RecordList>
   </BaseDialog>
 </template>

@@ -56,7 +56,7 @@ const groups = computed((): Groups => {
       ...toPages,
     },
     ...(responds && FOR_RESPONDERS),
-    Find: { Search: ['/'], Filter: ['F'], 'These shortcuts': ['?'] },
+    Find: { Search: ['/'], Filter: ['F'], Period: ['P'], 'These shortcuts': ['?'] },
   };
 });
 </script>

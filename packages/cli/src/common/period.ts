@@ -1,6 +1,6 @@
 import type { CardPeriod, Period } from '@agent-center/contracts';
 import { CARD_TIMES } from '@agent-center/contracts/feed-query';
-import { boundOf } from '@agent-center/contracts/period-bound';
+import { localPeriodOf } from '@agent-center/contracts/period-bound';
 import type { Command } from 'commander';
 import { choiceOption } from './arguments.ts';
 
@@ -15,14 +15,8 @@ export function withCardPeriodOptions(command: Command): Command {
   return withPeriodOptions(command).addOption(choiceOption('--time <field>', description, CARD_TIMES));
 }
 
-/** The commands print local times, so those are what people type. The server explains what is no time. */
-export function periodOf({ since, until }: Period): Period {
-  const now = new Date();
-  return {
-    since: since && (boundOf(since, 'since', now, 'local') ?? since),
-    until: until && (boundOf(until, 'until', now, 'local') ?? until),
-  };
-}
+/** The commands print local times, so those are what people type. */
+export const periodOf = (options: Period): Period => localPeriodOf(options);
 
 export function cardPeriodOf(options: CardPeriod): CardPeriod {
   return { ...periodOf(options), time: options.time };

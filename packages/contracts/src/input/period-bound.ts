@@ -73,3 +73,11 @@ export function boundOf(
   const time = withIsoOffset(text);
   return inZone(parsedTime(time), /(Z|[+-]\d\d:\d\d)$/.test(time) ? 'utc' : zone);
 }
+
+/** Reads a period in this machine's time zone. What is no time is left for the server to explain. */
+export function localPeriodOf({ since, until }: Period, now = new Date()): Period {
+  return {
+    since: since && (boundOf(since, 'since', now, 'local') ?? since),
+    until: until && (boundOf(until, 'until', now, 'local') ?? until),
+  };
+}

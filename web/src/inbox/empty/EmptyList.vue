@@ -7,7 +7,7 @@ import { counts, stateCounts } from '../../live/feed.ts';
 import { isAdmin } from '../../session/session.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import EmptyState from '../../ui/EmptyState.vue';
-import { isFiltered, unfiltered } from '../address.ts';
+import { filteredBy, isFiltered, unfiltered } from '../address.ts';
 import { MINE, NEEDS_YOU, type View } from '../views.ts';
 import NewActivity from './NewActivity.vue';
 
@@ -37,6 +37,12 @@ const isFeedEmpty = computed(
     <template #actions>
       <BaseButton :to="unfiltered()" aria-current-value="false">Clear the filters</BaseButton>
       <BaseButton v-if="view.category" :to="{ path: '/all', query: route.query }">Look in All</BaseButton>
+      <BaseButton
+        v-if="view.state === 'open' && !filter.state"
+        :to="filteredBy({ state: 'all' })"
+        aria-current-value="false"
+        >Include archived</BaseButton
+      >
     </template>
   </EmptyState>
   <EmptyState

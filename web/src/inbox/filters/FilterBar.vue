@@ -1,10 +1,12 @@
 <script setup lang="ts">
-import type { Order } from '@agent-center/contracts';
+import type { Order, Period } from '@agent-center/contracts';
+import { ordersFor } from '@agent-center/contracts/feed-query';
 import { ArrowDownWideNarrow, Download, ListFilter, Search } from '@lucide/vue';
 import { useTimeoutFn } from '@vueuse/core';
 import { PopoverContent, PopoverPortal, PopoverRoot, PopoverTrigger } from 'reka-ui';
 import { nextTick, ref, useTemplateRef, watch } from 'vue';
 import { useRouter } from 'vue-router';
+import PeriodPicker from '../../period/PeriodPicker.vue';
 import { useKeys } from '../../shell/keys.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import BaseInput from '../../ui/BaseInput.vue';
@@ -12,14 +14,19 @@ import BaseMenu from '../../ui/BaseMenu.vue';
 import KeyHint from '../../ui/KeyHint.vue';
 import { lazy } from '../../ui/lazy.ts';
 import MenuItem from '../../ui/MenuItem.vue';
-import { filteredBy, type FilterName, hereWith, ordersIn } from '../address.ts';
+import { filteredBy, type FilterName, hereWith, timesFor } from '../address.ts';
 import type { Query } from '../list/query.ts';
 import type { View } from '../views.ts';
 import FilterOptions from './FilterOptions.vue';
 
 const ExportDialog = lazy('Export', () => import('../../export/ExportDialog.vue'));
 
-const { query, view } = defineProps<{ query: Query; view: View }>();
+const { query, view } = defineProps<{
+  query: Query;
+  /** As the address holds it. */
+  period: Period;
+  view: View;
+}>();
 const emit = defineEmits<{
   /** A key asks for the bar, which has to be brought into sight. */
   needed: [];
@@ -28,17 +35,18 @@ const emit = defineEmits<{
 }>();
 
 const ORDERS: Record<Order, string> = {
-  oldest: 'Oldest first',
   archived: 'Last archived first',
   waking: 'Next to wake first',
   priority: 'Highest priority first',
   recent: 'Most recent first',
+  oldest: 'Oldest first',
 };
 
 const router = useRouter();
 const field = useTemplateRef('field');
 const text = ref(query.filter.q ?? '');
 const isFiltering = ref(false);
+const isPickingPeriod = ref(false);
 const isExporting = ref(false);
 
 function search(): void {
@@ -76,6 +84,7 @@ function onceInSight(use: () => void): void {
 useKeys({
   '/': () => onceInSight(() => field.value?.focus()),
   f: () => onceInSight(() => (isFiltering.value = true)),
+  p: () => onceInSight(() => (isPickingPeriod.value = true)),
 });
 </script>
 
@@ -115,10 +124,17 @@ useKeys({
         </PopoverContent>
       </PopoverPortal>
     </PopoverRoot>
+    <PeriodPicker
+      v-model:open="isPickingPeriod"
+      compact
+      :model-value="{ ...period, time: query.filter.time }"
+      :times="timesFor(query.filter)"
+      @update:model-value="router.push(filteredBy($event))"
+    />
     <BaseMenu>
       <template #trigger><BaseButton variant="ghost" :icon="ArrowDownWideNarrow" label="Order" /></template>
       <MenuItem
-        v-for="order in ordersIn(view)"
+        v-for="order in ordersFor(query.filter)"
         :key="order"
         :checked="query.order === order"
         @select="sort(order)"
@@ -127,7 +143,12 @@ useKeys({
       </MenuItem>
     </BaseMenu>
     <BaseButton variant="ghost" :icon="Download" label="Export" @click="isExporting = true" />
-    <ExportDialog v-if="isExporting" :filter="query.filter" @close="isExporting = false" />
+    <ExportDialog
+      v-if="isExporting"
+      :filter="query.filter"
+      :period="query.filter"
+      @close="isExporting = false"
+    />
   </div>
 </template>
 

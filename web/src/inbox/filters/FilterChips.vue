@@ -1,11 +1,24 @@
 <script setup lang="ts">
-import type { Filter } from '@agent-center/contracts';
+import type { Filter, Period } from '@agent-center/contracts';
 import { X } from '@lucide/vue';
 import { computed } from 'vue';
+import { now } from '../../format/time.ts';
+import { describePeriod, TIME_NAMES } from '../../period/wording.ts';
 import { filteredBy } from '../address.ts';
-import { DIMENSIONS, ownerLabel } from './facets.ts';
+import { DIMENSIONS, ownerLabel, statesLabel } from './facets.ts';
 
-const { filter, agentName = undefined } = defineProps<{ filter: Filter; agentName?: string }>();
+const {
+  filter,
+  period,
+  agentName = undefined,
+} = defineProps<{
+  filter: Filter;
+  /** As the address holds it. */
+  period: Period;
+  agentName?: string;
+}>();
+
+const NO_PERIOD = { since: undefined, until: undefined, time: undefined };
 
 function labelOf(name: string, value: string): string {
   if (name === 'owner') return ownerLabel(value);
@@ -20,6 +33,13 @@ const chips = computed(() =>
       value: filter[name] && labelOf(name, filter[name]),
     })),
     { name: 'unread', label: 'Only', value: filter.unread && 'unread' },
+    { name: 'category', label: 'Only', value: filter.category === 'attention' ? 'asks' : filter.category },
+    { name: 'state', label: 'State', value: filter.state && (statesLabel(filter) || filter.state) },
+    {
+      name: 'period',
+      label: filter.time ? TIME_NAMES[filter.time] : 'Fired',
+      value: describePeriod(period, new Date(now.value)),
+    },
   ].filter(({ value }) => value),
 );
 </script>
@@ -30,7 +50,7 @@ const chips = computed(() =>
       <span class="muted">{{ label }}</span>
       <bdi class="truncate">{{ value }}</bdi>
       <RouterLink
-        :to="filteredBy({ [name]: undefined })"
+        :to="filteredBy(name === 'period' ? NO_PERIOD : { [name]: undefined })"
         aria-current-value="false"
         :aria-label="`Remove the filter ${label} ${value}`"
       >

@@ -2,7 +2,7 @@
 import type { Filter } from '@agent-center/contracts';
 import { searchKey } from '@agent-center/contracts/card-state';
 import { ME, NO_OWNER } from '@agent-center/contracts/feed-query';
-import { ChevronRight, Mail } from '@lucide/vue';
+import { Activity, Archive, ChevronRight, Inbox, Mail } from '@lucide/vue';
 import { ListboxContent, ListboxFilter, ListboxItem, ListboxRoot } from 'reka-ui';
 import { type Component, computed, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { errorMessage } from '../../api/client.ts';
@@ -10,7 +10,7 @@ import { compact } from '../../format/numbers.ts';
 import { may, ownName } from '../../session/session.ts';
 import type { FilterName } from '../address.ts';
 import type { View } from '../views.ts';
-import { type Dimension, DIMENSIONS, ownerLabel, useFacets } from './facets.ts';
+import { type Dimension, DIMENSIONS, ownerLabel, statesLabel, useFacets } from './facets.ts';
 
 const MAX_OPTIONS = 100;
 
@@ -46,7 +46,7 @@ function ownerValues(): { value: string; label: string; count?: number }[] {
   return [...new Set([NO_OWNER, ...(may('responder') ? [ME] : []), ...counts.keys()])].map((value) => ({
     value,
     label: ownerLabel(value),
-    count: view.state === 'open' ? counts.get(value) : undefined,
+    count: view.state === 'open' && !filter.state ? counts.get(value) : undefined,
   }));
 }
 
@@ -76,6 +76,26 @@ function choose(next?: Dimension): void {
   text.value = '';
 }
 
+/** The filters that need no value to be chosen. */
+function fixedOptions(): Option[] {
+  const option = (label: string, icon: Component, name: FilterName, value: string): Option => ({
+    key: `${name}:${value}`,
+    label,
+    icon,
+    pick: () => emit('pick', name, value),
+  });
+  return [
+    option('Unread', Mail, 'unread', 'true'),
+    ...(view.category
+      ? []
+      : [
+          option('Asks', Inbox, 'category', 'attention'),
+          option('Activity', Activity, 'category', 'activity'),
+        ]),
+    ...(view.state === 'open' ? [option('Include archived and snoozed', Archive, 'state', 'all')] : []),
+  ];
+}
+
 const options = computed((): Option[] => {
   if (dimension.value) return [...valuesOf(dimension.value), ...typedValue(dimension.value)];
   const kinds: Option[] = [
@@ -86,14 +106,13 @@ const options = computed((): Option[] => {
       hasMore: true,
       pick: () => choose(each),
     })),
-    { key: 'unread', label: 'Unread', icon: Mail, pick: () => emit('pick', 'unread', 'true') },
+    ...fixedOptions(),
   ];
   const values = text.value.trim() ? dimensions.flatMap(valuesOf) : [];
   return [...kinds.filter(({ label }) => isWanted(label)), ...values].slice(0, MAX_OPTIONS);
 });
 
 watch([dimension, () => options.value[0]?.key], () => listbox.value?.highlightFirstItem(), { flush: 'post' });
-const state = computed(() => (filter.archived ? 'archived' : filter.snoozed ? 'snoozed' : 'open'));
 </script>
 
 <template>
@@ -109,7 +128,7 @@ const state = computed(() => (filter.archived ? 'archived' : filter.snoozed ? 's
     />
     <p v-if="dimension && facets" class="popup-label heading">
       <span>{{ dimension.label }}</span>
-      <span>All {{ state }} cards</span>
+      <span>All {{ filter.state === 'all' ? '' : statesLabel(filter) }} cards</span>
     </p>
     <ListboxContent v-show="options.length > 0" class="options" aria-label="Filters">
       <ListboxItem

@@ -1,5 +1,5 @@
 import type { Facets, Filter } from '@agent-center/contracts';
-import { ME, NO_OWNER } from '@agent-center/contracts/feed-query';
+import { ME, NO_OWNER, statesIn } from '@agent-center/contracts/feed-query';
 import { shortNameOf } from '@agent-center/contracts/match-name';
 import { AppWindow, Bot, Boxes, Shapes, SignalHigh, Tag, UserRound } from '@lucide/vue';
 import { useQuery, type UseQueryReturnType } from '@tanstack/vue-query';
@@ -22,6 +22,9 @@ const OWNER_WORDS = new Map([
   [NO_OWNER, 'Nobody'],
 ]);
 
+/** The states that a filter lists, as in "open and archived". */
+export const statesLabel = (filter: Filter): string => new Intl.ListFormat('en-GB').format(statesIn(filter));
+
 export const ownerLabel = (owner: string): string => OWNER_WORDS.get(owner) ?? shortNameOf(owner);
 
 /** Agents of different fleets can share a name, and then only their slugs tell them apart. */
@@ -35,7 +38,11 @@ function withDistinctAgents(facets: Facets): Facets {
 }
 
 export function useFacets(filter: () => Filter): UseQueryReturnType<Facets, Error> {
-  const query = computed(() => ({ archived: filter().archived, snoozed: filter().snoozed }));
+  const query = computed(() => ({
+    archived: filter().archived,
+    snoozed: filter().snoozed,
+    state: filter().state,
+  }));
   return useQuery({
     queryKey: ['inbox', 'facets', query],
     queryFn: async () =>

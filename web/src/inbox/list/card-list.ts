@@ -65,10 +65,14 @@ export class CardList {
     known: readonly Card[] = [],
   ) {
     const { matcherOf = filterMatcherOf } = source;
-    const { archived, snoozed, owner } = query.filter;
+    const { archived, snoozed, state, owner } = query.filter;
     this.#matches = matcherOf(query.filter);
-    this.#stays = matcherOf({ archived, snoozed, owner: owner === NO_OWNER ? undefined : owner });
+    this.#stays = matcherOf({ archived, snoozed, state, owner: owner === NO_OWNER ? undefined : owner });
     this.receive(known);
+  }
+
+  get isHeld(): boolean {
+    return this.#isHeld;
   }
 
   get(id: string): Card | undefined {

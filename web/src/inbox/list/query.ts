@@ -1,4 +1,5 @@
 import type { Filter, Order } from '@agent-center/contracts';
+import { statesIn } from '@agent-center/contracts/feed-query';
 
 /** One list of the feed. */
 export interface Query {
@@ -6,8 +7,9 @@ export interface Query {
   order: Order;
 }
 
-/** Only Needs you shows a blocker as one row. */
-export const foldsBlockers = ({ filter }: Query): boolean => filter.category === 'attention';
+/** Only a list of open asks shows a blocker as one row. */
+export const foldsBlockers = ({ filter }: Query): boolean =>
+  filter.category === 'attention' && statesIn(filter).join() === 'open';
 
 /** Whether it filters by more than the fleet, which is the only filter that the server applies to a blocker. */
 export function isNarrowed({ filter: { category, fleet, ...others } }: Query): boolean {

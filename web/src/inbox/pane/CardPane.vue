@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import type { Filter } from '@agent-center/contracts';
 import { ArrowLeft, BellOff, ChevronDown, ChevronUp, CircleCheck, SearchX, X } from '@lucide/vue';
 import { useMediaQuery } from '@vueuse/core';
 import { computed, onMounted, useTemplateRef } from 'vue';
@@ -31,10 +32,12 @@ import type { OpenCard } from './use-open-card.ts';
 const {
   open,
   view,
+  filter,
   blocker = undefined,
 } = defineProps<{
   open: OpenCard;
   view: View;
+  filter: Filter;
   /** Set if the address names a blocker. */
   blocker?: BlockerPage;
   summaries: Summaries;
@@ -54,7 +57,7 @@ const { card, detail, error, retry } = open;
 const row = computed(() => (blocker?.shows === 'blocker' ? blocker.row : card.value));
 const offers = computed(() => {
   if (!row.value) return [];
-  const suitable = offersFor(traitsOf([row.value]), view);
+  const suitable = offersFor(traitsOf([row.value]), view, filter);
   return mayActOn(row.value) ? suitable : onlyDone(suitable);
 });
 const hasRoomForLabels = useMediaQuery('(min-width: 1200px), (560px <= width < 1040px)');

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Order } from '@agent-center/contracts';
+import { stateOf } from '@agent-center/contracts/card-state';
 import { ArrowUpRight, Users } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
 import { useRouter } from 'vue-router';
@@ -10,6 +10,7 @@ import BaseBadge from '../../ui/BaseBadge.vue';
 import { hereWith } from '../address.ts';
 import BlockerFigures from '../blockers/BlockerFigures.vue';
 import { linkOut } from '../links.ts';
+import type { Query } from '../list/query.ts';
 import { cardsOf, isBlockerRow, isRead, type Row } from '../list/rows.ts';
 import { mayActOn } from '../permissions.ts';
 import type { View } from '../views.ts';
@@ -18,10 +19,10 @@ import CardMarks from './CardMarks.vue';
 import { hasLeft, isWaiting, statusOf, timeOf, waitOf } from './status.ts';
 import TeamMarks from './TeamMarks.vue';
 
-const { card, view, order } = defineProps<{
+const { card, view, query } = defineProps<{
   card: Row;
   view: View;
-  order: Order;
+  query: Query;
   isCurrent: boolean;
   isSelected: boolean;
   /** Some row is selected, so every row shows its box. */
@@ -30,14 +31,20 @@ const { card, view, order } = defineProps<{
 const emit = defineEmits<{ open: [card: Row]; toggle: [card: Row, asRange: boolean] }>();
 const router = useRouter();
 
+/** It is archived or snoozed, in a list that spans states. */
+const isPutAway = computed(
+  () => Boolean(query.filter.state) && !isBlockerRow(card) && stateOf(card) !== 'open',
+);
 // What is archived or snoozed asks for nobody's attention, so it is never marked.
-const isNew = useNewMark(useTemplateRef('row'), () => (view.state === 'open' ? cardsOf([card]) : []));
+const isNew = useNewMark(useTemplateRef('row'), () =>
+  view.state === 'open' && !isPutAway.value ? cardsOf([card]) : [],
+);
 const link = computed(() => (isBlockerRow(card) ? undefined : linkOut(card)));
 const time = computed(() =>
-  isBlockerRow(card) ? waitOf(card.waiting_since, now.value) : timeOf(card, now.value, order),
+  isBlockerRow(card) ? waitOf(card.waiting_since, now.value) : timeOf(card, now.value, query.order),
 );
 const isSelectable = computed(() => mayActOn(card));
-const isGone = computed(() => (isBlockerRow(card) ? card.cards === 0 : hasLeft(card, view)));
+const isGone = computed(() => (isBlockerRow(card) ? card.cards === 0 : hasLeft(card, query.filter)));
 
 function open(event: MouseEvent): void {
   if (event.ctrlKey || event.metaKey) return;
@@ -97,7 +104,7 @@ function open(event: MouseEvent): void {
         <span v-if="isBlockerRow(card)" class="line start"><BlockerFigures :row="card" /></span>
         <span v-else class="line start">
           <bdi class="agent truncate">{{ card.agent_name }}</bdi>
-          <BaseBadge v-if="isGone">{{ statusOf(card) }}</BaseBadge>
+          <BaseBadge v-if="isGone || isPutAway">{{ statusOf(card) }}</BaseBadge>
           <BaseBadge v-else-if="!view.category && isWaiting(card)" tone="accent">Ask</BaseBadge>
           <CardMarks :card />
         </span>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useVirtualizer } from '@tanstack/vue-virtual';
-import { computed, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
+import { computed, nextTick, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import { errorMessage } from '../../api/client.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import LoadingState from '../../ui/LoadingState.vue';
@@ -67,7 +67,9 @@ function reveal(): void {
 function catchUp(): void {
   selection.clear();
   list.catchUp();
-  toTop();
+  // Oldest first, what has arrived is at the end.
+  if (list.query.order !== 'oldest') toTop();
+  else if (list.isComplete.value) void nextTick(() => virtualizer.value.scrollToIndex(count.value - 1));
   focus();
 }
 
@@ -103,7 +105,7 @@ defineExpose({ focus, catchUp });
           :aria-rowindex="index + 1"
           :card
           :view
-          :order="list.query.order"
+          :query="list.query"
           :is-current="index === cursor.index.value"
           :is-selected="selection.has(card)"
           :is-selecting="!selection.isEmpty.value"

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ArrowUp } from '@lucide/vue';
+import { ArrowDown, ArrowUp } from '@lucide/vue';
 import { computed } from 'vue';
 import { exact } from '../../format/numbers.ts';
 import BaseButton from '../../ui/BaseButton.vue';
@@ -20,7 +20,7 @@ const label = computed(() => {
     v-if="label"
     class="held numeric"
     variant="primary"
-    :icon="ArrowUp"
+    :icon="list.query.order === 'oldest' ? ArrowDown : ArrowUp"
     title="Show (.)"
     aria-keyshortcuts="."
     @click="$emit('show')"

@@ -1,7 +1,7 @@
-import type { Card, Order } from '@agent-center/contracts';
+import type { Card, Filter, Order } from '@agent-center/contracts';
 import { stateOf } from '@agent-center/contracts/card-state';
+import { statesIn } from '@agent-center/contracts/feed-query';
 import { age, ago, fullTime, shortTime } from '../../format/time.ts';
-import type { View } from '../views.ts';
 
 export const isWaiting = (card: Card): boolean => stateOf(card) === 'open' && card.category === 'attention';
 
@@ -13,8 +13,8 @@ export function statusOf(card: Card): string {
 }
 
 /** Whether someone else moved it while the list was held. */
-export const hasLeft = (card: Card, view: View): boolean =>
-  stateOf(card) !== view.state || card.category !== (view.category ?? card.category);
+export const hasLeft = (card: Card, filter: Filter): boolean =>
+  !statesIn(filter).includes(stateOf(card)) || card.category !== (filter.category ?? card.category);
 
 interface ShownTime {
   time: string;

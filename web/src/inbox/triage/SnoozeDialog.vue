@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { ListboxContent, ListboxItem, ListboxRoot } from 'reka-ui';
 import { ref } from 'vue';
-import { DAY, shortTime } from '../../format/time.ts';
+import { DAY, fieldValue, shortTime } from '../../format/time.ts';
 import BaseButton from '../../ui/BaseButton.vue';
 import BaseDialog from '../../ui/BaseDialog.vue';
 import BaseInput from '../../ui/BaseInput.vue';
 import KeyHint from '../../ui/KeyHint.vue';
-import { fieldValue, presetsAt } from './snooze-times.ts';
+import { presetsAt } from './snooze-times.ts';
 
 const emit = defineEmits<{ pick: [until: string]; close: [] }>();
 

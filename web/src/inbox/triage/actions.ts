@@ -1,4 +1,5 @@
-import type { TriageAction } from '@agent-center/contracts';
+import type { Filter, TriageAction } from '@agent-center/contracts';
+import { statesIn } from '@agent-center/contracts/feed-query';
 import type { OwnerAction } from '@agent-center/contracts/lifecycle';
 import { AlarmClock, AlarmClockOff, Archive, ArchiveRestore, Check, Mail, MailOpen } from '@lucide/vue';
 import type { Component } from 'vue';
@@ -111,15 +112,17 @@ export const onlyDone = (offers: readonly Offer[]): Offer[] => offers.filter((of
  * The buttons for such cards. The first, which has the key E, always takes them out of the view. If it turned
  * into its opposite, it would reopen a card that its agent resolved just before the press.
  */
-export function offersFor(traits: Traits, view: View): Offer[] {
+export function offersFor(traits: Traits, view: View, filter: Filter): Offer[] {
   const [outward, opposite] =
     view.state === 'archived' ? (['unarchive', 'archive'] as const) : (['archive', 'unarchive'] as const);
   const offers = (Object.keys(ACTIONS) as TriageAction[])
     .filter((action) => ACTIONS[action].suits(traits))
     .map((command) => ({ command, ...ACTIONS[command] }));
   if (ACTIONS[outward].suits(traits)) return offers.filter(({ command }) => command !== opposite);
+  // A list that spans states keeps an archived card, so there is no row to put away.
+  const staysListed = filter.state && statesIn(filter).includes('archived');
   return [
-    DONE,
+    ...(staysListed ? [] : [DONE]),
     ...offers.map((offer) => (offer.command === opposite ? { ...offer, key: undefined } : offer)),
   ];
 }

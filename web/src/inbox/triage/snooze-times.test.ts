@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { fieldValue, presetsAt } from './snooze-times.ts';
+import { fieldValue } from '../../format/time.ts';
+import { presetsAt } from './snooze-times.ts';
 
 test.each([
   ['a Friday evening', '2027-01-29T22:00', ['2027-01-30T09:00', '2027-02-01T09:00']],

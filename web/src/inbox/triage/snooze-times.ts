@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from '../../format/time.ts';
+import { HOUR } from '../../format/time.ts';
 
 export interface Preset {
   label: string;
@@ -20,9 +20,4 @@ export function presetsAt(now: Date): Preset[] {
     { label: isNight ? 'This morning' : 'Tomorrow morning', until: morning(now, isNight ? 0 : 1) },
     { label: 'Next Monday', until: morning(now, (8 - now.getDay()) % 7 || 7) },
   ];
-}
-
-/** As a datetime-local field takes it. */
-export function fieldValue(time: Date): string {
-  return new Date(time.getTime() - time.getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
 }

@@ -66,7 +66,7 @@ export function useTriage({
   const traits = useTraits(targetsNow, selection.matching);
   const offers = computed(() => {
     if (selection.isEmpty.value && !current.value) return [];
-    const suitable = offersFor(traits.value, view());
+    const suitable = offersFor(traits.value, view(), list.value.query.filter);
     return selection.matching.value || targets.value.some(mayActOn) ? suitable : onlyDone(suitable);
   });
   const source = (): Pick<Request, 'list' | 'summaries'> => ({
