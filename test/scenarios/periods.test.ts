@@ -67,14 +67,14 @@ test('a blocker is listed if one of its asks is in the period', async ({ agent, 
   const ask = (title: string) =>
     agent.reports({ title, group_key: title, category: 'attention', blocked_on: 'vault' });
   await age(site.databaseUrl, await ask('Old'), 3);
-  const { cause } = await ask('New');
+  const { id } = await ask('New');
 
   expect((await inbox.get('/blockers', THREE_DAYS_AGO)).body).toMatchObject({
     items: [{ cards: 2 }],
     total: 1,
   });
   expect((await inbox.get('/blockers', { until: '4d' })).body).toEqual({ items: [], total: 0 });
-  const asks = await inbox.get(`/blockers/${cause}/notifications`, THREE_DAYS_AGO);
+  const asks = await inbox.get(`/blockers/${id}/notifications`, THREE_DAYS_AGO);
   expect(titles(asks.body.items)).toEqual(['Old']);
 });
 
