@@ -23,6 +23,7 @@ import { measurePosting } from './measures/posting.ts';
 import { measureRules } from './measures/rules.ts';
 import { measureRunReads } from './measures/run-reads.ts';
 import { measureScrubbing, measureSecretRules } from './measures/scrubbing.ts';
+import { measureSpans } from './measures/spans.ts';
 import { measureStartup } from './measures/startup.ts';
 import { measureWorkers } from './measures/workers.ts';
 
@@ -40,6 +41,7 @@ const MEASURES = {
   live: measureLive,
   now: measureNow,
   fairness: measureFairness,
+  spans: measureSpans,
   workers: measureWorkers,
   rules: measureRules,
   blockers: measureBlockers,

@@ -24,7 +24,7 @@ export async function send(url: string, { path, token, body, headers }: LoadRequ
     const sent = request(`${url}/api/v1${path}`, options).on('error', () => undefined);
     const [reply] = await once(sent.end(body), 'response');
     const answer = await text(reply);
-    if (reply.statusCode < 300) return JSON.parse(answer);
+    if (reply.statusCode < 300) return answer && JSON.parse(answer);
     if (![429, 503].includes(reply.statusCode) || attempt === MAX_ATTEMPTS)
       throw new Error(`${path} answered ${reply.statusCode}: ${answer}`);
     await sleep(1000 * Number(reply.headers['retry-after'] ?? 1));

@@ -130,6 +130,10 @@ scrub:
   enabled: true
   patterns: []
 
+# Makes the runs that come from OpenTelemetry link to your trace viewer, such as
+# https://jaeger.example.com/trace/{trace_id}.
+traceUrlTemplate: ''
+
 # Fleets, agents, viewers, rules and the rest, in the format of docs/operate/configuration.md. A Job applies them
 # after each install and upgrade. Its source is `helm`, unless it names another.
 # A whole file works too: --set-file config=agent-center.yaml.

@@ -92,6 +92,12 @@ describe.skipIf(lacks('helm'))('the chart', () => {
       });
   });
 
+  test("gives ingest the address of the team's trace viewer", async () => {
+    const traceUrlTemplate = 'https://jaeger.example.com/trace/{trace_id}?uiFind={span_id}';
+    const { one } = await render({ ...TRIAL, traceUrlTemplate });
+    expect(envOf(one('Deployment', 'ingest')).TRACE_URL_TEMPLATE).toBe(traceUrlTemplate);
+  });
+
   test('passes other settings on as they were typed', async () => {
     const { one } = await render({
       ...TRIAL,

@@ -91,6 +91,10 @@ SCRUB_SECRETS: {{ if eq (toString (.scrub).enabled) "false" }}"false"{{ end }}
 SCRUB_PATTERNS: {{ join "\n" (.scrub).patterns | quote }}
 {{- end }}
 
+{{- if eq $component "ingest" }}
+TRACE_URL_TEMPLATE: {{ .traceUrlTemplate | default "" | trim | quote }}
+{{- end }}
+
 {{- if has $component (list "ingest" "worker" "api" "config") }}
 REQUIRE_DECLARED_FLEETS: {{ if .requireDeclaredFleets }}"true"{{ end }}
 {{- end }}

@@ -60,5 +60,7 @@ export * from './runs/changed-asks.ts';
 export * from './runs/check-runs.ts';
 export { runsNamed } from './runs/run-columns.ts';
 export { type RunDraft, stateStep } from './runs/run-draft.ts';
+export * from './spans/span-trees.ts';
+export { maskVaryingParts } from './varying-parts.ts';
 export * from './secrets/scrubbing.ts';
 export * from './timeline/index.ts';

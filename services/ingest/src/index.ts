@@ -16,6 +16,7 @@ import { agentGuard } from './agents/guard.ts';
 import { AgentCache } from './agents/agent-cache.ts';
 import { feedPassthrough } from './feed-passthrough.ts';
 import { startHeartbeat } from './deadlines/heartbeat.ts';
+import { otlpEndpoints } from './otlp/endpoints.ts';
 import { postingEndpoints } from './posting/endpoints.ts';
 import { createIntake } from './posting/intake.ts';
 import { Producer } from './posting/producer.ts';
@@ -72,6 +73,7 @@ export async function startIngest(options: IngestOptions): Promise<Service> {
     endpoints: [
       ...postingEndpoints(on, intake, scrubber, basePathOf(settings)),
       ...webhookEndpoints(on, intake, scrubber, agentCache, metrics),
+      ...otlpEndpoints(on, intake, scrubber, options),
       ...signalEndpoints(
         on,
         createSignalIntake(options, transport, throttles.report),

@@ -24,6 +24,7 @@ import { watchDigests } from './digests/watch.ts';
 import { keepAsksSwept } from './escalations/sweep.ts';
 import { watchSteps } from './escalations/watch.ts';
 import { watchSnoozes } from './snoozes/watch.ts';
+import { keepSpanTreesExpired } from './spans/expire.ts';
 import { watchThrottles } from './throttles/watch.ts';
 
 export interface WorkerOptions extends Runtime {
@@ -60,6 +61,7 @@ export async function startWorker(options: WorkerOptions): Promise<Service> {
     keepSearchIndexMerged(db, log),
     keepBlocksWritten(db, log),
     keepHandoversFinished(db, log),
+    keepSpanTreesExpired(db, log),
     keepCardsWithAgents(db, log),
     keepLanesWithAgents(db, transport, log),
     startRollups({ db, transport, log, retentionDays: settings.RETENTION_DAYS }),

@@ -10,6 +10,8 @@ export interface Reporting {
   at: string;
   /** It was set aside for a while, so later reports may have passed it. */
   replay?: boolean;
+  /** Its totals of tokens replace the run's even if they are lower, since a late span showed whose they were. */
+  isCorrection?: boolean;
 }
 
 const DESCRIPTIONS = ['name', 'link', 'folder', 'branch', 'terminal', 'terminal_link'] as const;
@@ -67,7 +69,10 @@ const highest = (total: number | null, sent?: number): number | null =>
   sent === undefined ? total : Math.max(total ?? 0, sent);
 
 /** What a report says replaces what the run said, unless a later report came first. Then it only fills gaps. */
-export function afterRunReported(run: StoredRun, { report, at: arrival, replay }: Reporting): StoredRun {
+export function afterRunReported(
+  run: StoredRun,
+  { report, at: arrival, replay, isCorrection }: Reporting,
+): StoredRun {
   const at = earliest(arrival, report.at);
   // Replicas' clocks differ a little, so for a report with no time of its own, the order of the queue counts.
   const isLate = (report.at !== undefined || replay === true) && at < (run.reported_at ?? at);
@@ -75,8 +80,8 @@ export function afterRunReported(run: StoredRun, { report, at: arrival, replay }
 
   const next = seen(run, arrival);
   next.started_at = earliest(earliest(run.started_at, at), report.started_at);
-  next.input_tokens = highest(run.input_tokens, report.input_tokens);
-  next.output_tokens = highest(run.output_tokens, report.output_tokens);
+  next.input_tokens = highest(isCorrection ? null : run.input_tokens, report.input_tokens);
+  next.output_tokens = highest(isCorrection ? null : run.output_tokens, report.output_tokens);
   for (const name of DESCRIPTIONS)
     next[name] = isLate ? (run[name] ?? report[name] ?? null) : (report[name] ?? run[name]);
 

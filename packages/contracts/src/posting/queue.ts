@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { OwnCard } from '../cards/card.ts';
 import { Time } from '../input/input.ts';
 import { RunReport } from '../runs/report.ts';
+import { FailedSpan, TracedSpan } from '../runs/traced-span.ts';
 import { Post } from './post.ts';
 
 // A new field must be optional, because queued jobs outlive an upgrade, and old and new replicas share a
@@ -36,7 +37,12 @@ const envelope = {
   replay: z.boolean().optional(),
 };
 
-export const Fire = z.object({ kind: z.literal('fire'), ...envelope, post: Post });
+export const Fire = z.object({
+  kind: z.literal('fire'),
+  ...envelope,
+  post: Post,
+  span: FailedSpan.optional(),
+});
 export type Fire = z.infer<typeof Fire>;
 
 export const Resolve = z.object({ kind: z.literal('resolve'), ...envelope, group_key: z.string() });
@@ -45,7 +51,16 @@ export type Resolve = z.infer<typeof Resolve>;
 export const RunMessage = z.object({ kind: z.literal('run'), ...envelope, report: RunReport });
 export type RunMessage = z.infer<typeof RunMessage>;
 
-export const Message = z.discriminatedUnion('kind', [Fire, Resolve, RunMessage]);
+/** Some of one trace's spans, from which a worker adds up its runs' tokens. */
+export const SpansMessage = z.object({
+  kind: z.literal('spans'),
+  ...envelope,
+  trace_id: z.string(),
+  spans: z.array(TracedSpan),
+});
+export type SpansMessage = z.infer<typeof SpansMessage>;
+
+export const Message = z.discriminatedUnion('kind', [Fire, Resolve, RunMessage, SpansMessage]);
 export type Message = z.infer<typeof Message>;
 
 /** A fire or a resolve from an outside source, before it is given a message's id, agent and time. */
@@ -58,8 +73,12 @@ export const BASE_WEIGHT = 1024;
 /** About 50 ordinary posts. A job is the least that a worker applies, so this bounds how long another fleet waits. */
 export const MAX_JOB_WEIGHT = 64 * BASE_WEIGHT;
 
+const SPAN_WEIGHT = 128;
+export const MAX_SPANS_IN_MESSAGE = (MAX_JOB_WEIGHT - BASE_WEIGHT) / SPAN_WEIGHT;
+
 /** Estimates a message's size in bytes. Jobs and transactions are limited by their total weight. */
 export function weightOf(message: Message): number {
+  if (message.kind === 'spans') return BASE_WEIGHT + message.spans.length * SPAN_WEIGHT;
   if (message.kind !== 'fire') return BASE_WEIGHT;
   const { body, actions, metadata } = message.post;
   return BASE_WEIGHT + body.length + (actions || metadata ? JSON.stringify([actions, metadata]).length : 0);

@@ -17,6 +17,7 @@ import { ingestRoutes } from './ingest.ts';
 import { listenRoutes } from './listening.ts';
 import { operationRoutes } from './operations.ts';
 import { peopleRoutes } from './people.ts';
+import { otlpRoutes } from './otlp.ts';
 import { ownerRoutes } from './owners.ts';
 import { ruleRoutes } from './rules.ts';
 import { runRoutes } from './runs.ts';
@@ -32,6 +33,7 @@ import { webhookRoutes } from './webhooks.ts';
 export const routeGroups = {
   Posting: ingestRoutes,
   Webhooks: webhookRoutes,
+  OpenTelemetry: otlpRoutes,
   Reading: feedRoutes,
   Runs: runRoutes,
   Digest: digestRoutes,
@@ -70,6 +72,7 @@ export const routeGroups = {
 export const routes = {
   ...ingestRoutes,
   ...webhookRoutes,
+  ...otlpRoutes,
   ...feedRoutes,
   ...runRoutes,
   ...digestRoutes,

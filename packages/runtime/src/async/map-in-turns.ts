@@ -4,7 +4,7 @@ const TURN_MS = 2;
 
 /** Maps a long list without holding up the event loop, so that other requests are served meanwhile. */
 export async function mapInTurns<Item, Result>(
-  items: readonly Item[],
+  items: Iterable<Item>,
   map: (item: Item, index: number) => Result,
 ): Promise<Result[]> {
   const results: Result[] = [];

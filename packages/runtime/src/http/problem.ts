@@ -74,12 +74,25 @@ export function toProblemDocument(
   };
 }
 
+export interface ProblemFormat {
+  contentType: string;
+  format: (problem: ProblemDocument) => string | Uint8Array;
+}
+
+const formats = new WeakMap<ServerResponse, ProblemFormat>();
+
+/** For a route whose protocol has its own form of error. */
+export function formatProblemsAs(res: ServerResponse, format: ProblemFormat): void {
+  formats.set(res, format);
+}
+
 export function sendProblem(req: IncomingMessage, res: ServerResponse, problem: Problem): void {
   const { status, extras } = problem;
-  const body = JSON.stringify(toProblemDocument(problem, pathOf(req)));
+  const own = formats.get(res);
+  const body = (own?.format ?? JSON.stringify)(toProblemDocument(problem, pathOf(req)));
   res.writeHead(status, {
     ...extras.headers,
-    'content-type': 'application/problem+json',
+    'content-type': own?.contentType ?? 'application/problem+json',
     'content-length': Buffer.byteLength(body),
   });
   res.end(body);

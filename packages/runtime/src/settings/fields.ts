@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { choice, Flag } from '@agent-center/contracts';
+import { choice, Flag, Link } from '@agent-center/contracts';
 import { z } from 'zod';
 import { AdminGroups, ReaderGroups } from './groups.ts';
 import { ScrubPatterns } from './scrub-patterns.ts';
@@ -47,6 +47,14 @@ const Sender = z
   .regex(
     /^([^<>\r\n]*<[^\s<>@,;]+@[^\s<>@,;]+>|[^\s<>@,;]+@[^\s<>@,;]+)$/,
     'Use an address like agents@example.com, or Agent Center <agents@example.com>.',
+  );
+
+const TraceUrlTemplate = z
+  .string()
+  .refine(
+    (template) =>
+      template.includes('{trace_id}') && Link.safeParse(template.replace(/\{\w+\}/g, '0')).success,
+    'Use an address with {trace_id} in it, such as https://jaeger.example.com/trace/{trace_id}.',
   );
 
 const TrustProxy = z
@@ -153,6 +161,7 @@ export const settingFields = {
   SIGNAL_RATE_LIMIT_PER_MINUTE: wholeNumber(0, Number.MAX_SAFE_INTEGER).default(60_000),
   SIGNAL_BACKLOG_LIMIT: wholeNumber(1, Number.MAX_SAFE_INTEGER).default(10_000),
   SIGNAL_RETENTION_DAYS: wholeNumber(0, 36_500).optional(),
+  TRACE_URL_TEMPLATE: TraceUrlTemplate.optional(),
   SCRUB_SECRETS: Flag.default(true),
   SCRUB_PATTERNS: ScrubPatterns.default([]),
   POD_IDENTITY_NAMESPACES: Namespaces.optional(),

@@ -19,6 +19,7 @@ const NOT_HOLDINGS = [
   'run_steps',
   'runs',
   'scrub_salt',
+  'span_trees',
   'throttles',
 ];
 

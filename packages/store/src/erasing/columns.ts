@@ -93,6 +93,7 @@ export const COLUMNS_WITHOUT_TEXT = {
   sessions: 'token_hash person viewer_token_hash',
   sign_in_failures: 'client',
   signals: 'type severity priority status changed_by',
+  span_trees: 'trace_id tree',
   throttles: 'scope subject unit',
   timeline_entries: 'kind',
   vapid_keys: 'public_key private_key',

@@ -85,7 +85,7 @@ function markSendersSeen(latest: readonly Message[]): Sql {
 }
 
 function runKeyOf(message: Message): RunKey | [] {
-  if (message.kind === 'resolve') return [];
+  if (message.kind === 'resolve' || message.kind === 'spans') return [];
   const { run_id } = message.kind === 'run' ? message.report : message.post;
   return run_id === undefined ? [] : { agent_id: message.agent_id, run_id };
 }

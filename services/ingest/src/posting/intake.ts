@@ -55,11 +55,14 @@ export function createIntake(
 
   return async (agent, messages, options) => {
     try {
-      const admission = await limits.admit(agent, messages.length, options?.whole);
+      // The ids of spans are no posts. They come only with `whole`.
+      const posts = messages.filter(({ kind }) => kind !== 'spans').length;
+      const admission = await limits.admit(agent, posts, options?.whole);
       const { taken, refund, overdraw } = admission;
       const refusal = admission.refusal && refuse(agent, admission.refusal);
       if (refusal && taken === 0) throw refusal;
-      const outcomes = await producer.send(messages.slice(0, taken), agent).catch((error: unknown) => {
+      const within = refusal ? messages.slice(0, taken) : messages;
+      const outcomes = await producer.send(within, agent).catch((error: unknown) => {
         refund();
         throw error;
       });

@@ -11,6 +11,7 @@ import {
 } from '@agent-center/store';
 import { z } from 'zod';
 import { applyOrSetAside, readMessage } from '../consume/set-aside.ts';
+import { SpanTrees } from '../spans/span-trees.ts';
 import { entryOf, Reducer } from './reducer.ts';
 import { Watermarks } from './watermarks.ts';
 
@@ -36,16 +37,18 @@ export async function applyTogether(db: Writer, sent: readonly unknown[]): Promi
     db,
     { agentIds, versions: sent.length, hasTimeLimit: true },
     async (feed) => {
-      const [context, stored] = await Promise.all([
+      const [context, stored, spanTrees] = await Promise.all([
         loadBatch(feed, messages, grouped),
         withEventTime.length > 0 ? loadWatermarks(feed, withEventTime) : [],
+        SpanTrees.load(feed, messages),
       ]);
       const watermarks = new Watermarks(stored);
       const now = new Date();
-      const reducer = new Reducer(feed, context, watermarks, now.toISOString());
+      const reducer = new Reducer(feed, context, watermarks, spanTrees, now.toISOString());
       const effects = entries.map((entry) => reducer.apply(entry));
       recordBatch(feed, reducer.records, now);
       if (withEventTime.length > 0) recordWatermarks(feed, watermarks.changes);
+      await spanTrees.save(feed, now);
       return effects;
     },
   );

@@ -5,6 +5,7 @@ import {
   type Resolve,
   type Result,
   type RunMessage,
+  type SpansMessage,
   type StoredCard,
 } from '@agent-center/contracts';
 import { byAgent, resolved, type Rulebook } from '@agent-center/contracts/lifecycle';
@@ -24,6 +25,7 @@ import {
   type StoredReceipt,
 } from '@agent-center/store';
 import { CannotApply } from '../consume/set-aside.ts';
+import type { SpanTrees } from '../spans/span-trees.ts';
 import { fireGroup } from './fire.ts';
 import type { Watermarks } from './watermarks.ts';
 
@@ -32,10 +34,11 @@ export interface Grouped extends PostGroups {
   message: Fire | Resolve;
 }
 
-export type Entry = Grouped | { message: RunMessage };
+export type Entry = Grouped | { message: RunMessage | SpansMessage };
 
 export function entryOf(message: Message): Entry {
   const { agent_id, idempotency_key } = message;
+  if (message.kind === 'spans') return { message };
   if (message.kind === 'run') {
     // A sender may use one key for an event's post and for its report, and neither must be taken for the other.
     const ownKey = idempotency_key && `run ${message.report.run_id} ${idempotency_key}`;
@@ -67,6 +70,7 @@ const keyOf = (agentId: string, idempotencyKey: string): string => `${agentId} $
  * 4. A fire joins its agent's open card in its group, or opens one. A resolve archives that card.
  * 5. The rules are applied to the card that fired.
  * 6. A report, or a fire with a `run_id`, starts its run if that is new, and leaves an event for the run to follow.
+ * 7. Spans join their trace's tree. A span's failure is a replay if its error has fired from a span above or below.
  *
  * A new message also marks its agent as seen, which ends the alarm for its standing deadline.
  */
@@ -84,6 +88,7 @@ export class Reducer {
     feed: FeedChange,
     context: BatchContext,
     private readonly watermarks: Watermarks,
+    private readonly spanTrees: SpanTrees,
     private readonly now: string,
   ) {
     this.draft = feed.draft;
@@ -141,6 +146,8 @@ export class Reducer {
 
   #fire(fire: Fire, agent: AgentIdentity, groups: PostGroups): Effect {
     const first = this.#firstWithKeyOf(fire);
+    if (fire.span && (!this.spanTrees.admit(agent.id, fire.span) || first))
+      return { result: 'replayed', claims: first ? undefined : fire.idempotency_key };
     const firstCard = first && this.#cardOf(first);
     if (firstCard)
       return groupIdsOf(groups).includes(firstCard.group_id)
@@ -186,7 +193,11 @@ export class Reducer {
     return { result: 'resolved', card: this.draft.put(resolved(open, at)), claims };
   }
 
-  #report(message: RunMessage, agent: AgentIdentity): Effect {
+  #report(message: RunMessage | SpansMessage, agent: AgentIdentity): Effect {
+    if (message.kind === 'spans') {
+      this.spanTrees.add(message);
+      return { result: 'reported' };
+    }
     const { report, at, replay, idempotency_key } = message;
     const first = this.#firstWithKeyOf(message);
     const known = first && this.runs.idOf(agent.id, report.run_id);

@@ -1,0 +1,47 @@
+import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { MAX_OTLP_BYTES } from '@agent-center/contracts';
+import { Problem } from '@agent-center/runtime';
+import { tooLarge } from './decode/span.ts';
+
+const overLimit = (): Problem =>
+  tooLarge(`The body is over ${MAX_OTLP_BYTES / 1024 / 1024} MiB, as sent or once unpacked.`);
+
+export function isGzipped({ headers }: IncomingMessage): boolean {
+  const coding = headers['content-encoding']?.trim().toLowerCase() || 'identity';
+  if (coding !== 'gzip' && coding !== 'identity')
+    throw new Problem(
+      'unsupported-encoding',
+      'That Content-Encoding is not supported. Use gzip, or no compression.',
+    );
+  return coding === 'gzip';
+}
+
+/** Reads the body as it is sent. Express would unpack it at once, and a few kilobytes could then hold 25 MiB each. */
+export function readBody(req: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    if (Number(req.headers['content-length']) > MAX_OTLP_BYTES) return reject(overLimit());
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    req.on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes <= MAX_OTLP_BYTES) return void chunks.push(chunk);
+      // The rest is discarded as it comes, since a sender that is cut off would never read the reply.
+      if (chunks.splice(0).length > 0) reject(overLimit());
+    });
+    finished(req, (error) =>
+      error ? reject(new Problem('bad-request', 'The body was cut short.')) : resolve(Buffer.concat(chunks)),
+    );
+  });
+}
+
+export async function unpack(body: Buffer): Promise<Buffer> {
+  try {
+    return await promisify(gunzip)(body, { maxOutputLength: MAX_OTLP_BYTES, chunkSize: 256 * 1024 });
+  } catch (error) {
+    if (error instanceof RangeError) throw overLimit();
+    throw new Problem('bad-request', 'The body is not gzip, although Content-Encoding says so.');
+  }
+}
