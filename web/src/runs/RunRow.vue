@@ -2,14 +2,14 @@
 import type { Run } from '@agent-center/contracts';
 import { computed } from 'vue';
 import { useRouter } from 'vue-router';
-import { compact } from '../format/numbers.ts';
+import { compact, pluralize } from '../format/numbers.ts';
 import { ago, duration, fullTime } from '../format/time.ts';
 import { hereWith } from '../inbox/address.ts';
 import AgentAvatar from '../inbox/rows/AgentAvatar.vue';
 import BaseBadge from '../ui/BaseBadge.vue';
 import { useClock } from './clock.ts';
 import RunPlace from './RunPlace.vue';
-import { hasPlace, isAsking, nameOf, statusOf } from './wording.ts';
+import { hasPlace, isAsking, lengthOf, nameOf, statusOf } from './wording.ts';
 
 const { run } = defineProps<{
   run: Run;
@@ -26,7 +26,16 @@ const time = computed(() =>
   run.ended_at ? ago(run.ended_at, now.value) : duration(now.value - Date.parse(run.state_since)),
 );
 const detail = computed(() => (isAsking(run) ? run.ask?.title : run.detail));
-const tokens = computed(() => (run.input_tokens ?? 0) + (run.output_tokens ?? 0));
+const figures = computed(() => {
+  const tokens = (run.input_tokens ?? 0) + (run.output_tokens ?? 0);
+  return [
+    run.open_asks > 1 && pluralize(run.open_asks, 'open ask'),
+    run.ended_at && `ran ${lengthOf(run, now.value)}`,
+    tokens > 0 && `${compact(tokens)} tokens`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+});
 
 function open(event: MouseEvent): void {
   if (event.ctrlKey || event.metaKey) return;
@@ -59,7 +68,7 @@ function open(event: MouseEvent): void {
         <template v-if="detail">
           · <bdi class="detail">{{ detail }}</bdi></template
         >
-        <template v-if="tokens"> · {{ compact(tokens) }} tokens</template>
+        <template v-if="figures"> · {{ figures }}</template>
       </p>
       <RunPlace v-if="hasPlace(run)" class="where" :run in-row />
     </div>

@@ -19,6 +19,7 @@ const { run } = defineProps<{ run: Run }>();
 
 const now = useClock();
 const status = computed(() => statusOf(run));
+const hasFinished = computed(() => run.state === 'done' || run.state === 'failed');
 const link = computed(() => safeLink(run.link));
 const hostOf = (url: string): string => new URL(url).host;
 </script>
@@ -47,17 +48,20 @@ const hostOf = (url: string): string => new URL(url).host;
     </p>
     <RunPlace v-if="hasPlace(run)" :run />
     <div v-if="run.ask" class="ask">
-      <bdi>{{ run.ask.title }}</bdi>
+      <p>
+        <bdi>{{ run.ask.title }}</bdi>
+        <span v-if="run.open_asks > 1" class="more">and {{ exact(run.open_asks - 1) }} more</span>
+      </p>
       <BaseButton variant="primary" :to="cardPage(run.ask.id, 'open')">Go to the ask</BaseButton>
     </div>
     <dl class="numeric">
       <div>
-        <dt>{{ run.ended_at ? 'Took' : 'Running for' }}</dt>
+        <dt>{{ run.ended_at ? 'Ran for' : 'Running for' }}</dt>
         <dd :title="`Started ${fullTime(run.started_at)}`">{{ lengthOf(run, now) }}</dd>
       </div>
       <div>
-        <dt>{{ run.ended_at ? 'Ended' : 'Last heard' }}</dt>
-        <dd><TimeAgo :time="run.ended_at ?? run.last_seen_at" /></dd>
+        <dt>{{ hasFinished ? 'Ended' : 'Last heard' }}</dt>
+        <dd><TimeAgo :time="hasFinished ? run.state_since : run.last_seen_at" /></dd>
       </div>
       <div v-if="run.input_tokens !== null">
         <dt>Input tokens</dt>
@@ -115,6 +119,12 @@ h2 {
   border-radius: var(--radius-lg);
   background: var(--accent-soft);
   font-weight: 550;
+}
+
+.more {
+  margin-left: 4px;
+  color: var(--text-soft);
+  font-weight: 400;
 }
 
 dl {

@@ -36,7 +36,7 @@ export const nameOf = ({ name, run_id }: Run): string => name ?? run_id;
 export const hasPlace = ({ folder, branch, terminal, terminal_link }: Run): boolean =>
   Boolean(folder ?? branch ?? terminal ?? terminal_link);
 
-/** The two largest units: "45s", "4m 12s", "3h 5m". A run of under a second says so, since it was not instant. */
+/** The two largest units: "45s", "4m 12s", "3h 5m". */
 export function length(ms: number): string {
   if (ms < 1000) return '<1s';
   const [unit = Infinity, smaller = 1000] = [DAY, HOUR, MINUTE].filter((each) => each <= ms);
@@ -44,8 +44,11 @@ export function length(ms: number): string {
   return rest < smaller ? duration(ms) : `${duration(ms)} ${duration(rest)}`;
 }
 
-export const lengthOf = ({ started_at, ended_at }: Run, now: number): string =>
-  length((ended_at ? Date.parse(ended_at) : now) - Date.parse(started_at));
+/** A lost run ends at its deadline, but is known to have worked only until it was last heard. */
+export function lengthOf({ state, started_at, last_seen_at, ended_at }: Run, now: number): string {
+  const end = state === 'lost' ? last_seen_at : ended_at;
+  return length((end ? Date.parse(end) : now) - Date.parse(started_at));
+}
 
 /** What is copied of a terminal. Of "tmux work:2.1" it is the pane, as tmux takes it after `-t`. */
 export const terminalToCopy = (terminal: string): string => terminal.replace(/^tmux /, '');
