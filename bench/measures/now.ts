@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import { ask, postMany } from '../../test/browser/inbox-page.ts';
 import type { Agent } from '../../test/support/actors.ts';
-import { launchBrowser } from '../../test/support/browser.ts';
+import { launchBrowser } from '../../test/support/chromium.ts';
 import { startEmbedded } from '../../test/support/deployments.ts';
 import { type Defer, Feed, type Options, SETTINGS } from '../feed.ts';
 import { formatInteger, median, percentile, printTable, progress, withTarget } from '../report.ts';
@@ -20,8 +19,20 @@ interface Figures {
 }
 
 /** Each run has an ask of its own, so that Now and the inbox have the same number of rows. */
-const askOf = (number: number): object =>
-  ask(`Which ledger for account ${number}?`, { run_id: `run-${number}` });
+const askOf = (number: number): object => ({
+  type: 'input.needed',
+  category: 'attention',
+  title: `Which ledger for account ${number}?`,
+  group_key: `ledger-${number}`,
+  run_id: `run-${number}`,
+});
+
+async function startRuns(agent: Agent, from: number, to: number): Promise<void> {
+  for (let next = from; next < to; next += FEW_RUNS) {
+    const asks = Array.from({ length: Math.min(FEW_RUNS, to - next) }, (_, index) => askOf(next + index));
+    await agent.postsBatch(asks).expect(200);
+  }
+}
 
 /** Resolves asks all over the list and raises them again, which moves their runs between waiting and working. */
 async function keepChanging(agent: Agent, count: number, signal: AbortSignal): Promise<void> {
@@ -32,7 +43,7 @@ async function keepChanging(agent: Agent, count: number, signal: AbortSignal): P
     await Promise.all([
       sleep(100),
       resolved.length > 0 && agent.postsBatch(resolved.map(askOf)).expect(200),
-      ...next.map((number) => agent.resolves(`Which ledger for account ${number}?`)),
+      ...next.map((number) => agent.resolves(`ledger-${number}`)),
     ]);
     resolved = next;
   }
@@ -104,9 +115,9 @@ export async function measureNow(options: Options, defer: Defer): Promise<void> 
     };
   }
 
-  await postMany(agent, FEW_RUNS, askOf);
+  await startRuns(agent, 0, FEW_RUNS);
   const few = await measure('/now', FEW_RUNS);
-  await postMany(agent, runs, askOf);
+  await startRuns(agent, FEW_RUNS, runs);
   const [many, inbox] = [await measure('/now', runs), await measure('/', runs)];
 
   const row = (label: string, figure: keyof Figures, unit = ' ms', scale = 1): string[] => [

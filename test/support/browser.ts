@@ -1,31 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 import { test as base, expect } from 'vitest';
 import { Admin } from './actors.ts';
+import { launchBrowser } from './chromium.ts';
 import { type Embedded, startEmbedded, TO_LOOPBACK } from './deployments.ts';
-import { pathOf } from './programs.ts';
 
-/** Chromium takes this name to loopback, yet does not trust it as it trusts localhost: no secure context. */
-export const PLAIN_HOST = 'agent-center.test';
+export { launchBrowser, PLAIN_HOST } from './chromium.ts';
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 /** What Chromium says of every page on plain http. */
 const NOTICE = /^The Cross-Origin-Opener-Policy header has been ignored/;
-
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--no-proxy-server',
-  `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
-];
-
-export const launchBrowser = () => chromium.launch({ executablePath: pathOf('chromium'), args: FLAGS });
 
 export interface VisitOptions extends BrowserContextOptions {
   /** Where the dashboard is hosted, if not at the file's own server. */
