@@ -1,3 +1,4 @@
+-- A row holds only ids and numbers, and a worker deletes it once no more spans of its trace are expected.
 CREATE TABLE span_trees (
   agent_id   uuid NOT NULL,
   trace_id   text COLLATE "C" NOT NULL,
