@@ -1,7 +1,8 @@
 import { fenced } from '@agent-center/contracts/fenced';
-import type { Client } from './client.ts';
-import { newKey, type NewPost, type Posted, type PostOptions } from './posting.ts';
+import { newKey, type NewPost, type Posted, type PostOptions, post, resolve } from './posting.ts';
+import { reportRun } from './report-run.ts';
 import { type RunChange, RunReporter } from './run-reporter.ts';
+import type { Transport } from './transport.ts';
 
 export interface RunOptions extends Omit<RunChange, 'name' | 'state'> {
   /** A new one is made if you leave it out. Give an earlier run's to go on with it. */
@@ -19,8 +20,6 @@ export interface ActiveRun {
   /** Changes what its row says, such as its `detail` or its token counts. */
   report(change: RunChange): Promise<void>;
 }
-
-type Agent = Pick<Client, 'post' | 'resolve' | 'reportRun'>;
 
 const failureKey = (name: string): string => `run/${[...name.trim()].slice(0, 190).join('')}`;
 const firstLineOf = (error: unknown): string => String(error).trim().split('\n', 1)[0] ?? '';
@@ -44,7 +43,7 @@ function failurePost(name: string, error: unknown, link: string | undefined): Ne
 }
 
 export async function asRun<Result>(
-  agent: Agent,
+  transport: Transport,
   name: string,
   work: (run: ActiveRun) => Result | Promise<Result>,
   options: RunOptions,
@@ -52,10 +51,10 @@ export async function asRun<Result>(
   const warn = (error: unknown): void =>
     console.warn(`Agent Center was not told how ${name} ended. ${String(error)}`);
   const { run_id = newKey(), onUnreported = warn, ...first } = options;
-  const reporter = new RunReporter((...sent) => agent.reportRun(...sent), { ...first, run_id, name });
+  const reporter = new RunReporter((...sent) => reportRun(transport, ...sent), { ...first, run_id, name });
   const run: ActiveRun = {
     run_id,
-    post: (post, how) => agent.post({ ...post, run_id }, how),
+    post: (newPost, how = {}) => post(transport, { ...newPost, run_id }, how),
     ask: (ask, how) => run.post({ type: 'input.needed', ...ask, category: 'attention' }, how),
     report: (change) => reporter.report(change),
   };
@@ -78,6 +77,6 @@ export async function asRun<Result>(
     });
     throw error;
   }
-  await end(() => agent.resolve(failureKey(name)), { state: 'done' });
+  await end(() => resolve(transport, failureKey(name), {}), { state: 'done' });
   return result;
 }

@@ -67,7 +67,7 @@ export class Client extends DataMethods {
     work: (run: ActiveRun) => Result | Promise<Result>,
     options: RunOptions = {},
   ): Promise<Result> {
-    return asRun(this, name, work, options);
+    return asRun(this.#agent, name, work, options);
   }
 
   /** Says what a run is called, where it is or how it stands. A field that is left out keeps its value. */
