@@ -22,6 +22,7 @@ import { measurePeriods } from './measures/periods.ts';
 import { measurePosting } from './measures/posting.ts';
 import { measureRules } from './measures/rules.ts';
 import { measureRunReads } from './measures/run-reads.ts';
+import { measureRuns } from './measures/runs.ts';
 import { measureScrubbing, measureSecretRules } from './measures/scrubbing.ts';
 import { measureSpans } from './measures/spans.ts';
 import { measureStartup } from './measures/startup.ts';
@@ -31,6 +32,7 @@ const MEASURES = {
   posting: measurePosting,
   history: measureHistory,
   periods: measurePeriods,
+  runs: measureRuns,
   'run-reads': measureRunReads,
   digest: measureDigest,
   pruning: measurePruning,

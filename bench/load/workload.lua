@@ -1,7 +1,8 @@
 -- The posts that wrk sends: about 400 bytes each, every one with an idempotency key of its own.
--- Arguments: a shape, a file with one token on each line, a name for this run, a category and, for the mix, "mixed".
+-- Arguments: a shape, a file with one token on each line, a name for this load, a category, "mixed" for the mix,
+-- and "shared" or "new" for posts with a run_id.
 
-local shape, run, category, isMixed, agent
+local shape, run, category, isMixed, runIds, agent
 local tokens = {}
 local BODY = ("The job finished and wrote its report. "):rep(5)
 local words = {}
@@ -41,11 +42,17 @@ local function mixedContent()
   return group, title .. " failed", ("%s\\n\\nAttempt %d: %s"):format(body:sub(1, 100), posts, quoted), ""
 end
 
+-- A new one starts with a random number, as a UUID does, and so lands anywhere in the index.
+local function runIdField()
+  if runIds == "shared" then return (',"run_id":"%s"'):format(run) end
+  return runIds == "new" and (',"run_id":"%08x-%s-%d"'):format(math.random(2 ^ 30), run, posts) or ""
+end
+
 local function post(extra)
   local group, title, body, fields = (isMixed and mixedContent or content)()
   return ('{"type":"job.finished","category":"%s","priority":"normal","group_key":"%s","title":"%s","body":"%s",'
     .. '"source":{"app":"ci","link":"https://ci.example.com/runs/%d"},"tags":["ci","nightly"]%s}')
-    :format(category, group, title, body, posts, (fields or "") .. extra)
+    :format(category, group, title, body, posts, (fields or "") .. runIdField() .. extra)
 end
 
 local function send(path, headers, body)
@@ -54,7 +61,7 @@ local function send(path, headers, body)
 end
 
 function init(args)
-  shape, run, category, isMixed = args[1], args[3], args[4], args[5] == "mixed"
+  shape, run, category, isMixed, runIds = args[1], args[3], args[4], args[5] == "mixed", args[6]
   for token in io.lines(args[2]) do tokens[#tokens + 1] = token end
   math.randomseed(tonumber(run, 36))
   for index = 1, 5000 do

@@ -18,6 +18,8 @@ export interface Load {
   category?: 'attention' | 'activity';
   /** Sends the words of lone asks, of failures and of one large blocker, in place of the usual ones. */
   isMixed?: boolean;
+  /** Gives each post a `run_id`: one for each agent, or a new one each time. */
+  runs?: 'shared' | 'new';
   tokens?: string[];
   seconds: number;
   connections?: number;
@@ -40,6 +42,7 @@ export async function runLoad({
   shape,
   category = 'activity',
   isMixed,
+  runs,
   tokens = ['none'],
   seconds,
   connections = 64,
@@ -59,6 +62,7 @@ export async function runLoad({
       randomInt(2 ** 30, 2 ** 31).toString(36),
       category,
       isMixed ? 'mixed' : 'usual',
+      runs ?? 'none',
     ]);
     const result = JSON.parse(stdout.trim().split('\n').at(-1));
     if (result.failed > 0 && !expectRefusals)
