@@ -91,7 +91,13 @@ describe.skipIf(lacks('postgres'))('runs', () => {
     const agent = await addAgent('upgraded');
     const old = report(agent, { state: 'working', name: 'Nightly' }, hoursAgo(0.1));
     const reason = 'This worker cannot read it. kind: Invalid input';
-    await store.setAside(db, { id: old.id, agent_id: agent.id, message: JSON.stringify(old), reason, set_aside_at: old.at });
+    await store.setAside(db, {
+      id: old.id,
+      agent_id: agent.id,
+      message: JSON.stringify(old),
+      reason,
+      set_aside_at: old.at,
+    });
     await applyMessages(db, [report(agent, { state: 'done' })]);
 
     onTestFinished(keepUnreadMessagesApplied(db, log).stop);
