@@ -39,7 +39,9 @@ function without(sent: Record<string, unknown>, paths: readonly string[]): Recor
 }
 
 /** The old server accepted some things that this one refuses, such as a link that is not http. */
-function readPost(sent: unknown): Checked<Post> {
+function readPost(stored: unknown): Checked<Post> {
+  // It had no runs, so a field of that name leads to none.
+  const sent = isRecord(stored) ? without(stored, ['run_id']) : stored;
   const checked = check(SentPost, sent, 'post');
   if (!checked.errors || !isRecord(sent)) return checked;
   const faults = checked.errors.flatMap(({ loc }) => EXPENDABLE.exec(loc)?.[0] ?? []);
