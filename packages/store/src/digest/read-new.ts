@@ -11,11 +11,19 @@ import { chooseNew, DAY_MS, EARLIER_DAYS, type Likeness, type OpenedCard } from 
 // No index finds a card by its words, and a period may hold a million. So these limits bound how many are read.
 
 /** From each end of each list bucket, so that a flood hides only the cards of its own category and priority. */
-const CARDS_PER_END = 500;
+const CARDS_PER_END = 250;
 const CANDIDATES = 200;
 const CANDIDATES_PER_TYPE = 3;
 const EARLIER_PER_BUCKET = 100;
 
+/** The candidates are compared a few agents at a time, the most pressing first, until this many cards have been read. */
+const AGENTS_PER_READ = 5;
+const MAX_EARLIER = 10_000;
+
+type EarlierCard = Likeness & {
+  /** @neverNull False if it was opened later, and is here only for `read`. */ is_earlier: boolean;
+  /** @neverNull How many cards were read to find them all. */ read: number;
+};
 type Candidate = OpenedCard & Quotable & { first_seen_at: string };
 
 /** The most pressing of the cards that were opened in the period, apart from those whose group the rollups know. */
@@ -34,7 +42,7 @@ function candidatesIn(scope: Scope, earlierSince: number): Rows<Candidate> {
     SELECT c.id::text, c.title, c.agent_id, a.name AS agent_name, a.slug AS agent_slug, c.fleet, c.category, c.priority,
       c.type, c.group_id, c.fingerprint, c.cause, c.occurrences, ${iso('c.first_seen_at')} AS first_seen_at
     FROM (
-      SELECT id FROM (
+      SELECT id, place, shelf, occurrences FROM (
         SELECT *, row_number() OVER (PARTITION BY agent_id, type ORDER BY ${pressingFirst}) AS place FROM (
           SELECT DISTINCT ON (agent_id, type, fingerprint) c.* FROM ${fleets} unnest(${bucketsWhere()}) s (shelf), LATERAL (
             (${inBucket} ORDER BY last_seen_at, id LIMIT ${limit})
@@ -48,7 +56,7 @@ function candidatesIn(scope: Scope, earlierSince: number): Rows<Candidate> {
         ) opened
       ) ranked WHERE place <= ${CANDIDATES_PER_TYPE} ORDER BY place, ${pressingFirst} LIMIT ${CANDIDATES}
     ) chosen, LATERAL (SELECT * FROM cards WHERE id = chosen.id LIMIT 1) c JOIN agents a ON a.id = c.agent_id
-    ORDER BY c.id`;
+    ORDER BY chosen.place, chosen.shelf % 1000 / 10 DESC, chosen.occurrences DESC, c.id`;
 }
 
 /** Of the cards that the candidates' agents had in the earlier period, one for each way of being like a candidate. */
@@ -56,28 +64,37 @@ function earlierCards(
   { since }: Scope,
   earlierSince: number,
   candidates: readonly Candidate[],
-): Rows<Likeness> {
+): Rows<EarlierCard> {
   const columns = { agent_id: 'uuid', group_id: 'text', type: 'text', fingerprint: 'text' };
   const inBucket = sql`
     SELECT agent_id, group_id, type, fingerprint, first_seen_at FROM cards c WHERE c.agent_id = a.agent_id AND c.shelf = s.shelf`;
   return sql`
     WITH candidates AS (SELECT * FROM ${table(candidates, columns)} candidate)
-    SELECT DISTINCT ON (c.agent_id, c.type, same_words, same_group) c.agent_id, c.group_id, c.type, c.fingerprint
+    SELECT DISTINCT ON (is_earlier, c.agent_id, c.type, same_words, same_group) is_earlier, c.agent_id, c.group_id, c.type, c.fingerprint,
+      count(*) OVER () AS read
     FROM (SELECT DISTINCT agent_id FROM candidates) a, unnest(${bucketsWhere()}) s (shelf), LATERAL (
       (${inBucket} AND ${inPeriod({ since: isoOf(earlierSince), until: since }, 'last_seen_at')}
         ORDER BY last_seen_at DESC LIMIT ${EARLIER_PER_BUCKET})
       UNION ALL (${inBucket} AND last_seen_at >= ${since}::timestamp ORDER BY last_seen_at LIMIT ${EARLIER_PER_BUCKET})
     ) c, LATERAL (
-      SELECT CASE WHEN c.fingerprint IN (SELECT fingerprint FROM candidates) THEN c.fingerprint END AS same_words,
+      SELECT c.first_seen_at < ${since}::timestamp AS is_earlier,
+        CASE WHEN c.fingerprint IN (SELECT fingerprint FROM candidates) THEN c.fingerprint END AS same_words,
         CASE WHEN c.group_id IN (SELECT group_id FROM candidates) THEN c.group_id END AS same_group
-    ) likeness
-    WHERE c.first_seen_at < ${since}::timestamp`;
+    ) likeness`;
 }
 
 export async function readNew(tx: Transaction, scope: Scope): Promise<DigestCard[]> {
   const earlierSince = Date.parse(scope.since) - EARLIER_DAYS * DAY_MS;
   const [candidates] = await select(tx, candidatesIn(scope, earlierSince));
-  if (candidates.length === 0) return [];
-  const [earlier] = await select(tx, earlierCards(scope, earlierSince, candidates));
-  return chooseNew(candidates, earlier).map((card) => toDigestCard(scope, card, card.first_seen_at));
+  const agents = [...new Set(candidates.map(({ agent_id }) => agent_id))];
+  const [compared, earlier]: [Candidate[], Likeness[]] = [[], []];
+  for (let read = 0; agents.length > 0 && read < MAX_EARLIER;) {
+    const next = agents.splice(0, AGENTS_PER_READ);
+    const theirs = candidates.filter(({ agent_id }) => next.includes(agent_id));
+    const [cards] = await select(tx, earlierCards(scope, earlierSince, theirs));
+    read += cards[0]?.read ?? 0;
+    compared.push(...theirs);
+    earlier.push(...cards.filter(({ is_earlier }) => is_earlier));
+  }
+  return chooseNew(compared, earlier).map((card) => toDigestCard(scope, card, card.first_seen_at));
 }
