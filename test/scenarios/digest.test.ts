@@ -141,6 +141,20 @@ test('a nightly job is neither new nor loud, and a first failure and two floods 
   expect(await titlesBehind(inbox, digest.loud[1])).toHaveLength(24);
 });
 
+test('it counts the runs that failed in the period', async ({ agent, inbox }) => {
+  const report = (run_id: string, state: string) =>
+    agent.ingest('/ingest/runs').send({ run_id, state, detail: 'Out of memory' }).expect(200);
+  const { body: run } = await report('nightly', 'failed');
+  await report('hourly', 'done');
+
+  expect((await digestFor(inbox, {})).runs).toMatchObject({
+    failed: { count: 1 },
+    lost: { count: 0 },
+    items: [{ title: 'nightly', detail: 'Out of memory', path: `/now?run=${run.id}` }],
+  });
+  expect((await digestFor(inbox)).runs.items).toEqual([]);
+});
+
 test('a period that holds no time is refused, and any other is told', async ({ inbox }) => {
   await inbox.get('/digest', { since: '1d', until: '2d' }).expect(422);
   await inbox.get('/digest', { since: '2999-01' }).expect(422);

@@ -4,6 +4,7 @@ import { findDestination } from '@agent-center/store/pings';
 import { expect, onTestFinished } from 'vitest';
 import type { Admin } from '../../support/actors.ts';
 import { ask } from '../../support/blockers.ts';
+import { applyConfig, exportConfig, summaryOf } from '../../support/config.ts';
 import { erase, newPassword } from '../../support/erasing.ts';
 import { query } from '../../support/postgres.ts';
 import { startReceiver } from '../../support/receiver.ts';
@@ -118,6 +119,58 @@ test('a schedule that cannot work is refused with the reason', async ({ admin, f
   await admin.post(`${pagerPath}/digest`).expect(409);
   const { body } = await admin.patch(path, { digest: null, digests_only: false }).expect(200);
   expect(body).toMatchObject({ digest: null, next_digest_at: null, escalations_only: false });
+});
+
+test('a configuration holds a schedule, and applying it leaves the next digest as it is', async ({
+  admin,
+  site,
+  fleet,
+}) => {
+  const lead = await admin.addViewer({ roles: { [fleet]: 'fleet_admin' } });
+  const { url } = await startReceiver();
+  const entry = {
+    name: 'Weekly',
+    kind: 'webhook',
+    url,
+    match: { fleet },
+    digest: SCHEDULE,
+    digests_only: true,
+  };
+  const apply = (fields = {}) =>
+    applyConfig(lead, { source: fleet, destinations: [{ ...entry, ...fields }] });
+  const stored = async () => (await lead.get('/destinations').expect(200)).body.items[0];
+  await apply();
+  const { id } = await stored();
+  onTestFinished(async () => void (await admin.delete(`/destinations/${id}`)));
+  const due_at = '2999-01-01T00:00:00.000Z';
+  await query(site.databaseUrl, 'UPDATE destinations SET digest = digest || $2 WHERE id = $1', [
+    id,
+    { due_at },
+  ]);
+
+  expect(summaryOf(await apply())).toEqual([]);
+  await apply({ min_priority: 'high' });
+
+  expect(await stored()).toMatchObject({ min_priority: 'high', next_digest_at: due_at });
+  const digest = { ...SCHEDULE, days: [farDay.slice(0, 3).toLowerCase()], at: '09:00' };
+  expect((await exportConfig(lead)).destinations).toMatchObject([{ digest, digests_only: true }]);
+  expect((await lead.get('/audit')).body.items[0]).toMatchObject({
+    action: 'destination.change',
+    detail: { digest },
+  });
+});
+
+test("a fleet's admin is not shown the counts of a digest of every fleet", async ({ admin, fleet }) => {
+  const { path } = await addDestination(admin, fleet, { match: {} });
+  await admin.post(`${path}/digest`).expect(200);
+  await admin.patch(path, { match: { fleet } }).expect(200);
+  const lead = await admin.addViewer({ roles: { [fleet]: 'fleet_admin' } });
+  await lead.post(`${path}/digest`).expect(200);
+
+  expect((await lead.get(`${path}/pings`).expect(200)).body.items).toMatchObject([
+    { title: 'Digest: nothing waiting' },
+    { title: 'About a fleet that you do not read' },
+  ]);
 });
 
 test('erasing a text and deleting a card reach the digests that quote them', async ({
