@@ -14,6 +14,7 @@ const FIGURES = [
   '/notifications/facets',
   '/fleets',
   '/blockers',
+  '/digest',
   '/runs',
   '/runs/counts',
   '/plots/volume',
@@ -23,7 +24,7 @@ const FIGURES = [
   '/plots/noisiest',
 ];
 /** A plot's buckets move on by themselves, so two replies are compared without their times. */
-const timeless = (text) => text.replace(/"\d{4}-[^"]+Z"/g, '');
+const timeless = (text) => text.replace(/\d{4}-[\d:T.-]+Z/g, '');
 const wordsOf = ({ text }) => timeless(text).match(/\w+/g).sort();
 const figures = () => Promise.all(FIGURES.map(async (path) => wordsOf(await reader.get(path).expect(200))));
 const plotted = (as, agents) =>
@@ -79,12 +80,14 @@ test.for(open)('$operation tells a reader nothing of another fleet', async ({ na
     params: Object.fromEntries(Object.keys(example.params).map((param) => [param, value])),
   });
 
+  // A digest repeats the fleet that it was asked for, also in its links.
+  const toldWith = async (filter, value) =>
+    told(await call({ query: { [filter]: value } })).replaceAll(value, 'it');
+
   for (const query of [{}, { archived: 'true' }]) expect((await call({ query })).text).not.toContain(MARK);
   if (route.method === 'GET' && route.access !== 'public')
     for (const filter of ['fleet', 'q', 'tag', 'type', 'run_id'].filter((each) => route.query?.[each]))
-      expect(told(await call({ query: { [filter]: MARK } }))).toBe(
-        told(await call({ query: { [filter]: 'unknown' } })),
-      );
+      expect(await toldWith(filter, MARK)).toBe(await toldWith(filter, 'unknown'));
   // A refusal may quote the name that it was sent.
   const toldOf = async (value) => told(await call(aimedAt(value))).replace(`\\"${value}\\"`, 'it');
   if (route.params)

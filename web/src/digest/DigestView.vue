@@ -1,15 +1,19 @@
 <script setup lang="ts">
 import type { Period } from '@agent-center/contracts';
 import { isEmptyDigest } from '@agent-center/contracts/digest-wording';
-import { Newspaper } from '@lucide/vue';
+import { CalendarRange, Newspaper } from '@lucide/vue';
 import { keepPreviousData, useQuery } from '@tanstack/vue-query';
-import { computed } from 'vue';
+import { computed, shallowRef } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import { api } from '../api/client.ts';
 import FleetMenu from '../fleet/FleetMenu.vue';
 import StaleNotice from '../fleet/StaleNotice.vue';
-import { now, shortTime } from '../format/time.ts';
+import { now } from '../format/time.ts';
+import PeriodDialog from '../period/PeriodDialog.vue';
+import { usePeriod } from '../period/use-period.ts';
+import { describePeriod } from '../period/wording.ts';
 import { useQueryParam } from '../shell/query-param.ts';
+import BaseButton from '../ui/BaseButton.vue';
 import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import EmptyState from '../ui/EmptyState.vue';
 import ErrorState from '../ui/ErrorState.vue';
@@ -22,19 +26,21 @@ import { type Preset, PRESET_NAMES, presetsAt } from './presets.ts';
 const REFRESH_MS = 30_000;
 
 const [route, router] = [useRoute(), useRouter()];
-const [since, until, fleet] = [useQueryParam('since'), useQueryParam('until'), useQueryParam('fleet')];
-const period = computed<Period>({
-  get: () => ({ since: since.value || undefined, until: until.value || undefined }),
-  set: (chosen) =>
-    void router.replace({ query: { ...route.query, since: chosen.since, until: chosen.until } }),
-});
+const fleet = useQueryParam('fleet');
+const { typed, period } = usePeriod();
+const isCustomising = shallowRef(false);
 
-const presets = computed(() => presetsAt(new Date(now.value)));
-const isChosen = (each: Period): boolean =>
-  each.since === period.value.since && each.until === period.value.until;
+function choose({ since, until }: Period): void {
+  void router.replace({ query: { ...route.query, since, until } });
+}
+
+const today = computed(() => new Date(now.value));
+const presets = computed(() => presetsAt(today.value));
+const isChosen = ({ since, until }: Period): boolean =>
+  since === typed.value.since && until === typed.value.until;
 const preset = computed({
   get: () => (Object.entries(presets.value).find(([, each]) => isChosen(each))?.[0] ?? '') as Preset,
-  set: (name) => (period.value = presets.value[name]),
+  set: (name) => choose(presets.value[name]),
 });
 
 const query = computed(() => ({ ...period.value, fleet: fleet.value || undefined }));
@@ -49,20 +55,23 @@ const {
   placeholderData: keepPreviousData,
   refetchInterval: REFRESH_MS,
 });
+
+/** The server fills in a start that the address leaves out. */
+const shown = computed(() => ({ ...period.value, since: period.value.since ?? digest.value?.since }));
 </script>
 
 <template>
   <PageHeader title="Digest">
     <template v-if="digest" #beside>
-      <span class="muted truncate"
-        >{{ shortTime(digest.since) }} to {{ until ? shortTime(digest.until) : 'now' }}</span
-      >
+      <span class="muted truncate">{{ describePeriod(shown, today) }}</span>
     </template>
   </PageHeader>
   <div class="toolbar">
     <ChoiceGroup v-model="preset" chips label="Period" :choices="PRESET_NAMES" />
+    <BaseButton :icon="CalendarRange" @click="isCustomising = true">Custom…</BaseButton>
     <FleetMenu v-model="fleet" />
   </div>
+  <PeriodDialog v-if="isCustomising" :period="shown" @pick="choose" @close="isCustomising = false" />
   <div class="page" tabindex="0" role="group" aria-label="Digest" :aria-busy="isPlaceholderData">
     <template v-if="digest">
       <StaleNotice v-if="error" :error @retry="refetch()" />

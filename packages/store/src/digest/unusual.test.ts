@@ -40,7 +40,7 @@ const WEEKLY_BURST = [1, 1, 1, 1, 1, 1, 100, 1, 1, 1, 1, 1, 1, 100];
 
 test.for([
   { daily: [100, 100], days: 1 / 24, usual: 100 },
-  { daily: WEEKLY_BURST, days: 1, usual: 100 },
+  { daily: WEEKLY_BURST, days: 25 / 24, usual: 100 },
   { daily: WEEKLY_BURST, days: 2.6, usual: 102 },
   { daily: WEEKLY_BURST, days: 28, usual: 424 },
   { daily: [0, 0, 0, 50], days: 1, usual: 50 },

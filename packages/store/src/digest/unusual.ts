@@ -47,11 +47,11 @@ export function chooseNew<Opened extends OpenedCard>(
 }
 
 /**
- * The most posts that any stretch of earlier days had, where the stretch is as long as the period, rounded up to whole
- * days. An average would make a nightly or weekly burst loud every time. `daily` has at least one day.
+ * The most posts that any stretch of earlier days had, where the stretch is as long as the period, to the nearest whole
+ * day. An average would make a nightly or weekly burst loud every time. `daily` has at least one day.
  */
 export function usualCount(daily: readonly number[], periodMs: number): number {
-  const days = Math.max(1, Math.ceil(periodMs / DAY_MS));
+  const days = Math.max(1, Math.round(periodMs / DAY_MS));
   const length = Math.min(days, daily.length);
   const sums = daily.map((_, first) =>
     daily.slice(first, first + length).reduce((sum, count) => sum + count, 0),
