@@ -1,5 +1,6 @@
 import { HARNESS_IDS } from '@agent-center/contracts/clients';
 import { Argument, Command } from 'commander';
+import { duration } from '../common/arguments.ts';
 import { withTargetOptions } from '../profiles/index.ts';
 import type { HookOptions } from './hook/hook.ts';
 import type { InstallOptions } from './install/install.ts';
@@ -15,7 +16,12 @@ function setupCommand(name: string, description: string): Command {
 function installCommand(): Command {
   const command = setupCommand('install', 'Give a coding agent the MCP server, the skill and the hooks')
     .option('--channels <channels>', "tell it each turn what is new on these, such as 'prod.*,ci'")
-    .option('--no-channels', 'stop that');
+    .option('--no-channels', 'stop that')
+    .option('--your-turn', 'raise an urgent ask when a long turn ends')
+    .option('--your-turn-after <duration>', 'the same, and say how long is long (default: 1m)', duration)
+    .option('--no-your-turn', 'stop that')
+    .option('--task-words', "name each run after its task's first words (default)")
+    .option('--no-task-words', 'send no words of any prompt');
   return withTargetOptions(command).action(async (harness: string, options: InstallOptions) => {
     await (await import('./install/install.ts')).install(harness, options);
   });
@@ -41,6 +47,8 @@ function hookCommand(): Command {
       .option('--profile <name>', 'take the address and the token from this profile')
       .option('--home <folder>', 'in place of AGENT_CENTER_HOME')
       .option('--channels <channels>', 'those whose news it adds, unless AGENT_CENTER_CHANNELS is set')
+      .option('--your-turn-after <seconds>', 'raise an ask when a turn of this length ends')
+      .option('--no-task-words', 'send no words of any prompt')
       .addCommand(deliver, { hidden: true })
       .addCommand(listen, { hidden: true })
       // A harness shows any other exit code as an error, and some block the turn on it.

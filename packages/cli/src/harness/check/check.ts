@@ -23,6 +23,12 @@ function launchIn(scope: Scope): Launch | undefined {
   return typeof command === 'string' && Array.isArray(args) ? { command, args: args.map(String) } : undefined;
 }
 
+function checkRunHooks(absent: string[], scope: Scope): CheckResult | undefined {
+  if (absent.length === 0) return undefined;
+  const detail = `installing again would add what its runs need: ${absent.join(', ')}.`;
+  return { status: 'warning', detail, fix: reinstall(scope) };
+}
+
 /** Throws a `UserError` for a file that cannot be read, or a profile that does not work. */
 async function inspect(scope: Scope): Promise<CheckResult | undefined> {
   // A file that does not mention our hooks is not parsed, so that an unrelated error in it is not reported.
@@ -49,10 +55,11 @@ async function inspect(scope: Scope): Promise<CheckResult | undefined> {
     },
   );
 
+  const absent = Object.entries(scope.harness.hooks).filter(
+    ([event]) => !hooks.some((hook) => hook.event === event),
+  );
   const missing = [
-    ...Object.keys(scope.harness.hooks)
-      .filter((event) => !hooks.some((hook) => hook.event === event))
-      .map((event) => `the ${event} hook`),
+    ...absent.filter(([, hook]) => !hook.isForRuns).map(([event]) => `the ${event} hook`),
     ...(configAt(scope.mcp).get(serverPath(scope)) ? [] : ['the MCP server']),
     ...(existsSync(scope.skill) ? [] : ['the skill']),
   ];
@@ -71,6 +78,10 @@ async function inspect(scope: Scope): Promise<CheckResult | undefined> {
   const needs = minimumVersion ? ` The hooks need version ${minimumVersion.version} or later.` : '';
   return (
     problems[0] ??
+    checkRunHooks(
+      absent.map(([event]) => event),
+      scope,
+    ) ??
     checkVersion(scope.harness) ?? { status: 'ok', detail: `it posts as "${body.name}"${listensTo}.${needs}` }
   );
 }

@@ -1,14 +1,27 @@
 import { join } from 'node:path';
-import { lastFailure } from './claude-transcript.ts';
+import { interruption, lastFailure } from './claude-transcript.ts';
 import {
   additionalContext,
   commonOrigin,
   groupedEntry,
   permissionIn,
+  PROMPT_HOOK,
   questionsIn,
+  START_HOOK,
   TIMEOUT_SECONDS,
 } from './common.ts';
-import { always, type EventDetails, type Harness, type Payload, textOf, type Wait } from './harness.ts';
+import {
+  always,
+  type EventDetails,
+  fieldsOf,
+  type Harness,
+  type Payload,
+  textOf,
+  type Wait,
+} from './harness.ts';
+
+/** Unlike a background shell, which may be a server, these finish and then wake the session. */
+const SUBAGENT_TASKS: unknown[] = ['subagent', 'workflow'];
 
 function waitIn(payload: Payload): Wait {
   if (payload.tool_name === 'AskUserQuestion') return questionsIn(payload);
@@ -23,9 +36,8 @@ function readNotification({ notification_type, message }: Payload): EventDetails
     case 'elicitation_dialog':
     case 'elicitation_url_dialog':
       return { kind: 'waiting', wait: { for: 'answer', detail: textOf(message) } };
-    // This is the only sign that a dialog was dismissed.
     case 'idle_prompt':
-      return { kind: 'working' };
+      return { kind: 'idle' };
     default:
       return undefined;
   }
@@ -50,16 +62,25 @@ export const claudeCode: Harness = {
   servers: 'mcpServers',
   hookEntry: groupedEntry(TIMEOUT_SECONDS),
   hooks: {
-    SessionStart: always('started'),
-    UserPromptSubmit: always('prompted'),
+    SessionStart: START_HOOK,
+    UserPromptSubmit: PROMPT_HOOK,
     // This also fires when no person is asked. A Notification follows only once a dialog has been open for a
     // while.
     PermissionRequest: { read: (payload) => ({ kind: 'pending', wait: waitIn(payload) }) },
     Notification: { read: readNotification },
     PostToolUse: always('working'),
-    PostToolUseFailure: always('working'),
+    PostToolUseFailure: {
+      read: ({ is_interrupt }) => ({ kind: is_interrupt === true ? 'interrupted' : 'working' }),
+    },
     SubagentStop: always('working'),
-    Stop: always('working'),
+    Stop: {
+      read: ({ background_tasks }) => ({
+        kind: 'finished',
+        hasSubagents: Object.values(fieldsOf(background_tasks)).some((task) =>
+          SUBAGENT_TASKS.includes(fieldsOf(task).type),
+        ),
+      }),
+    },
     StopFailure: {
       read: ({ error, error_details, last_assistant_message }) => ({
         kind: 'failed',
@@ -68,8 +89,16 @@ export const claudeCode: Harness = {
       }),
     },
     // `claude -p` kills its StopFailure hook as it exits, and waits only for this one.
-    SessionEnd: { read: ({ transcript_path }) => ({ kind: 'ended', failure: lastFailure(transcript_path) }) },
+    SessionEnd: {
+      read: ({ transcript_path, reason }) => ({
+        kind: 'ended',
+        failure: lastFailure(transcript_path),
+        isDeliberate: reason !== 'other',
+      }),
+    },
   },
+  // Newer versions have an Interrupt event, but older ones stop at a warning if the settings name it.
+  silentEnd: interruption,
   // Cursor and VS Code also run these hooks, and need not have the tools that the policy names.
   origin: (payload) =>
     payload.cursor_version || payload.source === 'new' ? undefined : commonOrigin(payload),

@@ -1,8 +1,8 @@
-import { fieldsOf, type Payload } from './harness.ts';
-import { lastEntry, transcriptTail } from './transcript.ts';
+import { type Failure, fieldsOf, type Payload, textOf } from './harness.ts';
+import { isSince, lastEntry, RECENT_MS, TAIL_BYTES, transcriptTail } from './transcript.ts';
 
 /** A turn's settings are written at its start, and a long turn puts megabytes of output after them. */
-const TAIL_BYTES = 32 * 1024 * 1024;
+const TURN_BYTES = 32 * 1024 * 1024;
 /** The second is the setting's earlier name. */
 const AUTOMATIC_REVIEWERS: unknown[] = ['auto_review', 'guardian_subagent'];
 /** Each of Codex's apps may have a reviewer of its own, which the transcript does not show. */
@@ -20,9 +20,21 @@ function reviewsAutomatically({ approvals_reviewer, approval_policy }: Payload):
  */
 export function isReviewedAutomatically({ transcript_path, turn_id, tool_name }: Payload): boolean {
   if (String(tool_name).startsWith(APP_TOOL_PREFIX)) return false;
-  const tail = transcriptTail(transcript_path, TAIL_BYTES);
+  const tail = transcriptTail(transcript_path, TURN_BYTES);
   const turn = fieldsOf(lastEntry(tail, 'turn_context').payload);
   // The person may have changed the settings since the turn began.
   const { thread_settings } = fieldsOf(lastEntry(tail, 'turn_context', 'thread_settings_applied').payload);
   return turn.turn_id === turn_id && [turn, fieldsOf(thread_settings ?? turn)].every(reviewsAutomatically);
+}
+
+/** The API error that has ended Codex's last turn, if one has. No hook fires for it. */
+export function lastFailure(transcriptPath: unknown, since = Date.now() - RECENT_MS): Failure | undefined {
+  const last = lastEntry(transcriptTail(transcriptPath, TAIL_BYTES), 'task_started', 'task_complete');
+  const { error } = fieldsOf(last.payload);
+  if (!error || !isSince(last, since)) return undefined;
+  const { codex_error_info, message } = fieldsOf(error);
+  return {
+    error: codex_error_info === 'other' ? undefined : textOf(codex_error_info),
+    detail: textOf(message),
+  };
 }

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import { isReviewedAutomatically } from './codex-transcript.ts';
+import { isReviewedAutomatically, lastFailure } from './codex-transcript.ts';
 import {
   additionalContext,
   commonOrigin,
   groupedEntry,
   permissionIn,
+  PROMPT_HOOK,
   questionsIn,
+  START_HOOK,
   TIMEOUT_SECONDS,
 } from './common.ts';
 import { always, type Files, type Harness } from './harness.ts';
@@ -27,8 +29,8 @@ export const codex: Harness = {
   servers: 'mcp_servers',
   hookEntry: groupedEntry(TIMEOUT_SECONDS),
   hooks: {
-    SessionStart: always('started'),
-    UserPromptSubmit: always('prompted'),
+    SessionStart: START_HOOK,
+    UserPromptSubmit: PROMPT_HOOK,
     PermissionRequest: {
       read: (payload) =>
         isReviewedAutomatically(payload) ? undefined : { kind: 'waiting', wait: permissionIn(payload) },
@@ -40,10 +42,15 @@ export const codex: Harness = {
     },
     PostToolUse: always('working'),
     SubagentStop: always('working'),
-    Interrupt: always('working'),
-    Stop: always('working'),
-    SessionEnd: always('ended'),
+    Interrupt: always('interrupted'),
+    Stop: always('finished'),
+    SessionEnd: { read: ({ transcript_path }) => ({ kind: 'ended', failure: lastFailure(transcript_path) }) },
   },
+  silentEnd(transcript, since) {
+    const failure = lastFailure(transcript, since);
+    return failure && { kind: 'failed', ...failure };
+  },
+  sharesProcess: true,
   origin: commonOrigin,
   context: additionalContext,
   // Codex accepts about 10,000 bytes of context, including the policy, and a character may take three bytes.

@@ -1,9 +1,25 @@
-import { fieldsOf, type Harness, type Origin, type Payload, textOf, type Wait } from './harness.ts';
+import {
+  always,
+  fieldsOf,
+  type Harness,
+  type Hook,
+  type Origin,
+  type Payload,
+  textOf,
+  type Wait,
+} from './harness.ts';
 
 // Codex and Gemini CLI took these shapes from Claude Code.
 
 /** The longest timeout that Codex allows at the end of a session. The hook exits well before it. */
 export const TIMEOUT_SECONDS = 3;
+
+export const START_HOOK: Hook = { ...always('started'), isContextFresh: () => true };
+
+export const PROMPT_HOOK: Hook = {
+  read: ({ prompt }) => ({ kind: 'prompted', prompt: textOf(prompt) }),
+  isContextFresh: () => false,
+};
 
 export function groupedEntry(timeout: number): Harness['hookEntry'] {
   return (command, matcher) => ({
@@ -17,6 +33,7 @@ export function commonOrigin(payload: Payload): Origin {
     session: textOf(payload.session_id),
     folder: textOf(payload.cwd),
     actor: textOf(payload.agent_id),
+    transcript: textOf(payload.transcript_path),
   };
 }
 

@@ -1,6 +1,14 @@
 import { join } from 'node:path';
-import { TIMEOUT_SECONDS } from './common.ts';
-import { always, fieldsOf, type Files, type Harness, textOf } from './harness.ts';
+import { PROMPT_HOOK, START_HOOK, TIMEOUT_SECONDS } from './common.ts';
+import {
+  always,
+  type EventDetails,
+  fieldsOf,
+  type Files,
+  type Harness,
+  type Payload,
+  textOf,
+} from './harness.ts';
 
 function filesIn(base: string): Files {
   return {
@@ -8,6 +16,16 @@ function filesIn(base: string): Files {
     hooks: join(base, '.cursor/hooks.json'),
     skills: join(base, '.agents/skills'),
   };
+}
+
+function readStop({ status }: Payload): EventDetails {
+  if (status === 'error') return { kind: 'failed' };
+  return { kind: status === 'aborted' ? 'interrupted' : 'finished' };
+}
+
+function readEnd({ reason, error_message }: Payload): EventDetails {
+  if (reason === 'error') return { kind: 'ended', failure: { detail: textOf(error_message) } };
+  return { kind: 'ended', isDeliberate: reason !== 'window_close' };
 }
 
 /** Cursor has no event for a dialog that is waiting, so only the model can raise an ask. */
@@ -20,10 +38,12 @@ export const cursor: Harness = {
   hookFileFields: { version: 1 },
   hookEntry: (command) => ({ command, timeout: TIMEOUT_SECONDS }),
   hooks: {
-    sessionStart: always('started'),
+    sessionStart: START_HOOK,
+    beforeSubmitPrompt: { read: PROMPT_HOOK.read, isForRuns: true },
     // Cursor's prompt hook cannot add context, so context is added after each tool call.
-    postToolUse: always('prompted'),
-    stop: { read: ({ status }) => ({ kind: status === 'error' ? 'failed' : 'working' }) },
+    postToolUse: { ...always('working'), isContextFresh: () => false },
+    stop: { read: readStop },
+    sessionEnd: { read: readEnd, isForRuns: true },
   },
   origin: ({ conversation_id, session_id, workspace_roots }) => ({
     session: textOf(conversation_id) ?? textOf(session_id),

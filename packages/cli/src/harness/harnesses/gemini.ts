@@ -1,5 +1,13 @@
 import { join } from 'node:path';
-import { additionalContext, commonOrigin, groupedEntry, TIMEOUT_SECONDS } from './common.ts';
+import {
+  additionalContext,
+  commonOrigin,
+  groupedEntry,
+  PROMPT_HOOK,
+  START_HOOK,
+  TIMEOUT_SECONDS,
+} from './common.ts';
+import { abnormalEnd } from './gemini-transcript.ts';
 import {
   always,
   fieldsOf,
@@ -9,6 +17,7 @@ import {
   type Payload,
   textOf,
 } from './harness.ts';
+import { RECENT_MS } from './transcript.ts';
 
 function filesIn(base: string): Files {
   const settings = join(base, '.gemini/settings.json');
@@ -33,15 +42,20 @@ export const gemini: Harness = {
   servers: 'mcpServers',
   hookEntry: groupedEntry(TIMEOUT_SECONDS * 1000),
   hooks: {
-    SessionStart: always('started'),
-    BeforeAgent: always('prompted'),
+    SessionStart: START_HOOK,
+    BeforeAgent: PROMPT_HOOK,
     Notification: { read: readNotification },
     // BeforeTool is no sign of an answer. It comes before the confirmation, and for calls that are made together,
     // one's may come while another's dialog is open.
     AfterTool: always('working'),
-    AfterAgent: always('working'),
-    SessionEnd: always('ended'),
+    // This fires after an API error too, and does not say so.
+    AfterAgent: {
+      read: ({ transcript_path }) =>
+        abnormalEnd(transcript_path, Date.now() - RECENT_MS) ?? { kind: 'finished' },
+    },
+    SessionEnd: { read: ({ reason }) => ({ kind: 'ended', isDeliberate: reason !== 'exit' }) },
   },
+  silentEnd: abnormalEnd,
   origin: commonOrigin,
   // Gemini CLI turns < and > into entities. Unless & is escaped first, a signal's escaped text would look like a
   // tag.

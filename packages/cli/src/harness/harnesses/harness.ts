@@ -14,28 +14,42 @@ export interface Failure {
 }
 
 export type EventDetails =
-  /** The model has a fresh context. */
+  /** A session has been opened, resumed, cleared or compacted. Compaction may come in the middle of a turn. */
   | { kind: 'started' }
-  | { kind: 'prompted' }
+  | { kind: 'prompted'; prompt?: string }
   /** A person may be needed, unless a rule or another hook answers first. */
   | { kind: 'pending'; wait: Wait }
   /** The pending request has gone unanswered, so a person is needed. */
   | { kind: 'overdue' }
   | { kind: 'waiting'; wait: Wait }
-  /** A tool has run, or the turn has ended normally. */
+  /** A tool has run, or a person has answered. */
   | { kind: 'working' }
+  /** The turn goes on, and so may a wait. */
+  | { kind: 'alive' }
+  /** The turn has ended normally. With `hasSubagents`, the session goes on by itself when they finish. */
+  | { kind: 'finished'; hasSubagents?: boolean }
+  | { kind: 'interrupted' }
+  /** The session has been at its prompt for a while. */
+  | { kind: 'idle' }
   | ({ kind: 'failed' } & Failure)
-  /** The session is over. `failure` is the error that ended it, which may have been reported already. */
-  | { kind: 'ended'; failure?: Failure };
+  /**
+   * The session is over. `failure` is the error that ended it, which may have been reported already.
+   * `isDeliberate` means that a person is known to have ended it.
+   */
+  | { kind: 'ended'; failure?: Failure; isDeliberate?: boolean };
 
 export interface Origin {
   session?: string;
   folder?: string;
   /** The subagent's id, if any. One subagent may wait while the others work. */
   actor?: string;
+  transcript?: string;
+  /** The id is not that of a person's session, and so names no run. */
+  isRunless?: boolean;
 }
 
-export type HookEvent = EventDetails & Origin & { session: string };
+export type SessionOrigin = Origin & { session: string };
+export type HookEvent = EventDetails & SessionOrigin;
 
 /** JSON from another program, whose shape is not guaranteed. */
 export type Payload = Record<string, unknown>;
@@ -43,6 +57,10 @@ export type Payload = Record<string, unknown>;
 export interface Hook {
   matcher?: string;
   read: (payload: Payload) => EventDetails | undefined;
+  /** Set if the hook can add to the model's context. It tells whether that context is fresh. */
+  isContextFresh?: (payload: Payload) => boolean;
+  /** Only runs need it, so releases before them did not install it. */
+  isForRuns?: boolean;
 }
 
 /** Where a harness keeps each part, as absolute paths. */
@@ -67,6 +85,10 @@ export interface Harness {
   hooks: Record<string, Hook>;
   /** Finds the session that a payload belongs to, or returns undefined if another program sent it. */
   origin: (payload: Payload) => Origin | undefined;
+  /** Finds in the transcript that a turn which began at `since` has ended in a way that fires no hook. */
+  silentEnd?: (transcript: string, since: number) => EventDetails | undefined;
+  /** One process runs the hooks of all its windows, so their environment is that of the first window. */
+  sharesProcess?: boolean;
   /** The output that adds `text` to the model's context. */
   context: (text: string, eventName: string) => object;
   /** A smaller size for the surface, for a harness that would truncate the usual one. */
@@ -87,14 +109,20 @@ export const textOf = (value: unknown): string | undefined =>
 export const fieldsOf = (value: unknown): Payload =>
   typeof value === 'object' && value !== null ? (value as Payload) : {};
 
-export const always = (kind: 'started' | 'prompted' | 'working' | 'ended'): Hook => ({
+export const always = (
+  kind: 'started' | 'working' | 'alive' | 'finished' | 'interrupted' | 'ended',
+): Hook => ({
   read: () => ({ kind }),
 });
 
-export function eventOf(harness: Harness, payload: Payload): HookEvent | undefined {
+export function hookOf({ hooks }: Harness, payload: Payload): Hook | undefined {
   const name = String(textOf(payload.hook_event_name));
+  return Object.hasOwn(hooks, name) ? hooks[name] : undefined;
+}
+
+export function eventOf(harness: Harness, payload: Payload): HookEvent | undefined {
   const origin = harness.origin(payload);
-  if (!origin?.session || !Object.hasOwn(harness.hooks, name)) return undefined;
-  const eventDetails = harness.hooks[name]?.read(payload);
+  if (!origin?.session) return undefined;
+  const eventDetails = hookOf(harness, payload)?.read(payload);
   return eventDetails && { ...eventDetails, ...origin, session: origin.session };
 }

@@ -25,6 +25,11 @@ function attemptFailed({
   return { kind: 'failed', error: textOf(reason), detail: textOf(fieldsOf(error).message) ?? textOf(error) };
 }
 
+function turnEnded({ failed, interrupted, turn_exit_reason }: Payload): EventDetails {
+  if (interrupted === true) return { kind: 'interrupted' };
+  return failed === true ? { kind: 'failed', error: textOf(turn_exit_reason) } : { kind: 'finished' };
+}
+
 export const hermes: Harness = {
   id: 'hermes',
   userFiles(home, setting) {
@@ -36,7 +41,12 @@ export const hermes: Harness = {
   hookEntry: (command) => ({ command, timeout: TIMEOUT_SECONDS }),
   hooks: {
     // This is the only event that can add context.
-    pre_llm_call: onExtra(({ is_first_turn }) => ({ kind: is_first_turn === true ? 'started' : 'prompted' })),
+    pre_llm_call: {
+      ...onExtra(({ user_message }) => ({ kind: 'prompted', prompt: textOf(user_message) })),
+      isContextFresh: ({ extra }) => fieldsOf(extra).is_first_turn === true,
+    },
+    // Tools run side by side, so one's end is no answer to another's approval.
+    post_tool_call: { ...always('alive'), isForRuns: true },
     // On Hermes's "smart" surface a model decides on the approval, so no person is waited for.
     pre_approval_request: onExtra(({ surface, description }) =>
       surface === 'smart'
@@ -51,17 +61,14 @@ export const hermes: Harness = {
     on_human_input_resolved: always('working'),
     api_request_error: onExtra(attemptFailed),
     // Despite its name, this fires at the end of every turn.
-    on_session_end: onExtra(({ failed, interrupted, turn_exit_reason }) =>
-      failed === true && interrupted !== true
-        ? { kind: 'failed', error: textOf(turn_exit_reason) }
-        : { kind: 'working' },
-    ),
+    on_session_end: onExtra(turnEnded),
     on_session_finalize: always('ended'),
   },
-  // An approval may come with no session id.
+  // An approval may come with no session id, and a subagent has one of its own.
   origin: ({ session_id, cwd, extra }) => ({
     session: textOf(session_id) ?? textOf(fieldsOf(extra).session_key),
     folder: textOf(cwd),
+    isRunless: !textOf(session_id) || fieldsOf(extra).platform === 'subagent',
   }),
   context: (text) => ({ context: text }),
   nextSteps:

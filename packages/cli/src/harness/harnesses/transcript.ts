@@ -3,6 +3,14 @@ import { fieldsOf, type Payload } from './harness.ts';
 
 // No harness promises its transcript's format, so whatever cannot be read counts as empty.
 
+/** Enough for the last few entries. */
+export const TAIL_BYTES = 256 * 1024;
+/** An older error is ignored, because a person has already seen it or it belongs to a session that was resumed. */
+export const RECENT_MS = 30_000;
+
+export const isSince = ({ timestamp }: Payload, time: number): boolean =>
+  Date.parse(String(timestamp)) >= time;
+
 function readTail(file: number, maxBytes: number): Buffer {
   const { size } = fstatSync(file);
   const tail = Buffer.allocUnsafe(Math.min(size, maxBytes));

@@ -1,18 +1,29 @@
 import { setting } from '../../common/environment.ts';
 import { oneLine, write } from '../../common/output.ts';
-import { eventOf, fieldsOf, type Harness, type Payload } from '../harnesses/harness.ts';
+import {
+  eventOf,
+  fieldsOf,
+  type Harness,
+  type HookEvent,
+  hookOf,
+  type Payload,
+} from '../harnesses/harness.ts';
 import { harnessNamed } from '../harnesses/index.ts';
 import { sendInBackground } from './pending-post.ts';
-import { POLICY } from './policy.ts';
+import { POLICY, runNotice } from './policy.ts';
 import { recordEvent } from './record-event.ts';
-import { Session } from './session.ts';
+import { forgetOldSessions, Session } from './session.ts';
 import { type FetchedSurface, fetchSurface } from './surface.ts';
-import { hooksAreOff } from './switch.ts';
+import { hooksAreOff, taskWordsAreOff } from './switch.ts';
+import { runIdOf } from './wording.ts';
 
 export interface HookOptions {
   profile?: string;
   home?: string;
   channels?: string;
+  taskWords?: boolean;
+  /** In seconds. */
+  yourTurnAfter?: string;
 }
 
 interface TimedOptions extends HookOptions {
@@ -54,6 +65,7 @@ async function readPayload(): Promise<Payload> {
  */
 async function addContext(
   harness: Harness,
+  event: HookEvent,
   session: Session,
   isFresh: boolean,
   eventName: string,
@@ -72,7 +84,8 @@ async function addContext(
         Math.max(0, options.deadline - performance.now() - OUTPUT_RESERVE_MS),
       )
     : undefined;
-  const text = [isFresh && POLICY, surface?.text].filter(Boolean).join('\n');
+  const notice = isFresh && !event.isRunless && runNotice(runIdOf(event));
+  const text = [isFresh && POLICY, notice, surface?.text].filter(Boolean).join('\n');
   const isTaken = !text || (await write(`${JSON.stringify(harness.context(text, eventName))}\n`));
   return isTaken ? surface : undefined;
 }
@@ -88,15 +101,29 @@ async function handle(name: string | undefined, options: TimedOptions): Promise<
   if (!event) return;
 
   const session = Session.of(harness.id, event.session);
-  const isStart = event.kind === 'started' && session.claim('start');
+  const isContextFresh = hookOf(harness, payload)?.isContextFresh?.(payload);
+  const isStart = isContextFresh === true && session.claim('start');
+  if (isStart) forgetOldSessions();
   const mayBeDropped = isStart && harness.mayDropStartContext;
   if (mayBeDropped) session.repeatStartLater();
-  const isFresh = isStart || (event.kind === 'prompted' && session.takeRepeatedStart());
-  const pending = recordEvent(harness.id, event, session);
+  const isFresh = isStart || (isContextFresh === false && session.takeRepeatedStart());
+  const settings = {
+    hasTaskWords: options.taskWords !== false && !taskWordsAreOff(),
+    yourTurnAfterMs: options.yourTurnAfter === undefined ? undefined : Number(options.yourTurnAfter) * 1000,
+  };
+  const changes = recordEvent(harness, event, session, settings);
+  const origin = { session: event.session, folder: event.folder, transcript: event.transcript };
   const delivered =
-    pending && sendInBackground({ ...pending, harness: harness.id, session: session.id, profile });
-  if (isFresh || event.kind === 'prompted') {
-    const surface = await addContext(harness, session, isFresh, String(payload.hook_event_name), options);
+    changes && sendInBackground({ ...changes, harness: harness.id, origin, settings, profile });
+  if (isFresh || isContextFresh === false) {
+    const surface = await addContext(
+      harness,
+      event,
+      session,
+      isFresh,
+      String(payload.hook_event_name),
+      options,
+    );
     if (!mayBeDropped) await surface?.acknowledge();
   }
   // A container may stop when its run ends and kill the background sender, so the last hook waits for it.

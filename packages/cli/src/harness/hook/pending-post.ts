@@ -1,22 +1,37 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { NewPost } from '@agent-center/client';
+import type { NewPost, NewReport } from '@agent-center/client';
 import type { HarnessId } from '@agent-center/contracts/clients';
+import type { SessionOrigin } from '../harnesses/harness.ts';
+import type { RunSettings } from '../run/session-run.ts';
 import { SCRIPT_PATH } from '../script-path.ts';
 import { stateFolder } from './session.ts';
 
-export interface FeedChanges {
-  post?: NewPost;
+export interface HookPost {
+  post: NewPost;
   /** The id of the ask that the post opens, if it opens one. */
   ask?: string;
+}
+
+export interface FeedChanges {
+  card?: HookPost;
   /** The ids of the asks to resolve. */
   answered: string[];
+  report?: NewReport;
+  /** The ask that the end of a long turn raises. */
+  yourTurn?: HookPost;
+  /** A person has just typed in the session's window. */
+  isPrompt?: boolean;
+  /** When the turn began, if the sender is to stay and watch its transcript. */
+  watchesTurn?: number;
 }
 
 export interface PendingPost extends FeedChanges {
   harness: HarnessId;
-  session: string;
+  /** Only what says where the event came from. The rest may be too large for the environment. */
+  origin: SessionOrigin;
+  settings: RunSettings;
   profile?: string;
 }
 

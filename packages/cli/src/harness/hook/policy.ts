@@ -4,3 +4,7 @@ export const POLICY = [
   'Its MCP tools are the way to reach them. `report_activity` is for an outcome that they would want to know of: something shipped, filed, finished or failed. `request_input` is only for when the work cannot go on until a person acts, and `resolve_notification` with the same `group_key` closes that ask once it is answered.',
   'A good post has a `group_key` that names the thing and not the run, a title that stands alone, a link, and no secrets. Single steps, ordinary replies and permission dialogs need no post. The agent-center skill has the details.',
 ].join('\n');
+
+/** An MCP server is not told which session calls it, so the model has to say. */
+export const runNotice = (runId: string): string =>
+  `The \`run_id\` of this session is ${JSON.stringify(runId)}. A post that has it shows among the session's steps. The hooks already report the run's name and state.`;

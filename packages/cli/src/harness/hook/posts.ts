@@ -1,20 +1,14 @@
 import { hostname } from 'node:os';
-import { basename } from 'node:path';
 import type { NewPost } from '@agent-center/client';
-import { redact } from '@agent-center/client/internal';
 import { CLIENTS, type HarnessId } from '@agent-center/contracts/clients';
-import { withoutTerminalCodes } from '@agent-center/contracts/terminal-codes';
-import { cut, oneLine } from '../../common/output.ts';
+import { cut, oneLine, shortDuration } from '../../common/output.ts';
 import type { Failure, HookEvent, Wait } from '../harnesses/harness.ts';
+import type { SessionRun } from '../run/session-run.ts';
 import { digest } from './session.ts';
+import { projectOf, runIdOf, stoppedOn, windowOf, withoutSecrets } from './wording.ts';
 
 /** Escapes text from a model or a provider, which the card's body would otherwise render as Markdown. */
 const plain = (text: string, max: number): string => cut(text, max).replace(/[\\`*_~[\]<>#|&]/g, '\\$&');
-
-/** This comes before the text is cut or escaped, since either could leave a secret unrecognisable. */
-const withoutSecrets = (text: string): string => redact(withoutTerminalCodes(text));
-
-const projectOf = ({ folder }: HookEvent): string => cut(basename(folder ?? '') || hostname(), 60);
 
 function postOf(harness: HarnessId, event: HookEvent, summary: string, detail?: string): NewPost {
   const folder = event.folder ? ` in ${plain(event.folder, 300)}` : '';
@@ -23,9 +17,13 @@ function postOf(harness: HarnessId, event: HookEvent, summary: string, detail?: 
   const place = `The session ${plain(event.session, 200)} is${folder} on ${plain(hostname(), 100)}.`;
   return {
     type: 'input.needed',
-    title: cut(oneLine(`${projectOf(event)}: ${CLIENTS[harness].name} ${withoutSecrets(summary)}`), 300),
+    title: cut(
+      oneLine(`${projectOf(event.folder)}: ${CLIENTS[harness].name} ${withoutSecrets(summary)}`),
+      300,
+    ),
     body: detail ? `${plain(withoutSecrets(detail), 1000)}\n\n${place}` : place,
     source_app: harness,
+    run_id: event.isRunless ? undefined : runIdOf(event),
     metadata: { session_id: cut(event.session, 200) },
   };
 }
@@ -43,12 +41,29 @@ export function askPost(harness: HarnessId, event: HookEvent, wait: Wait): NewPo
 }
 
 /** Failures are grouped by folder, so that a scheduled run that keeps failing makes one card with a count. */
-export function failurePost(harness: HarnessId, event: HookEvent, { error, detail }: Failure): NewPost {
-  const cause = error && error !== 'unknown' ? ` (${withoutSecrets(error).replaceAll('_', ' ')})` : '';
+export function failurePost(harness: HarnessId, event: HookEvent, failure: Failure): NewPost {
   return {
-    ...postOf(harness, event, `stopped on an error${cause}`, detail),
+    ...postOf(harness, event, stoppedOn(failure), failure.detail),
     type: 'run.failed',
     priority: 'high',
     group_key: `${harness}/failure/${digest(`${hostname()} ${event.folder}`)}`,
   };
+}
+
+/** It is urgent, because a device gets nothing less until its owner changes that. */
+export function yourTurnPost(harness: HarnessId, event: HookEvent, run: SessionRun, turnMs: number): NewPost {
+  const outcome = run.state === 'failed' ? 'stopped on an error' : 'finished';
+  const summary = `${outcome} after ${shortDuration(turnMs)}. Your turn`;
+  return {
+    ...postOf(harness, { ...event, folder: run.folder }, summary, run.task),
+    title: oneLine(`${windowOf(run.folder, event)}: ${CLIENTS[harness].name} ${summary}`),
+    type: 'turn.ended',
+    category: 'attention',
+    priority: 'urgent',
+  };
+}
+
+/** Adds where the session's terminal is, so that a ping says which window to go to. */
+export function withTerminal(post: NewPost, terminal: string | undefined): NewPost {
+  return terminal ? { ...post, body: `${post.body} Its terminal: ${plain(terminal, 200)}.` } : post;
 }

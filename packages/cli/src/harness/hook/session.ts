@@ -8,11 +8,13 @@ import {
   rmSync,
   statSync,
   unlinkSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { homeFolder } from '../../common/environment.ts';
 import type { Wait } from '../harnesses/harness.ts';
+import type { SessionRun } from '../run/session-run.ts';
 
 const DUPLICATE_WINDOW_MS = 5000;
 const RETENTION_MS = 30 * 86_400_000;
@@ -44,6 +46,7 @@ export function forgetOldSessions(): void {
  *
  * - `wait.ACTOR`: what the agent or a subagent is waiting for.
  * - `ask`: the feed has an ask for those waits. It becomes `answered.ID` until that is resolved.
+ * - `run`: how the session's run stands. Its time of change is that of the last report.
  * - `claim.NAME`: a hook has just done this.
  * - `repeat-start`: the context from the start of the session is to be given once more.
  */
@@ -86,6 +89,35 @@ export class Session {
     } catch {
       return false;
     }
+  }
+
+  get run(): SessionRun | undefined {
+    return attempt(() => JSON.parse(readFileSync(this.#path('run'), 'utf8')) as SessionRun);
+  }
+
+  /** The time since the run was last reported. */
+  get quietMs(): number {
+    return ageOf(this.#path('run'));
+  }
+
+  /** Stores the run as it is about to be reported. An ask of the run that it leaves behind counts as answered. */
+  saveRun(run: SessionRun): void {
+    const before = this.run;
+    if (before?.ask && before.ask !== run.ask) this.#create(`answered.${before.ask}`);
+    if (run.isOver) return this.#remove(['run']);
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    const draft = this.#path(`run.${process.pid}`);
+    writeFileSync(draft, JSON.stringify(run));
+    renameSync(draft, this.#path('run'));
+  }
+
+  /** Notes a heartbeat without writing the run, which could undo another hook's change. */
+  touchRun(): void {
+    attempt(() => utimesSync(this.#path('run'), new Date(), new Date()));
+  }
+
+  isOpen(ask: string): boolean {
+    return this.ask === ask || this.run?.ask === ask;
   }
 
   addWait(actor: string | undefined, wait: Wait): void {

@@ -1,5 +1,6 @@
 import { setting } from '../../common/environment.ts';
 
-export function hooksAreOff(): boolean {
-  return /^(off|0|false|no)$/i.test(setting('AGENT_CENTER_HOOKS') ?? '');
-}
+const isOff = (name: string): boolean => /^(off|0|false|no)$/i.test(setting(name) ?? '');
+
+export const hooksAreOff = (): boolean => isOff('AGENT_CENTER_HOOKS');
+export const taskWordsAreOff = (): boolean => isOff('AGENT_CENTER_TASK_WORDS');

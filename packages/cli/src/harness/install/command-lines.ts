@@ -29,7 +29,12 @@ function hookOnPath({ harness }: Scope, args: string[]): string {
   return harness.appendsInput ? SINGLE_COMMAND_GUARD + lineOf(words) : lineOf(words) + POSIX_GUARD;
 }
 
-export function commandLinesFor(scope: Scope, profile: string, channels: string[]): CommandLines {
+export function commandLinesFor(
+  scope: Scope,
+  profile: string,
+  channels: string[],
+  runArgs: string[],
+): CommandLines {
   const bridgeArgs = ['mcp', 'serve', '--profile', profile];
   const hookArgs = [
     'hook',
@@ -37,6 +42,7 @@ export function commandLinesFor(scope: Scope, profile: string, channels: string[
     '--profile',
     profile,
     ...(channels.length > 0 ? ['--channels', channels.join()] : []),
+    ...runArgs,
   ];
   if (!scope.launcher)
     return { bridge: { command: 'agent-center', args: bridgeArgs }, hook: hookOnPath(scope, hookArgs) };

@@ -12,9 +12,10 @@ import { findHooks, putHooks, putServer } from './entries.ts';
 import { identityFor } from './identity.ts';
 import { whyUnlaunchable } from './launchable.ts';
 import { launcherText } from './launcher.ts';
+import { describeRunChoices, runArgs, runChoices, type RunFlags } from './run-choices.ts';
 import { type Scope, scopeOf } from './scope.ts';
 
-export interface InstallOptions extends TargetOptions {
+export interface InstallOptions extends TargetOptions, RunFlags {
   project?: boolean;
   dryRun?: boolean;
   channels?: string | false;
@@ -35,9 +36,10 @@ export async function install(name: string, options: InstallOptions): Promise<vo
   const harness = harnessNamed(name);
   const scope = scopeOf(harness, options.project);
   const identity = identityFor(harness.id, options);
-  const installed = channelsIn(findHooks(new Edits().config(scope.hooks), scope)[0]?.command);
-  const channels = channelList(options.channels ?? setting('AGENT_CENTER_CHANNELS') ?? installed);
-  const lines = commandLinesFor(scope, identity.profile, channels);
+  const installed = findHooks(new Edits().config(scope.hooks), scope)[0]?.command;
+  const channels = channelList(options.channels ?? setting('AGENT_CENTER_CHANNELS') ?? channelsIn(installed));
+  const choices = runChoices(options, installed);
+  const lines = commandLinesFor(scope, identity.profile, channels, runArgs(choices));
 
   // A real run plans first too, so that a file that cannot be edited leaves no new agent behind.
   const plannedChanges = plan(scope, lines, identity.url).changes();
@@ -58,6 +60,7 @@ export async function install(name: string, options: InstallOptions): Promise<vo
   printChanges(changes, scope);
   console.log(oneLine(outcome));
   if (channels.length > 0) console.log(oneLine(await grantChannels(identity.profile, channels)));
+  console.log(describeRunChoices(choices));
   console.log(changes.length > 0 ? harness.nextSteps : `${CLIENTS[harness.id].name} was set up already.`);
 
   const problem = whyUnlaunchable(lines.bridge);
