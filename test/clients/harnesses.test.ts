@@ -12,6 +12,7 @@ import { codexAppServer } from './codex-app-server.ts';
 import { npm, scratchProject } from './scratch-project.ts';
 
 const MODEL = 'http://127.0.0.1:9000';
+const DIED = { state: 'failed', detail: expect.stringContaining('The model is retired') };
 
 /** Gives the installed hooks 20 times as long, so that what they do does not depend on the machine's speed. */
 function allowSlowHooks(file: string): void {
@@ -59,9 +60,9 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     removeFolder(folder);
   });
 
-  function newUser(settings = {}) {
+  function newUser(agent: string, settings = {}) {
     const HOME = testFolder();
-    mkdirSync(`${HOME}/shop`);
+    execFileSync('git', ['init', '--quiet', '--initial-branch=fix/cart', `${HOME}/shop`]);
     const PATH = `${project}/node_modules/.bin:${process.env.PATH}`;
     function launch(program: string, ...args: string[]) {
       const words = program === 'agent-center' ? [process.execPath, BIN] : [program];
@@ -74,7 +75,17 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
       const { stdout, stderr } = await ended;
       return stdout + stderr;
     }
-    return { HOME, launch, run, cards: async () => JSON.parse(await run('agent-center', 'feed', '--json')) };
+    const list = async (command: string) => JSON.parse(await run('agent-center', command, '--agent', agent, '--json'));
+    const runNamed = async (words: string) => (await list('runs')).find(({ name }) => name?.endsWith(`: ${words}`));
+    const cards = () => list('feed');
+
+    /** The prompt PUBLISH has become a run in this state, and the model's post has joined it. */
+    async function hasPublished(state: string) {
+      await expect.poll(() => runNamed('PUBLISH')).toMatchObject({ state, folder: `${HOME}/shop`, branch: 'fix/cart' });
+      const { run_id } = await runNamed('PUBLISH');
+      expect(await cards()).toContainEqual(expect.objectContaining({ title: 'The shop is live', run_id }));
+    }
+    return { HOME, launch, run, cards, runNamed, hasPublished };
   }
 
   function takeRequests(): string {
@@ -84,7 +95,7 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
   }
 
   test('of Gemini CLI connects, gives its model the policy and a surface, and works on when the hooks are broken', async () => {
-    const { HOME, run, cards } = newUser({ GEMINI_API_KEY: 'none', GOOGLE_GEMINI_BASE_URL: MODEL });
+    const { HOME, run, cards, hasPublished } = newUser('gemini', { GEMINI_API_KEY: 'none', GOOGLE_GEMINI_BASE_URL: MODEL });
     mkdirSync(`${HOME}/.gemini`);
     const security = { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } };
     writeFileSync(`${HOME}/.gemini/settings.json`, JSON.stringify({ security }));
@@ -97,12 +108,15 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     expect(takeRequests()).toMatch(/connected to Agent Center.*&gt;A &amp;lt;b&amp;gt; tag&lt;\/event/);
     expect(await cards()).toEqual([]);
 
+    await run('gemini', '--model', 'scripted', '--yolo', '-p', 'PUBLISH');
+    await hasPublished('done');
+
     rmSync(`${HOME}/.agent-center/bin`, { recursive: true });
     expect(await run('gemini', '--model', 'scripted', '-p', 'Hello')).toContain('All done.');
   });
 
-  test('of Codex asks for a permission only when a person is to give it', async () => {
-    const { HOME, launch, run, cards } = newUser();
+  test('of Codex asks for a permission only when a person is to give it, and reports its runs', async () => {
+    const { HOME, launch, run, cards, runNamed, hasPublished } = newUser('codex');
     mkdirSync(`${HOME}/.codex`);
     const provider = `[model_providers.scripted]\nname = "Scripted"\nbase_url = "${MODEL}/v1"\n`;
     writeFileSync(
@@ -127,10 +141,16 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     codex.answers(dialog, 'accept');
     await expect.poll(cards).toEqual([]);
     expect(takeRequests()).toContain('connected to Agent Center');
+
+    await codex.prompts('PUBLISH', 'user');
+    await hasPublished('waiting');
+    // No hook fires for this.
+    await codex.prompts('REFUSE', 'user');
+    await expect.poll(() => runNamed('REFUSE')).toMatchObject(DIED);
   });
 
   test('of Claude Code connects, gives its model the policy and a surface, and reports a run that died', async () => {
-    const { HOME, run, cards } = newUser({ ANTHROPIC_API_KEY: 'none', ANTHROPIC_BASE_URL: MODEL });
+    const { HOME, run, cards, runNamed, hasPublished } = newUser('claude-code', { ANTHROPIC_API_KEY: 'none', ANTHROPIC_BASE_URL: MODEL });
     // As after its user has said that they trust their project.
     const projects = { [`${HOME}/shop`]: { hasTrustDialogAccepted: true } };
     writeFileSync(`${HOME}/.claude.json`, JSON.stringify({ projects }));
@@ -151,6 +171,10 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     await expect
       .poll(cards)
       .toMatchObject([{ type: 'run.failed', body: expect.stringContaining('The model is retired') }]);
+    await expect.poll(() => runNamed('REFUSE')).toMatchObject(DIED);
+
+    await run('claude', '-p', 'PUBLISH', '--allowedTools', 'mcp__agent-center');
+    await hasPublished('done');
 
     rmSync(`${HOME}/.agent-center/bin`, { recursive: true });
     expect(await run('claude', '-p', 'Hello')).toContain('All done.');

@@ -3,6 +3,7 @@ import { UserError } from '@agent-center/runtime/user-error';
 import { INTERNAL_ERROR, INVALID_PARAMS, ProtocolError, Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { warn } from '../common/output.ts';
+import { withCodexRun } from '../harness/run/codex-call.ts';
 import { flagsOf } from './filter.ts';
 import { type BridgeOptions, callGateway, describeGateway, GatewayError, listTools } from './gateway.ts';
 import { instructionsDuringOutage, instructionsThatFit } from './instructions.ts';
@@ -55,7 +56,7 @@ async function createBridge(options: BridgeOptions): Promise<Server> {
     try {
       if (method === 'tools/list') return { tools: await poller.listForHost() };
       if (method === 'tools/call') await enforceFilter(options, params?.name);
-      return await callGateway(options, method, params);
+      return await callGateway(options, method, withCodexRun(params));
     } catch (error) {
       const text = explain(error);
       // Hosts show the model a tool's result, but not an error of the protocol.

@@ -4,6 +4,7 @@ import {
   additionalContext,
   commonOrigin,
   groupedEntry,
+  joiningHook,
   permissionIn,
   PROMPT_HOOK,
   questionsIn,
@@ -68,6 +69,8 @@ export const claudeCode: Harness = {
     // while.
     PermissionRequest: { read: (payload) => ({ kind: 'pending', wait: waitIn(payload) }) },
     Notification: { read: readNotification },
+    // With no decision in the output, the call still needs whatever permission it did.
+    PreToolUse: joiningHook((updatedInput) => ({ updatedInput })),
     PostToolUse: always('working'),
     PostToolUseFailure: {
       read: ({ is_interrupt }) => ({ kind: is_interrupt === true ? 'interrupted' : 'working' }),

@@ -1,3 +1,4 @@
+import { SERVER_NAME } from '@agent-center/contracts/clients';
 import {
   always,
   fieldsOf,
@@ -20,6 +21,23 @@ export const PROMPT_HOOK: Hook = {
   read: ({ prompt }) => ({ kind: 'prompted', prompt: textOf(prompt) }),
   isContextFresh: () => false,
 };
+
+export const POSTING_TOOLS = ['report_activity', 'request_input'];
+const POSTING_MATCHER = `^mcp_+${SERVER_NAME}_+(${POSTING_TOOLS.join('|')})$`;
+
+/** Adds the session's `run_id` to the model's own posts. `outputFor` wraps the call's new input. */
+export function joiningHook(outputFor: (input: Payload) => object): Hook {
+  return {
+    ...always('alive'),
+    matcher: POSTING_MATCHER,
+    isForRuns: true,
+    joinRun({ hook_event_name, tool_name, tool_input }, run_id) {
+      const input = fieldsOf(tool_input);
+      if (!new RegExp(POSTING_MATCHER).test(String(tool_name)) || input.run_id) return undefined;
+      return { hookSpecificOutput: { hookEventName: hook_event_name, ...outputFor({ ...input, run_id }) } };
+    },
+  };
+}
 
 export function groupedEntry(timeout: number): Harness['hookEntry'] {
   return (command, matcher) => ({

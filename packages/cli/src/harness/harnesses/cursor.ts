@@ -50,6 +50,7 @@ export const cursor: Harness = {
     folder: textOf(fieldsOf(workspace_roots)[0]),
   }),
   context: (text) => ({ additional_context: text }),
+  needsRunNotice: true,
   appendsInput: true,
   // The editor does not wait for sessionStart, and drops its output if the conversation is not ready for it.
   mayDropStartContext: true,

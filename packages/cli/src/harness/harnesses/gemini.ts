@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import {
   additionalContext,
   commonOrigin,
-  groupedEntry,
+  groupedEntry, joiningHook,
   PROMPT_HOOK,
   START_HOOK,
   TIMEOUT_SECONDS,
@@ -47,6 +47,7 @@ export const gemini: Harness = {
     Notification: { read: readNotification },
     // BeforeTool is no sign of an answer. It comes before the confirmation, and for calls that are made together,
     // one's may come while another's dialog is open.
+    BeforeTool: joiningHook((tool_input) => ({ tool_input })),
     AfterTool: always('working'),
     // This fires after an API error too, and does not say so.
     AfterAgent: {

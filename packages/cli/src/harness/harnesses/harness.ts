@@ -59,6 +59,8 @@ export interface Hook {
   read: (payload: Payload) => EventDetails | undefined;
   /** Set if the hook can add to the model's context. It tells whether that context is fresh. */
   isContextFresh?: (payload: Payload) => boolean;
+  /** The output that adds the `run_id` to a call of one of our tools, for a hook that comes before such calls. */
+  joinRun?: (payload: Payload, runId: string) => object | undefined;
   /** Only runs need it, so releases before them did not install it. */
   isForRuns?: boolean;
 }
@@ -87,6 +89,8 @@ export interface Harness {
   origin: (payload: Payload) => Origin | undefined;
   /** Finds in the transcript that a turn which began at `since` has ended in a way that fires no hook. */
   silentEnd?: (transcript: string, since: number) => EventDetails | undefined;
+  /** Nothing can add the `run_id` to its model's posts, so the model is told it. */
+  needsRunNotice?: boolean;
   /** One process runs the hooks of all its windows, so their environment is that of the first window. */
   sharesProcess?: boolean;
   /** The output that adds `text` to the model's context. */

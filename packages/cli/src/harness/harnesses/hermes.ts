@@ -71,6 +71,7 @@ export const hermes: Harness = {
     isRunless: !textOf(session_id) || fieldsOf(extra).platform === 'subagent',
   }),
   context: (text) => ({ context: text }),
+  needsRunNotice: true,
   nextSteps:
     'Restart Hermes, and allow each hook when it asks. For unattended runs, allow them first or set HERMES_ACCEPT_HOOKS=1.',
 };

@@ -37,7 +37,12 @@ async function postAsk(client: Client, post: NewPost, isOpen: () => boolean): Pr
   }
 }
 
-async function sendPost(client: Client, { harness }: PendingPost, session: Session, { post, ask }: HookPost): Promise<void> {
+async function sendPost(
+  client: Client,
+  { harness }: PendingPost,
+  session: Session,
+  { post, ask }: HookPost,
+): Promise<void> {
   if (!ask) return void (await client.post(post));
   await postAsk(client, { ...post, group_key: askGroup(harness, ask) }, () => session.isOpen(ask));
   // If the ask was answered meanwhile, its resolve may have arrived before the post, so it is resolved again.
@@ -61,7 +66,10 @@ async function sendRun(client: Client, pending: PendingPost, session: Session): 
     sendReport(client, { ...report, ...place }),
     yourTurn &&
       sleep(YOUR_TURN_DELAY_MS).then(() =>
-        sendPost(client, pending, session, { ...yourTurn, post: withTerminal(yourTurn.post, place.terminal) }),
+        sendPost(client, pending, session, {
+          ...yourTurn,
+          post: withTerminal(yourTurn.post, place.terminal),
+        }),
       ),
   ]);
 }

@@ -84,7 +84,7 @@ async function addContext(
         Math.max(0, options.deadline - performance.now() - OUTPUT_RESERVE_MS),
       )
     : undefined;
-  const notice = isFresh && !event.isRunless && runNotice(runIdOf(event));
+  const notice = isFresh && harness.needsRunNotice && !event.isRunless && runNotice(runIdOf(event));
   const text = [isFresh && POLICY, notice, surface?.text].filter(Boolean).join('\n');
   const isTaken = !text || (await write(`${JSON.stringify(harness.context(text, eventName))}\n`));
   return isTaken ? surface : undefined;
@@ -101,7 +101,8 @@ async function handle(name: string | undefined, options: TimedOptions): Promise<
   if (!event) return;
 
   const session = Session.of(harness.id, event.session);
-  const isContextFresh = hookOf(harness, payload)?.isContextFresh?.(payload);
+  const hook = hookOf(harness, payload);
+  const isContextFresh = hook?.isContextFresh?.(payload);
   const isStart = isContextFresh === true && session.claim('start');
   if (isStart) forgetOldSessions();
   const mayBeDropped = isStart && harness.mayDropStartContext;
@@ -126,6 +127,8 @@ async function handle(name: string | undefined, options: TimedOptions): Promise<
     );
     if (!mayBeDropped) await surface?.acknowledge();
   }
+  const joined = session.run && hook?.joinRun?.(payload, runIdOf(event));
+  if (joined) await write(`${JSON.stringify(joined)}\n`);
   // A container may stop when its run ends and kill the background sender, so the last hook waits for it.
   if (event.kind === 'failed' || event.kind === 'ended') await delivered;
 }

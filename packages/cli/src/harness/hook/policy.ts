@@ -5,6 +5,5 @@ export const POLICY = [
   'A good post has a `group_key` that names the thing and not the run, a title that stands alone, a link, and no secrets. Single steps, ordinary replies and permission dialogs need no post. The agent-center skill has the details.',
 ].join('\n');
 
-/** An MCP server is not told which session calls it, so the model has to say. */
 export const runNotice = (runId: string): string =>
   `The \`run_id\` of this session is ${JSON.stringify(runId)}. A post that has it shows among the session's steps. The hooks already report the run's name and state.`;

@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { homeFolder } from '../../common/environment.ts';
+import { readJson, writePrivately } from '../../common/json.ts';
 import type { Wait } from '../harnesses/harness.ts';
 import type { SessionRun } from '../run/session-run.ts';
 
@@ -92,7 +93,7 @@ export class Session {
   }
 
   get run(): SessionRun | undefined {
-    return attempt(() => JSON.parse(readFileSync(this.#path('run'), 'utf8')) as SessionRun);
+    return readJson(this.#path('run')) as SessionRun | undefined;
   }
 
   /** The time since the run was last reported. */
@@ -106,9 +107,7 @@ export class Session {
     if (before?.ask && before.ask !== run.ask) this.#create(`answered.${before.ask}`);
     if (run.isOver) return this.#remove(['run']);
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    const draft = this.#path(`run.${process.pid}`);
-    writeFileSync(draft, JSON.stringify(run));
-    renameSync(draft, this.#path('run'));
+    writePrivately(this.#path('run'), run);
   }
 
   /** Notes a heartbeat without writing the run, which could undo another hook's change. */

@@ -47,51 +47,60 @@ const EVENTS: [HarnessId, string, string, string, string][] = [
 ];
 const typed = (prompt: string): Payload => ({ prompt, user_message: prompt });
 
-test.for(EVENTS)('a session of %s is a run, and its turn ends with no ask', ([id, prompt, tool, stop, end]) => {
-  const fire = sessionOf(id);
-  const name = 'shop #6ca1: Fix the cart';
+test.for(EVENTS)(
+  'a session of %s is a run, and its turn ends with no ask',
+  ([id, prompt, tool, stop, end]) => {
+    const fire = sessionOf(id);
+    const name = 'shop #6ca1: Fix the cart';
 
-  expect(fire(prompt, typed('Fix the cart'))?.report).toEqual({
-    run_id: 'abc123',
-    name,
-    state: 'working',
-    folder: '/src/shop',
-    expect_again_in: 1200,
-    at: new Date().toISOString(),
-  });
-  expect(fire(tool)).toBeUndefined();
+    expect(fire(prompt, typed('Fix the cart'))?.report).toEqual({
+      run_id: 'abc123',
+      name,
+      state: 'working',
+      folder: '/src/shop',
+      expect_again_in: 1200,
+      at: new Date().toISOString(),
+    });
+    expect(fire(tool)).toBeUndefined();
 
-  vi.advanceTimersByTime(3 * MINUTE);
-  expect(fire(tool)?.report).toMatchObject({ state: 'working', expect_again_in: 1200 });
-  expect(fire(tool)).toBeUndefined();
+    vi.advanceTimersByTime(3 * MINUTE);
+    expect(fire(tool)?.report).toMatchObject({ state: 'working', expect_again_in: 1200 });
+    expect(fire(tool)).toBeUndefined();
 
-  expect(fire(stop)).toMatchObject({
-    report: { state: 'waiting', detail: 'Your turn', expect_again_in: undefined },
-    card: undefined,
-    yourTurn: undefined,
-  });
-  expect(fire(prompt, typed('Add a test'))?.report).toMatchObject({ name, detail: 'Add a test' });
-  fire(stop);
-  expect(fire(end)?.report).toMatchObject({ name, state: 'done' });
-  expect(fire(end)).toBeUndefined();
-});
+    expect(fire(stop)).toMatchObject({
+      report: { state: 'waiting', detail: 'Your turn', expect_again_in: undefined },
+      card: undefined,
+      yourTurn: undefined,
+    });
+    expect(fire(prompt, typed('Add a test'))?.report).toMatchObject({ name, detail: 'Add a test' });
+    fire(stop);
+    expect(fire(end)?.report).toMatchObject({ name, state: 'done' });
+    expect(fire(end)).toBeUndefined();
+  },
+);
 
-test.for(EVENTS)('a long turn of %s raises an ask, until the next prompt or the end', ([id, prompt, , stop, end]) => {
-  const fire = sessionOf(id, { yourTurnAfterMs: MINUTE });
-  fire(prompt, typed('Fix the cart'));
-  expect(fire(stop)?.yourTurn).toBeUndefined();
+test.for(EVENTS)(
+  'a long turn of %s raises an ask, until the next prompt or the end',
+  ([id, prompt, , stop, end]) => {
+    const fire = sessionOf(id, { yourTurnAfterMs: MINUTE });
+    fire(prompt, typed('Fix the cart'));
+    expect(fire(stop)?.yourTurn).toBeUndefined();
 
-  for (const [next, fields] of [[prompt, typed('Go on')], [end, {}]] as const) {
-    fire(prompt, typed('Go on'));
-    vi.advanceTimersByTime(4 * MINUTE);
-    const { post, ask } = fire(stop)?.yourTurn ?? {};
-    expect(post).toMatchObject({ category: 'attention', priority: 'urgent', run_id: 'abc123' });
-    expect(post?.title).toMatch(/^shop #6ca1: .* finished after 4m\. Your turn$/);
-    // Hooks that are installed twice fire twice.
-    expect(fire(stop)).toBeUndefined();
-    expect(fire(next, fields)?.answered).toContain(ask);
-  }
-});
+    for (const [next, fields] of [
+      [prompt, typed('Go on')],
+      [end, {}],
+    ] as const) {
+      fire(prompt, typed('Go on'));
+      vi.advanceTimersByTime(4 * MINUTE);
+      const { post, ask } = fire(stop)?.yourTurn ?? {};
+      expect(post).toMatchObject({ category: 'attention', priority: 'urgent', run_id: 'abc123' });
+      expect(post?.title).toMatch(/^shop #6ca1: .* finished after 4m\. Your turn$/);
+      // Hooks that are installed twice fire twice.
+      expect(fire(stop)).toBeUndefined();
+      expect(fire(next, fields)?.answered).toContain(ask);
+    }
+  },
+);
 
 test.for<[HarnessId, string, Payload]>([
   ['claude-code', 'Notification', { notification_type: 'idle_prompt' }],
@@ -123,7 +132,10 @@ test.for<[HarnessId, string, Payload, string]>([
 test('a terminal that is closed in the middle of a turn leaves its run to be lost at once', () => {
   const fire = sessionOf('claude-code');
   fire('UserPromptSubmit');
-  expect(fire('SessionEnd', { reason: 'other' })?.report).toMatchObject({ state: 'working', expect_again_in: 1 });
+  expect(fire('SessionEnd', { reason: 'other' })?.report).toMatchObject({
+    state: 'working',
+    expect_again_in: 1,
+  });
   fire('UserPromptSubmit');
   expect(fire('SessionEnd', { reason: 'clear' })?.report?.state).toBe('done');
 });
@@ -155,14 +167,22 @@ test('a turn lasts until its subagents have finished, and their events end nothi
 test("Hermes's subagent is no run of its own", () => {
   const fire = sessionOf('hermes');
   const platform = 'subagent';
-  const sent = [fire('pre_llm_call', { platform }), fire('post_tool_call'), fire('on_session_end', { platform })];
+  const sent = [
+    fire('pre_llm_call', { platform }),
+    fire('post_tool_call'),
+    fire('on_session_end', { platform }),
+  ];
   expect(sent).toEqual([undefined, undefined, undefined]);
 });
 
 test('with the words switched off none is sent, and two windows in one folder still differ', () => {
   const names = ['first', 'second'].map((session) => {
     const fire = sessionOf('codex', { hasTaskWords: false, yourTurnAfterMs: 0 }, session);
-    const sent = [fire('UserPromptSubmit', typed('Merger')), fire('UserPromptSubmit', typed('Merger')), fire('Stop')];
+    const sent = [
+      fire('UserPromptSubmit', typed('Merger')),
+      fire('UserPromptSubmit', typed('Merger')),
+      fire('Stop'),
+    ];
     expect(JSON.stringify(sent)).not.toContain('Merger');
     return sent[0]?.report?.name;
   });
@@ -170,16 +190,27 @@ test('with the words switched off none is sent, and two windows in one folder st
 });
 
 const said = (text: string) => ({ type: 'user', message: { content: [{ type: 'text', text }] } });
-const completed = (error: object | null) => ({ type: 'event_msg', payload: { type: 'task_complete', error } });
+const completed = (error: object | null) => ({
+  type: 'event_msg',
+  payload: { type: 'task_complete', error },
+});
 const API_ERROR = { type: 'error', content: '[API Error: Retired]' };
 
 test.for<[HarnessId, object[], object | undefined]>([
   ['claude-code', [said('[Request interrupted by user for tool use]')], { kind: 'interrupted' }],
   ['claude-code', [said('[Request interrupted by user]'), said('Go on')], undefined],
-  ['codex', [completed({ message: 'Retired', codex_error_info: 'other' })], { kind: 'failed', detail: 'Retired' }],
+  [
+    'codex',
+    [completed({ message: 'Retired', codex_error_info: 'other' })],
+    { kind: 'failed', detail: 'Retired' },
+  ],
   ['codex', [completed({ message: 'Retired' }), completed(null)], undefined],
   ['gemini', [{ type: 'info', content: 'Request cancelled.' }], { kind: 'interrupted' }],
-  ['gemini', [API_ERROR, { type: 'info', content: 'This request failed.' }], { kind: 'failed', detail: 'Retired' }],
+  [
+    'gemini',
+    [API_ERROR, { type: 'info', content: 'This request failed.' }],
+    { kind: 'failed', detail: 'Retired' },
+  ],
   ['gemini', [API_ERROR, { type: 'gemini', content: 'Done' }], undefined],
 ])("the transcript of %s tells of a turn's end that fires no hook (%#)", ([id, entries, end]) => {
   const path = join(home, 'transcript.jsonl');

@@ -10,7 +10,12 @@ const inCode = { TERM_PROGRAM: 'vscode' };
 test.for<[keyof typeof HARNESSES, Record<string, string>, string, string?]>([
   ['claude-code', inCode, 'VS Code on ', 'vscode'],
   ['claude-code', { VSCODE_PID: '7' }, 'VS Code on ', 'vscode'],
-  ['gemini', { ...inCode, VSCODE_GIT_ASKPASS_MAIN: '/Applications/Cursor.app/main.js' }, 'Cursor on ', 'cursor'],
+  [
+    'gemini',
+    { ...inCode, VSCODE_GIT_ASKPASS_MAIN: '/Applications/Cursor.app/main.js' },
+    'Cursor on ',
+    'cursor',
+  ],
   ['gemini', { ...inCode, SSH_CONNECTION: '10.0.0.1 1 10.0.0.2 22' }, 'VS Code on '],
   ['cursor', {}, 'Cursor on ', 'cursor'],
   ['cursor', { CURSOR_INVOKED_AS: 'agent', TERM_PROGRAM: 'iTerm.app' }, 'iTerm on '],
