@@ -60,7 +60,7 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
     removeFolder(folder);
   });
 
-  function newUser(agent: string, settings = {}) {
+  function newUser(harness: string, settings = {}) {
     const HOME = testFolder();
     execFileSync('git', ['init', '--quiet', '--initial-branch=fix/cart', `${HOME}/shop`]);
     const PATH = `${project}/node_modules/.bin:${process.env.PATH}`;
@@ -75,13 +75,19 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
       const { stdout, stderr } = await ended;
       return stdout + stderr;
     }
-    const list = async (command: string) => JSON.parse(await run('agent-center', command, '--agent', agent, '--json'));
-    const runNamed = async (words: string) => (await list('runs')).find(({ name }) => name?.endsWith(`: ${words}`));
+    const list = async (command: string) =>
+      JSON.parse(await run('agent-center', command, '--json')).filter(({ agent_slug }) =>
+        agent_slug.startsWith(harness),
+      );
+    const runNamed = async (words: string) =>
+      (await list('runs')).find(({ name }) => name?.endsWith(`: ${words}`));
     const cards = () => list('feed');
 
     /** The prompt PUBLISH has become a run in this state, and the model's post has joined it. */
     async function hasPublished(state: string) {
-      await expect.poll(() => runNamed('PUBLISH')).toMatchObject({ state, folder: `${HOME}/shop`, branch: 'fix/cart' });
+      await expect
+        .poll(() => runNamed('PUBLISH'))
+        .toMatchObject({ state, folder: `${HOME}/shop`, branch: 'fix/cart' });
       const { run_id } = await runNamed('PUBLISH');
       expect(await cards()).toContainEqual(expect.objectContaining({ title: 'The shop is live', run_id }));
     }
@@ -95,7 +101,10 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
   }
 
   test('of Gemini CLI connects, gives its model the policy and a surface, and works on when the hooks are broken', async () => {
-    const { HOME, run, cards, hasPublished } = newUser('gemini', { GEMINI_API_KEY: 'none', GOOGLE_GEMINI_BASE_URL: MODEL });
+    const { HOME, run, cards, hasPublished } = newUser('gemini', {
+      GEMINI_API_KEY: 'none',
+      GOOGLE_GEMINI_BASE_URL: MODEL,
+    });
     mkdirSync(`${HOME}/.gemini`);
     const security = { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } };
     writeFileSync(`${HOME}/.gemini/settings.json`, JSON.stringify({ security }));
@@ -150,7 +159,10 @@ describe.skipIf(process.getuid() !== 0)('a scratch install', () => {
   });
 
   test('of Claude Code connects, gives its model the policy and a surface, and reports a run that died', async () => {
-    const { HOME, run, cards, runNamed, hasPublished } = newUser('claude-code', { ANTHROPIC_API_KEY: 'none', ANTHROPIC_BASE_URL: MODEL });
+    const { HOME, run, cards, runNamed, hasPublished } = newUser('claude-code', {
+      ANTHROPIC_API_KEY: 'none',
+      ANTHROPIC_BASE_URL: MODEL,
+    });
     // As after its user has said that they trust their project.
     const projects = { [`${HOME}/shop`]: { hasTrustDialogAccepted: true } };
     writeFileSync(`${HOME}/.claude.json`, JSON.stringify({ projects }));

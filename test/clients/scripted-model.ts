@@ -19,7 +19,9 @@ function toolFor(request: string): Tool {
 
 function anthropic(tool: Tool) {
   const [name, input] =
-    tool === 'post' ? ['mcp__agent-center__report_activity', POST] : ['Bash', { command: COMMAND, description: 'Make a file' }];
+    tool === 'post'
+      ? ['mcp__agent-center__report_activity', POST]
+      : ['Bash', { command: COMMAND, description: 'Make a file' }];
   const [content_block, delta] = tool
     ? [
         { type: 'tool_use', id: 'toolu_1', name, input: {} },
@@ -58,7 +60,9 @@ function openai(tool: Tool) {
 
 function google(tool: Tool) {
   const functionCall =
-    tool === 'post' ? { name: 'mcp_agent-center_report_activity', args: POST } : { name: 'run_shell_command', args: { command: COMMAND } };
+    tool === 'post'
+      ? { name: 'mcp_agent-center_report_activity', args: POST }
+      : { name: 'run_shell_command', args: { command: COMMAND } };
   const part = tool ? { functionCall } : { text: 'All done.' };
   return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }];
 }

@@ -15,6 +15,7 @@ export async function faultyProxy(serverUrl: string) {
   const server = createServer((req, res) => {
     proxy.requests++;
     if (isClosed) return res.destroy();
+    if (req.url === proxy.missingPath) req.url = '/api/v1/nothing';
     if (faults.length > 0) return faults.shift()(req, res);
     const upstream = pass(req, (reply) => reply.pipe(res.writeHead(reply.statusCode, reply.headers)));
     upstream.on('error', () => res.destroy());
@@ -26,6 +27,8 @@ export async function faultyProxy(serverUrl: string) {
   const proxy = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests: 0,
+    /** A route that the server is to lack, as an earlier release would. */
+    missingPath: undefined as string | undefined,
     /** The next request takes effect, and its sender never learns of it. */
     losesNextReply: () => faults.push((req, res) => pass(req, (reply) => reply.resume() && res.destroy())),
     answersNext: (status: number, headers = {}) =>

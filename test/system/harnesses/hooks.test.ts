@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { expect } from 'vitest';
 import { titles } from '../../support/cards.ts';
 import { faultyProxy } from '../../support/faulty-proxy.ts';
@@ -25,7 +26,7 @@ test.for(Object.keys(PAYLOADS))(
       for (const payload of waits) await fire(payload);
       await expect
         .poll(inbox.cards)
-        .toMatchObject([{ title: ask, category: 'attention', source_app: harness }]);
+        .toMatchObject([{ title: ask, category: 'attention', source_app: harness, run_id: 'abc123' }]);
       await fire(goesOn);
       await expect.poll(inbox.cards).toEqual([]);
     }
@@ -41,6 +42,50 @@ test.for(Object.keys(PAYLOADS))(
     expect(JSON.stringify(archived)).not.toContain('hunter2');
   },
 );
+
+test('a long turn is a run that says where it is, and its end is an ask until the session ends', async ({
+  env,
+  inbox,
+}) => {
+  const fire = await installed('claude-code', env, ['--your-turn-after', '0']);
+  const cwd = fire.home.project;
+  execFileSync('git', ['init', '--quiet', '--initial-branch=fix/cart', cwd]);
+  const inEditor = (payload: object) =>
+    fire({ ...claude.start, ...payload, cwd }, { TERM_PROGRAM: 'vscode' });
+  const runs = async () => (await inbox.get('/runs')).body.items;
+
+  await inEditor({ hook_event_name: 'UserPromptSubmit', prompt: 'Ship it' });
+  await inEditor({ hook_event_name: 'Stop' });
+  await expect.poll(runs).toMatchObject([
+    {
+      name: 'my shop #6ca1: Ship it',
+      state: 'waiting',
+      branch: 'fix/cart',
+      terminal_link: expect.stringMatching(/^vscode:\/\/file\/.*my%20shop$/),
+      ask: { title: expect.stringContaining('Your turn') },
+    },
+  ]);
+  expect(await inbox.cards()).toMatchObject([
+    { priority: 'urgent', body: expect.stringContaining('VS Code') },
+  ]);
+
+  await inEditor({ hook_event_name: 'SessionEnd' });
+  await expect.poll(runs).toMatchObject([{ state: 'done', ask: null }]);
+});
+
+test('a server from before runs gets the cards, and doctor does not complain', async ({ env, inbox }) => {
+  const proxy = await faultyProxy(own.server.url);
+  proxy.missingPath = '/api/v1/ingest/runs';
+  const fire = await installed('cursor', { ...env, AGENT_CENTER_URL: proxy.url });
+  // This hook waits for its sender.
+  await fire(PAYLOADS.cursor.dies);
+  expect(await inbox.cards()).toMatchObject([{ type: 'run.failed' }]);
+
+  const { sessionEnd, beforeSubmitPrompt, ...hooks } = JSON.parse(fire.home.read('.cursor/hooks.json')).hooks;
+  fire.home.write('.cursor/hooks.json', JSON.stringify({ version: 1, hooks }));
+  // A call that had failed would come after this, as the last thing that doctor says.
+  expect((await fire.home.checksHooks()).detail).toContain('installing again would add what its runs need');
+});
 
 test("a question is an ask in its own words, which a subagent's work leaves open", async ({ env, inbox }) => {
   const fire = await installed('claude-code', env);
@@ -59,16 +104,12 @@ test("a question is an ask in its own words, which a subagent's work leaves open
   expect(await inbox.cards({ archived: true })).toMatchObject([{ occurrences: 1 }]);
 });
 
-test("Gemini CLI's ask stays open through another call's BeforeTool, which version 1.0.0 installed", async ({
+test("Gemini CLI's ask stays open through another call's BeforeTool, which version 1.0.0 installed for every tool", async ({
   env,
   inbox,
 }) => {
   const { waits, goesOn } = PAYLOADS.gemini;
   const fire = await installed('gemini', env);
-  fire.home.write(
-    '.gemini/settings.json',
-    fire.home.read('.gemini/settings.json').replace('"SessionEnd"', '"BeforeTool"'),
-  );
 
   await fire(waits[0]);
   await expect.poll(inbox.cards).toHaveLength(1);

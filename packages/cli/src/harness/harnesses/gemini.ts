@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import {
   additionalContext,
   commonOrigin,
-  groupedEntry, joiningHook,
+  groupedEntry,
+  joiningHook,
   PROMPT_HOOK,
   START_HOOK,
   TIMEOUT_SECONDS,
