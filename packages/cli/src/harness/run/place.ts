@@ -26,14 +26,20 @@ async function branchIn(folder: string): Promise<string> {
   return (await git('branch', '--show-current')) || git('rev-parse', '--short', 'HEAD');
 }
 
-async function terminalOf(harness: Harness, folder: string | undefined): Promise<Terminal> {
+async function terminalOf(
+  harness: Harness,
+  folder: string | undefined,
+  isPrompt: boolean,
+): Promise<Terminal> {
+  if (harness.sharesProcess && !isPrompt) return {};
   const ownId = setting('TMUX') && setting('TMUX_PANE');
   if (!ownId) return terminalIn(process.env, harness, folder);
   const panes = panesIn(await outputOf('tmux', LIST_PANES));
   const likeliest = harness.sharesProcess ? likeliestPanes(panes, harness.id, folder) : [];
   if (likeliest.length > 1) return {};
   const pane = likeliest[0] ?? panes.find(({ id }) => id === ownId);
-  return { terminal: `tmux ${pane?.name ?? ownId}` };
+  // A pane that has been closed keeps the name that it had.
+  return pane || isPrompt ? { terminal: `tmux ${pane?.name ?? ownId}` } : {};
 }
 
 /** The run's branch and terminal. This starts programs, so the background sender does it and not the hook. */
@@ -44,7 +50,7 @@ export async function placeOf(
 ): Promise<Terminal & Pick<NewReport, 'branch'>> {
   const [branch, terminal] = await Promise.all([
     folder && branchIn(folder),
-    isPrompt || !harness.sharesProcess ? terminalOf(harness, folder) : {},
+    terminalOf(harness, folder, isPrompt),
   ]);
   return { branch: branch || undefined, ...terminal };
 }

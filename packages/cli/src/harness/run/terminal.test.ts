@@ -29,15 +29,16 @@ test.for<[keyof typeof HARNESSES, Record<string, string>, string, string?]>([
   expect(isTerminalLink(terminal_link ?? '')).toBe(scheme !== undefined);
 });
 
-test("Codex's pane is the one in its folder, and then the one in view", () => {
+test("Codex's pane is told by its program, its folder and being in view", () => {
   const panes = panesIn(
     [
-      '%0\twork:0.0\t1\tzsh\t/src/shop',
+      '%0\twork:0.0\t0\tzsh\t/src/shop',
       '%1\twork:1.0\t0\tnode\t/src/blog',
       '%2\twork:2.0\t0\tcodex\t/src/shop',
       '%3\tmy work:2.1\t1\tnode\t/src/shop',
     ].join('\n'),
   );
   const namesIn = (folder: string) => likeliestPanes(panes, 'codex', folder).map(({ name }) => name);
-  expect([namesIn('/src/blog'), namesIn('/src/shop')]).toEqual([['work:1.0'], ['my work:2.1']]);
+  expect(namesIn('/src/shop')).toEqual(['my work:2.1']);
+  expect(namesIn('/src/blog')).toEqual(['work:1.0', 'my work:2.1']);
 });

@@ -26,13 +26,14 @@ export function panesIn(listing: string): Pane[] {
 }
 
 /**
- * The panes in which a prompt may just have been typed, for a harness whose hooks are not told. They run its
- * program, which npm starts through Node. Those in the folder are likelier, and then one that a person is looking at.
+ * The panes in which a prompt has most likely just been typed, for a harness whose hooks are not told. No sign is
+ * certain: the program may run under Node or a shell, or for another folder, and the person may have moved on.
  */
 export function likeliestPanes(panes: Pane[], program: string, folder: string | undefined): Pane[] {
-  const preferences = [(pane: Pane) => pane.folder === folder, (pane: Pane) => pane.isInView];
-  return preferences.reduce(
-    (left, isLikelier) => (left.some(isLikelier) ? left.filter(isLikelier) : left),
-    panes.filter(({ command }) => command === program || command === 'node'),
-  );
+  function signsIn(pane: Pane): number {
+    const signs = Number(pane.folder === folder) + Number([program, 'node'].includes(pane.command));
+    return signs && signs + Number(pane.isInView);
+  }
+  const most = Math.max(1, ...panes.map(signsIn));
+  return panes.filter((pane) => signsIn(pane) === most);
 }
