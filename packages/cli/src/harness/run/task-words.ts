@@ -7,7 +7,7 @@ const MAX_LENGTH = 80;
 const READ_LENGTH = 4000;
 
 /** Harnesses put context before a prompt in tags, and wake a session with a prompt that is nothing else. */
-const LEADING_ELEMENTS = /^(?:\s*<([\w-]+)[^<>]{0,200}>[^]*?<\/\1>)+/;
+const LEADING_ELEMENTS = /^(?:\s*<([\w-]{1,60})(?:\s[^<>]{0,200})?>[^]*?<\/\1>)+/;
 /** Codex's editor extension puts the open files first, and then this heading. */
 const REQUEST_HEADING = '## My request for Codex:';
 
