@@ -17,7 +17,6 @@ export * from './erasing/erasure.ts';
 export * from './escalations/escalation.ts';
 export type { EscalationRun, EscalationRuns } from './escalations/run.ts';
 export * from './export/records.ts';
-export type { TimeRange } from './export/time-range.ts';
 export * from './feed/blockers.ts';
 export * from './feed/bulk-limits.ts';
 export * from './feed/bulk-triage.ts';
