@@ -41,6 +41,9 @@ const LISTS: [store.Grant, object][] = [
   ['all', { owner: 'none' }],
   [['a', 'c'], { owner: 'admin', archived: true }],
   [['b'], { owner: 'none', type: 'type.1' }],
+];
+
+const PERIODS: [store.Grant, object][] = [
   ['all', { state: 'all', since: timeAt(20), until: timeAt(23) }],
   ['all', { state: 'open,archived', agent: 'a', since: timeAt(44) }],
   ['all', { state: 'all', tag: 'tag-1', time: 'last_seen_at', since: timeAt(3), until: timeAt(30) }],
@@ -110,9 +113,9 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     while ((await store.updateBlocks(db, progress)) || progress.checkFrom);
   }
 
-  async function expectListsToBeRight() {
+  async function expectListsToBeRight(lists = LISTS) {
     const cards = await everyCard();
-    for (const [grant, filter] of LISTS) {
+    for (const [grant, filter] of lists) {
       for (const order of ordersFor(filter)) {
         const states = statesIn(filter);
         const listed: Card[] = [];
@@ -174,7 +177,7 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     const reopened = triaged.filter((_, index) => index % 3 === 0).map(({ id }) => ({ id }));
     for (const action of ['unarchive', 'wake'] as const)
       await triageCards(scope, reopened, { action, by: 'admin', at: timeAt(9000) });
-    await expectListsToBeRight();
+    await expectListsToBeRight([...LISTS, ...PERIODS]);
 
     // A worker that knows no owners has written the blocks.
     await query(
