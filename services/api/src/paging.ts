@@ -23,6 +23,14 @@ export function readCursor<Schema extends z.ZodType>(
   }
 }
 
+/** Reads a cursor that was written as `[order, position]`, and so is refused in any other order. */
+export function positionIn<Position>(
+  schema: z.ZodType<Position>,
+  { order, cursor }: { order: string; cursor?: string },
+): Position | undefined {
+  return readCursor(z.tuple([z.literal(order), schema]), cursor)?.[1];
+}
+
 /** Callers read `limit + 1` rows. The extra row is not returned, and only shows that there is a next page. */
 export function toPage<Item>(rows: Item[], limit: number, positionOf: (last: Item) => unknown): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;

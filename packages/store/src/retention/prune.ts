@@ -91,7 +91,7 @@ export async function prune(db: Database, { retention, now, signal }: PruneOptio
     }
     await pruneBlockerEntries(db, retentions, now, signal);
   }
-  await pruneRuns(db, retentions.cutoffOf(sql`r.fleet`, now), signal);
+  await pruneRuns(db, retentions.cutoffsAt(now), signal);
   await pruneSeenCards(db, daysAgo(longestFinite), signal);
   return deleted;
 }

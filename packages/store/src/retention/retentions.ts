@@ -4,6 +4,17 @@ import { sql, type Sql } from '../sql.ts';
 
 const DAY_MS = 86_400_000;
 
+/** The times before which fleets keep nothing. */
+export interface Cutoffs {
+  byFleet: Record<string, string>;
+  otherwise: string;
+}
+
+/** A fleet's cutoff, for a query. `fleet` is an expression, and may be null. */
+export function cutoffIn({ byFleet, otherwise }: Cutoffs, fleet: Sql): Sql {
+  return sql`coalesce(${JSON.stringify(byFleet)}::jsonb ->> ${fleet}, ${otherwise})::timestamp`;
+}
+
 /** How many days each fleet keeps its cards. Infinity keeps them all. */
 export class Retentions {
   constructor(
@@ -20,12 +31,15 @@ export class Retentions {
     return this.fleetDays.get(fleet) ?? this.serverDays;
   }
 
-  /** The time before which a fleet keeps nothing, for a query. `fleet` is an expression, and may be null. */
-  cutoffOf(fleet: Sql, now: Date): Sql {
+  cutoffsAt(now: Date): Cutoffs {
     const cutoff = (days: number): string =>
       Number.isFinite(days) ? new Date(now.getTime() - days * DAY_MS).toISOString() : '-infinity';
     const byFleet = Object.fromEntries([...this.fleetDays].map(([name, days]) => [name, cutoff(days)]));
-    return sql`coalesce(${JSON.stringify(byFleet)}::jsonb ->> ${fleet}, ${cutoff(this.serverDays)})::timestamp`;
+    return { byFleet, otherwise: cutoff(this.serverDays) };
+  }
+
+  cutoffOf(fleet: Sql, now: Date): Sql {
+    return cutoffIn(this.cutoffsAt(now), fleet);
   }
 }
 

@@ -13,7 +13,7 @@ import { z } from 'zod';
 import type { Reader } from '../access/identity.ts';
 import { resolveAgent } from '../agents/resolve-agent.ts';
 import type { ApiContext } from '../context.ts';
-import { CursorTime, readCursor, writeCursor } from '../paging.ts';
+import { CursorTime, positionIn, writeCursor } from '../paging.ts';
 import { checkPeriod } from '../period.ts';
 
 const RunPosition = z.strictObject({
@@ -21,13 +21,6 @@ const RunPosition = z.strictObject({
   at: CursorTime,
   id: z.string().refine(isCardId),
 });
-
-function positionIn<Position>(
-  schema: z.ZodType<Position>,
-  { order, cursor }: { order: string; cursor?: string },
-): Position | undefined {
-  return readCursor(z.tuple([z.literal(order), schema]), cursor)?.[1];
-}
 
 const cursorOf = (order: string, next: unknown): string | null =>
   next === undefined ? null : writeCursor([order, next]);
@@ -38,7 +31,7 @@ export function runEndpoints({ on, db }: ApiContext): Endpoint[] {
     const grant = narrowed(caller.grant, filter.fleet);
     if (!filter.agent) return { grant };
     const agent = await resolveAgent(db, grant, filter.agent);
-    return agent ? { grant, agentId: agent.id } : { grant: [] };
+    return agent ? { grant: [agent.fleet], agentId: agent.id } : { grant: [] };
   }
 
   return [

@@ -26,19 +26,12 @@ import { requireRoleOver } from '../access/require-role.ts';
 import { noSuchBlocker, requireBlockerToChange } from '../blockers/require-blocker.ts';
 import type { ApiContext } from '../context.ts';
 import { noSuchCard } from '../feed/card-page.ts';
-import { CursorTime, readCursor, writeCursor } from '../paging.ts';
+import { CursorTime, positionIn, writeCursor } from '../paging.ts';
 import { checkPeriod } from '../period.ts';
 
 const NoteText = line(MAX_NOTE_LENGTH);
 const BlockerPosition = z.strictObject({ at: CursorTime, id: z.int() });
 const CardPosition = BlockerPosition.extend({ fires: z.int().min(0) });
-
-function positionIn<Position>(
-  schema: z.ZodType<Position>,
-  { order, cursor }: { order: TimelineOrder; cursor?: string },
-): Position | undefined {
-  return readCursor(z.tuple([z.literal(order), schema]), cursor)?.[1];
-}
 
 function pageOf({ items, next }: TimelinePage, order: TimelineOrder): Page<TimelineEntry> {
   return { items, next_cursor: next ? writeCursor([order, next]) : null };

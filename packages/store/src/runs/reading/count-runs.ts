@@ -3,7 +3,7 @@ import type { Database } from '../../database.ts';
 import { type Grant, granted } from '../../grant.ts';
 import { type Rows, select, sql, type Sql } from '../../sql.ts';
 import { inSnapshot } from '../../time-limit.ts';
-import { isInScope, type RunScope } from './run-rows.ts';
+import { isOfAgent, leadsWith, type RunScope } from './run-rows.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -18,8 +18,8 @@ function countsByFleet(scope: RunScope, now: Date): Rows<FleetRunCounts> {
   const count = (state: keyof RunCounts, since = '-infinity'): Sql => sql`(
     SELECT count(*) FROM (
       SELECT FROM runs r
-      WHERE r.fleet = v.fleet AND r.state = ${state} AND r.state_since >= ${since}::timestamp AND ${isInScope(scope)}
-      LIMIT ${MAX_RUN_COUNT}
+      WHERE ${leadsWith(sql`r.fleet`, sql`v.fleet`)} AND r.state = ${state} AND r.state_since >= ${since}::timestamp
+        AND ${isOfAgent(scope)} ORDER BY r.fleet LIMIT ${MAX_RUN_COUNT}
     ) counted)`;
   return sql`
     SELECT v.fleet, json_build_object(

@@ -10,9 +10,15 @@ export interface RunScope {
 
 export const IS_CURRENT = sql`r.state IN ('working', 'waiting')`;
 
-export function isInScope({ grant, agentId }: RunScope): Sql {
-  return sql`${granted(grant, 'r.fleet')} AND ${agentId ? sql`r.agent_id = ${agentId}::uuid` : sql`true`}`;
+export function isOfAgent({ agentId }: RunScope): Sql {
+  return agentId ? sql`r.agent_id = ${agentId}::uuid` : sql`true`;
 }
+
+/**
+ * An equality that keeps its column in the query's order, and so holds Postgres to the index that begins with it.
+ * After a plain one, Postgres may walk every fleet's runs to find the few of a quiet fleet.
+ */
+export const leadsWith = (column: Sql, value: Sql): Sql => sql`${column} = ANY(ARRAY[${value}])`;
 
 /**
  * The runs `r` that meet a condition, which may end in ORDER BY. While an agent is being moved, a run and its ask
