@@ -29,8 +29,8 @@ function floodsOn(url: string): Flood[] {
       return 2 * TRACES_IN_BATCH;
     };
   };
-  const empty = `{"attributes":[${'{},'.repeat(90_000)}{}]}`;
-  const body = gzipSync(`{"resourceSpans":[{"scopeSpans":[{"spans":[${Array(90).fill(empty).join()}]}]}]}`);
+  const empty = `{"attributes":[${'{},'.repeat(20_000)}{}]}`;
+  const body = gzipSync(`{"resourceSpans":[{"scopeSpans":[{"spans":[${Array(400).fill(empty).join()}]}]}]}`);
   const headers = { 'content-type': ENCODINGS.json.type, 'content-encoding': 'gzip' };
   return [
     { name: 'Nothing', next: () => sleep(ASK_EVERY_MS, 0) },

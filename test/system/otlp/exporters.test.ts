@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import type { Agent } from '../../support/actors.ts';
 import { holdAgent, newPassword } from '../../support/erasing.ts';
-import { ownServer } from '../../support/own-server.ts';
+import { ownServer, restart } from '../../support/own-server.ts';
 import { query } from '../../support/postgres.ts';
 import { lacks } from '../../support/programs.ts';
 import { python } from '../../support/python.ts';
@@ -100,4 +100,29 @@ test('no prompt is queued, and nothing at all of a trace that has only plain spa
   expect(kept).toContain(run.runId);
   expect(kept).not.toContain(PROMPT);
   expect(kept).not.toContain(plain.spanContext().traceId);
+});
+
+test('the ids of spans are deleted when they expire, and a repeat after that still counts once', async () => {
+  const agent = await own.admin.addAgent();
+  const ofAgent = { agent: agent.record.slug };
+  const outer = agentSpan('outer', { error: 'No' });
+  const inner = agentSpan('inner', { parent: outer, error: 'No' });
+  const [first, second] = [modelSpan(1, 1, { parent: outer }), modelSpan(1, 1, { parent: outer })];
+  await sendSpans(agent, inner, first, second).expect(200);
+  await sendSpans(agent, outer).expect(200);
+  const sql = async (text: string) => {
+    // The embedded Postgres has another port after each start.
+    const url = own.folder.urlOn((await own.folder.running()).port);
+    return query(url, `${text} WHERE agent_id = $1`, [agent.record.id]);
+  };
+
+  await sql("UPDATE span_trees SET expires_at = expires_at - interval '61 minutes'");
+  await restart(own.server);
+  await expect.poll(() => sql('SELECT FROM span_trees')).toEqual([]);
+  await sendSpans(agent, outer, first).expect(200);
+
+  expect(await own.admin.cards(ofAgent)).toMatchObject([{ occurrences: 1 }]);
+  expect((await own.admin.get('/runs', { ...ofAgent, run_id: outer.runId })).body.items).toMatchObject([
+    { input_tokens: 2 },
+  ]);
 });

@@ -6,7 +6,6 @@ import { expect, test } from 'vitest';
 import { agentSpan, encode, modelSpan } from '../../../../../test/support/spans.ts';
 import { decodeJson } from './json.ts';
 import { decodeProtobuf } from './protobuf.ts';
-import { MAX_FIELDS } from './span.ts';
 
 const DECODERS = { json: decodeJson, protobuf: decodeProtobuf };
 const decode = (encoding, body) => [...DECODERS[encoding](Buffer.from(body))].filter(Boolean);
@@ -75,6 +74,13 @@ test('JSON may have a BOM, spaces, capitals in ids, numbers either way, nulls an
   ]);
 });
 
+test("a Collector's full batch may have a resource for every span", () => {
+  const resource = field(1, repeated(field(1, field(1, Buffer.from('k8s.pod.name'))), 20));
+  const resourceSpans = field(1, Buffer.concat([resource, field(2, field(2, Buffer.alloc(0)))]));
+
+  expect(decode('protobuf', repeated(resourceSpans, 8192))).toHaveLength(8192);
+});
+
 test('protobuf may be empty, or have unknown fields', () => {
   expect(decode('protobuf', '')).toEqual([]);
   expect(decode('protobuf', Buffer.concat([field(99, Buffer.from('new')), encode(SPANS)]))).toHaveLength(2);
@@ -89,7 +95,7 @@ test.for([
   ['json', inJson('{}{}'), /cannot be parsed/],
   ['json', inJson(`{"a":${'['.repeat(100_000)}`), /nested/],
   ['json', inJson('{},'.repeat(1e6)), /over 50000 spans/],
-  ['json', inJson(`{"attributes":[${'{},'.repeat(MAX_FIELDS)}{}]}`), /fields in one span/],
+  ['json', inJson(`{"attributes":[${'{},'.repeat(1e5)}{}]}`), /fields in one span/],
   ['protobuf', inJson(''), /not OTLP's protobuf/],
   ['protobuf', encode(SPANS).subarray(0, -1), /not OTLP's protobuf/],
   ['protobuf', field(1, field(2, repeated([0x12, 0], MAX_OTLP_SPANS + 1))), /over 50000 spans/],

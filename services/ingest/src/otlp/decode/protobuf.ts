@@ -2,11 +2,11 @@ import { Problem } from '@agent-center/runtime';
 import protobuf from 'protobufjs/minimal.js';
 import {
   type Attributes,
-  checkFieldCount,
   checkSpanCount,
-  clipped,
+  FieldCount,
   isRead,
   millisecondsOf,
+  READ_AT_EACH_END,
   type Span,
   STATUS_CODES,
 } from './span.ts';
@@ -38,11 +38,6 @@ const ANY_VALUE = { string: 1, int: 3, double: 4 };
 const WIRE_TYPE = { varint: 0, fixed64: 1, bytes: 2, fixed32: 5 };
 const EMPTY = Buffer.alloc(0);
 
-/** Counts the fields that have been read, in a message and in those inside it. */
-interface FieldCount {
-  fields: number;
-}
-
 function readValue(reader: protobuf.Reader, wireType: number): Buffer | number {
   switch (wireType) {
     case WIRE_TYPE.bytes:
@@ -71,7 +66,7 @@ class Fields {
     const reader = protobuf.Reader.create(bytes);
     try {
       while (reader.pos < reader.len) {
-        checkFieldCount(++count.fields);
+        count.add();
         const tag = reader.uint32();
         if (tag >>> 3 === 0) throw new RangeError('field number 0');
         this.#numbers.push(tag >>> 3);
@@ -101,7 +96,9 @@ class Fields {
   }
 
   text(field: number): string {
-    return clipped(this.bytes(field).toString());
+    const bytes = this.bytes(field);
+    if (bytes.length <= 2 * READ_AT_EACH_END) return bytes.toString();
+    return `${bytes.toString('utf8', 0, READ_AT_EACH_END)}\n${bytes.toString('utf8', bytes.length - READ_AT_EACH_END)}`;
   }
 
   fixed64(field: number): Buffer {
@@ -161,17 +158,22 @@ function spanOf(span: Fields, resource: Attributes): Span {
 }
 
 export function* decodeProtobuf(body: Buffer): Generator<Span | undefined> {
-  const around: FieldCount = { fields: 0 };
   let spanCount = 0;
-  for (const resourceSpans of new Fields(body, around).messages(REQUEST.resourceSpans)) {
-    const resource = attributesOf(
-      resourceSpans.message(RESOURCE_SPANS.resource).messages(RESOURCE.attributes),
+  for (const bytes of new Fields(body, new FieldCount('around its spans')).repeated(REQUEST.resourceSpans)) {
+    // A Collector's batch can have a resource for every span, so each resource has a count of its own.
+    const around = new FieldCount('around its spans');
+    const resourceSpans = new Fields(bytes, around);
+    const sent = new Fields(
+      resourceSpans.bytes(RESOURCE_SPANS.resource),
+      new FieldCount('in one span or resource'),
     );
-    for (const scopeSpans of resourceSpans.messages(RESOURCE_SPANS.scopeSpans)) {
-      const spans = scopeSpans.repeated(SCOPE_SPANS.spans);
-      checkSpanCount((spanCount += spans.length));
-      for (const span of spans) yield spanOf(new Fields(span, { fields: 0 }), resource);
-    }
+    const resource = attributesOf(sent.messages(RESOURCE.attributes));
     yield undefined;
+    for (const scopeSpans of resourceSpans.repeated(RESOURCE_SPANS.scopeSpans)) {
+      const spans = new Fields(scopeSpans, around).repeated(SCOPE_SPANS.spans);
+      checkSpanCount((spanCount += spans.length));
+      for (const span of spans)
+        yield spanOf(new Fields(span, new FieldCount('in one span or resource')), resource);
+    }
   }
 }

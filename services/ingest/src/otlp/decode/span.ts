@@ -51,8 +51,10 @@ export interface Span {
 /** A decoder gives `undefined` between spans wherever its caller may pause it. */
 export type Decoder = (body: Buffer) => Iterable<Span | undefined>;
 
+export const READ_AT_EACH_END = 128_000;
+
 /** Bounds the work on a huge text. Far less is kept in the end, once its secrets have been scrubbed. */
-export function clipped(text: string, atEachEnd = 128_000): string {
+export function clipped(text: string, atEachEnd = READ_AT_EACH_END): string {
   if (text.length <= 2 * atEachEnd) return text;
   return `${text.slice(0, atEachEnd)}\n${text.slice(-atEachEnd)}`;
 }
@@ -62,8 +64,8 @@ export function millisecondsOf(nanoseconds: number): number {
   return nanoseconds > 0 && nanoseconds <= 2 ** 64 ? Math.round(nanoseconds / 1e6) : 0;
 }
 
-/** One span is read without a pause, and so is all that surrounds the spans. This bounds how long either takes. */
-export const MAX_FIELDS = 200_000;
+/** A span is read without a pause, and so are the lists around the spans. These bound how long either takes. */
+export const MAX_FIELDS = { 'in one span or resource': 50_000, 'around its spans': 200_000 };
 
 const SMALLER_BATCHES = 'Send smaller batches, such as with OTEL_BSP_MAX_EXPORT_BATCH_SIZE=512.';
 
@@ -75,7 +77,16 @@ export function checkSpanCount(spans: number): void {
   if (spans > MAX_OTLP_SPANS) throw tooLarge(`The request has over ${MAX_OTLP_SPANS} spans.`);
 }
 
-export function checkFieldCount(fields: number): void {
-  if (fields > MAX_FIELDS)
-    throw tooLarge(`The request has over ${MAX_FIELDS} fields in one span, or around its spans.`);
+/** Counts the fields that are read, and refuses the request at the limit. */
+export class FieldCount {
+  #left: number;
+
+  constructor(private readonly place: keyof typeof MAX_FIELDS) {
+    this.#left = MAX_FIELDS[place];
+  }
+
+  add(): void {
+    if (--this.#left < 0)
+      throw tooLarge(`The request has over ${MAX_FIELDS[this.place]} fields ${this.place}.`);
+  }
 }

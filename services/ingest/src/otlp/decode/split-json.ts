@@ -1,7 +1,7 @@
 import { Problem } from '@agent-center/runtime';
-import { checkFieldCount, checkSpanCount } from './span.ts';
+import { checkSpanCount, FieldCount } from './span.ts';
 
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 /** A span lies in { resourceSpans: [ { scopeSpans: [ { spans: [ … ] } ] } ] }. */
 const SPAN_DEPTH = 7;
 const BYTES_BETWEEN_PAUSES = 128 * 1024;
@@ -28,9 +28,9 @@ class Splitter {
   #isInString = false;
   #lastString = 0;
   #isInListOfSpans = false;
-  #isInSpan = false;
-  #fieldsInSpan = 0;
-  #fieldsAround = 0;
+  /** Set while a span is being read. */
+  #fieldsInSpan: FieldCount | undefined;
+  readonly #fieldsAround = new FieldCount('around its spans');
 
   constructor(private readonly body: Buffer) {}
 
@@ -61,7 +61,7 @@ class Splitter {
   }
 
   #countField(): void {
-    checkFieldCount(this.#isInSpan ? ++this.#fieldsInSpan : ++this.#fieldsAround);
+    (this.#fieldsInSpan ?? this.#fieldsAround).add();
   }
 
   #open(at: number): void {
@@ -73,18 +73,17 @@ class Splitter {
     if (this.#depth === SPAN_DEPTH && this.#isInListOfSpans) {
       this.#outline.push(this.body.toString('utf8', this.#pieceStart, at));
       this.#pieceStart = at;
-      this.#isInSpan = true;
-      this.#fieldsInSpan = 0;
+      this.#fieldsInSpan = new FieldCount('in one span or resource');
     }
     this.#countField();
   }
 
   #close(at: number): void {
-    if (this.#depth-- !== SPAN_DEPTH || !this.#isInSpan) return;
+    if (this.#depth-- !== SPAN_DEPTH || !this.#fieldsInSpan) return;
     this.#outline.push(`{"index":${this.#spans.length}}`);
     checkSpanCount(this.#spans.push(this.body.subarray(this.#pieceStart, at + 1)));
     this.#pieceStart = at + 1;
-    this.#isInSpan = false;
+    this.#fieldsInSpan = undefined;
   }
 }
 

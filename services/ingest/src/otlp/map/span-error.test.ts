@@ -3,7 +3,7 @@ import { encode, span, type SpanFields } from '../../../../../test/support/spans
 import { decodeProtobuf } from '../decode/protobuf.ts';
 import { errorOf, interruptionOf, lastingWordsOf, originOf } from './span-error.ts';
 
-const errorIn = (fields: SpanFields) => errorOf([...decodeProtobuf(encode([span(fields)]))][0]);
+const errorIn = (fields: SpanFields) => errorOf([...decodeProtobuf(encode([span(fields)]))].find(Boolean));
 
 const TRACEBACK = 'Traceback (most recent call last):\n  File "a.py", line 1, in run\n';
 const FRAME = '\n    at run (file:///a.js:1:1)';
