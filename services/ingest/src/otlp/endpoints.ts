@@ -68,8 +68,7 @@ export function otlpEndpoints(
         now: Date.now(),
         scrub: new Scrub(scrubber),
         linkTemplate: settings.TRACE_URL_TEMPLATE,
-        newEnvelope: () =>
-          envelopeFor<'id'>({ caller, requestId, headers: { prefer: 'respond-async' } }, 'id'),
+        newEnvelope: () => envelopeFor({ caller, requestId, headers: {} }, undefined),
       }),
     );
 

@@ -12,7 +12,7 @@ export interface Mapped {
 }
 
 export interface MapContext extends RunContext {
-  newEnvelope: () => Envelope<'id'>;
+  newEnvelope: () => Envelope<undefined>;
 }
 
 /**

@@ -17,6 +17,7 @@ test.for<[SpanFields, string, string]>([
   [{ error: 'ValueError: No ledger' }, 'ValueError', 'No ledger'],
   [{ error: `ValueError('No ledger')${TRACEBACK}ValueError: No ledger` }, 'ValueError', 'No ledger'],
   [inLangChain('TypeError', 'No ledger'), 'TypeError', 'No ledger'],
+  [{ error: 'Command: ls failed' }, '', 'Command: ls failed'],
   [{ error: 'Max turns exceeded: 10' }, '', 'Max turns exceeded: 10'],
   [{ attributes: { 'error.type': '429' } }, '429', ''],
   [

@@ -15,7 +15,7 @@ export interface SpanError {
 const STACK_START = /Traceback \(most recent call last\):|\n[ \t]{1,8}at \S/;
 /** Such as "ValueError: no ledger" or "GraphInterrupt(…)". A lone word such as "Timeout:" may well be prose. */
 const TYPE_FIRST =
-  /^((?:[\w.]{1,100}\.)?(?:[A-Z]\w{0,60}[a-z][A-Z]\w{0,60}|\w{0,60}Error|Exception|Interrupt|Command))(?::\s*|(?=\()|$)/;
+  /^((?:[\w.]{1,100}\.)?(?:[A-Z]\w{0,60}[a-z][A-Z]\w{0,60}|\w{0,60}Error|Exception|(?:Interrupt|Command)(?=\()))(?::\s*|(?=\()|$)/;
 /** What follows the type in Python's repr of an exception. */
 const PYTHON_ARGUMENTS = /^\((['"]?)(.*)\1\)$/s;
 const KEPT_AT_EACH_END = 8000;
