@@ -20,7 +20,7 @@ const counted = (count: number, noun: string): string =>
 export function describePeriod({ since, until, fleet }: Digest, timeZone?: string): string {
   const format = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone });
   const times = [since, until].map((time) => format.format(new Date(time))).join(' to ');
-  return `${times} (${format.resolvedOptions().timeZone})${fleet ? `, fleet ${fleet}` : ''}`;
+  return `${times} (${timeZone ?? format.resolvedOptions().timeZone})${fleet ? `, fleet ${fleet}` : ''}`;
 }
 
 export function describeLoudness({ id, count, usual }: LoudSource): string {
