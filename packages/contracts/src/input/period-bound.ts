@@ -1,4 +1,4 @@
-import { secondsOf } from './duration.ts';
+import { secondsOf } from './seconds.ts';
 
 // There are no schemas here, so the dashboard can read its address as the server reads a query.
 
