@@ -74,9 +74,11 @@ CREATE INDEX changed_asks_due ON changed_asks (due_at);
 -- replica of an older release changes cards too, and knows nothing of runs. For a deletion, NEW is null.
 CREATE FUNCTION record_changed_ask() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  INSERT INTO changed_asks SELECT OLD.id, OLD.agent_id, 0, now() AT TIME ZONE 'UTC' WHERE EXISTS (
-    SELECT FROM run_asks WHERE card_id = OLD.id
-      AND (NEW.waiting_since IS NULL OR NEW.waiting_since > waiting_since OR is_open <> (NEW.archived_at IS NULL)))
+  -- The range and the order force a lookup in the primary key, however small the table was when this was planned.
+  INSERT INTO changed_asks SELECT OLD.id, OLD.agent_id, 0, now() AT TIME ZONE 'UTC' FROM run_asks
+  WHERE card_id BETWEEN OLD.id AND OLD.id
+    AND (NEW.waiting_since IS NULL OR NEW.waiting_since > waiting_since OR is_open <> (NEW.archived_at IS NULL))
+  ORDER BY card_id, run LIMIT 1
   ON CONFLICT (card_id) DO UPDATE SET after_run = 0;
   RETURN NULL;
 END $$;

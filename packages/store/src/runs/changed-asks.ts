@@ -3,7 +3,7 @@ import { changeFeed } from '../feed/change-feed.ts';
 import { type Rows, select, sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
 import { RUNS_AT_ONCE } from './follow-runs.ts';
-import { RunAsks } from './run-asks.ts';
+import { asksOfCard, RunAsks } from './run-asks.ts';
 import { askStateOf } from './run-events.ts';
 
 // A trigger records each ask that ends or comes back without all of its runs following. That happens if it has very
@@ -26,9 +26,8 @@ export async function followChangedAsks(db: Database): Promise<boolean> {
     async (feed) => {
       const asks = new RunAsks(feed);
       const rows = sql`
-      SELECT a.* FROM changed_asks changed, LATERAL (
-        SELECT * FROM run_asks WHERE card_id = changed.card_id AND run > changed.after_run ORDER BY run LIMIT ${share}::int
-      ) a WHERE changed.card_id = ANY(${arrayText(ids)}::bigint[])`;
+      SELECT a.* FROM changed_asks wanted, ${asksOfCard(sql`wanted.after_run`, share)}
+        WHERE wanted.card_id = ANY(${arrayText(ids)}::bigint[])`;
       const [loaded] = await Promise.all([asks.load(rows, ids.length), feed.loadCards(ids)]);
       const now = new Date().toISOString();
       for (const id of ids) asks.follow(askStateOf(id, feed.draft.get(id)), now);

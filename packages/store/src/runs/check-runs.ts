@@ -6,7 +6,7 @@ import { changeFeed } from '../feed/change-feed.ts';
 import type { FeedChange } from '../feed/feed-change.ts';
 import { iso, type Rows, select, sql } from '../sql.ts';
 import { arrayText } from '../table.ts';
-import { storedRunColumns } from './run-columns.ts';
+import { RUN_OF_ID, storedRunColumns } from './run-columns.ts';
 import { stateStep } from './run-draft.ts';
 
 export interface FirstCheck {
@@ -58,7 +58,7 @@ export async function checkRuns(
     // Read again under the locks, because a post or another worker may have changed them.
     const stillDue: Rows<StoredRun> = sql`
       SELECT ${storedRunColumns} FROM unnest(${arrayText(found.map(({ id }) => id))}::bigint[]) wanted(id),
-      LATERAL (SELECT * FROM runs WHERE id = wanted.id LIMIT 1) r WHERE r.check_at <= ${until}::timestamp`;
+      ${RUN_OF_ID} WHERE r.check_at <= ${until}::timestamp`;
     const [runs, owners] = await feed.read(stillDue, deadlineOwners(agentIds));
     feed.runs.load(runs);
     const coverageOf = await readCoverage(feed, runs, new Map(owners.map((owner) => [owner.id, owner])));

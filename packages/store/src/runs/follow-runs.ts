@@ -2,7 +2,7 @@ import { afterRunPosted, afterRunReported, earliest } from '@agent-center/contra
 import type { FeedChange } from '../feed/feed-change.ts';
 import { sql, type Sql } from '../sql.ts';
 import { arrayText, table } from '../table.ts';
-import { ASK_OF_PAIR, RunAsks } from './run-asks.ts';
+import { ASK_OF_PAIR, asksOfCard, RunAsks } from './run-asks.ts';
 import { type NewStep, type RunDraft, stateStep } from './run-draft.ts';
 import type { RunEvent } from './run-events.ts';
 import { saveRuns } from './run-writes.ts';
@@ -39,9 +39,8 @@ async function loadAsks(asks: RunAsks, events: readonly RunEvent[]): Promise<voi
   const columns = sql`a.card_id, a.run, a.waiting_since, a.occurrence, a.is_open`;
   await asks.load(
     sql`(
-      SELECT ${columns} FROM unnest(${arrayText([...cardIds])}::bigint[]) wanted(id), LATERAL (
-        SELECT * FROM run_asks WHERE card_id = wanted.id ORDER BY run LIMIT ${RUNS_AT_ONCE}::int
-      ) a LIMIT ${RUNS_AT_ONCE}::int
+      SELECT ${columns} FROM unnest(${arrayText([...cardIds])}::bigint[]) wanted(card_id),
+      ${asksOfCard(sql`0`, RUNS_AT_ONCE)} LIMIT ${RUNS_AT_ONCE}::int
     ) UNION SELECT ${columns} FROM ${table(posted, { card_id: 'bigint', run: 'bigint' })} wanted, ${ASK_OF_PAIR}`,
     cardIds.size,
   );

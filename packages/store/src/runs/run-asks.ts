@@ -3,7 +3,7 @@ import { afterRunAskChanged } from '@agent-center/contracts/lifecycle';
 import type { FeedChange } from '../feed/feed-change.ts';
 import { iso, type Rows, sql, type Sql } from '../sql.ts';
 import { insertInto, table } from '../table.ts';
-import { storedRunColumns } from './run-columns.ts';
+import { RUN_OF_ID, storedRunColumns } from './run-columns.ts';
 import { type NewStep, stateStep } from './run-draft.ts';
 import type { AskState } from './run-events.ts';
 
@@ -33,9 +33,11 @@ export class RunAsks {
       SELECT card_id::text, run::text, ${iso('waiting_since')} AS waiting_since, occurrence, is_open FROM (${rows}) a`;
     const runs: Rows<StoredRun & { open_asks: number }> = sql`
       SELECT ${storedRunColumns}, (
-        SELECT count(*) FROM (SELECT FROM run_asks WHERE run = r.id AND is_open LIMIT ${cards + 1}::int) counted
+        SELECT count(*) FROM (
+          SELECT FROM run_asks WHERE (run, is_open) >= (r.id, true) AND run <= r.id
+          ORDER BY run, is_open LIMIT ${cards + 1}::int) counted
       ) AS open_asks
-      FROM (SELECT DISTINCT run FROM (${rows}) a) wanted, LATERAL (SELECT * FROM runs WHERE id = wanted.run LIMIT 1) r`;
+      FROM (SELECT DISTINCT run AS id FROM (${rows}) a) wanted, ${RUN_OF_ID}`;
     const [foundAsks, foundRuns] = await this.feed.read(asks, runs);
     for (const { open_asks, ...run } of foundRuns) {
       this.#openCounts.set(run.id, open_asks);
@@ -120,7 +122,16 @@ export class RunAsks {
   }
 }
 
-/** The row `a` of `wanted.card_id` and `wanted.run`. The order forces a lookup in the primary key, as in `runsNamed`. */
+// In both of these, the order forces a lookup in the primary key, as in `runsNamed`.
+
+/** The first rows `a` of the card `wanted.card_id` that come after a run. */
+export function asksOfCard(afterRun: Sql, limit: number): Sql {
+  return sql`LATERAL (
+    SELECT * FROM run_asks WHERE (card_id, run) > (wanted.card_id, ${afterRun}) AND card_id <= wanted.card_id
+    ORDER BY card_id, run LIMIT ${limit}::int) a`;
+}
+
+/** The row `a` of `wanted.card_id` and `wanted.run`. */
 export const ASK_OF_PAIR: Sql = sql`LATERAL (
   SELECT ctid AS place, * FROM run_asks WHERE (card_id, run) >= (wanted.card_id, wanted.run) ORDER BY card_id, run LIMIT 1
 ) a WHERE a.card_id = wanted.card_id AND a.run = wanted.run`;

@@ -57,6 +57,10 @@ export const storedRunColumns: Sql = join(
   }),
 );
 
+/** The run `r` whose id is `wanted.id`. The order forces a lookup in the primary key, as in `runsNamed`. */
+export const RUN_OF_ID: Sql = sql`
+  LATERAL (SELECT * FROM runs WHERE id BETWEEN wanted.id AND wanted.id ORDER BY id LIMIT 1) r`;
+
 export type RunKey = Pick<StoredRun, 'agent_id' | 'run_id'>;
 
 /**

@@ -1,6 +1,6 @@
 import type { StoredRun } from '@agent-center/contracts';
 import { raw, sql, type Sql } from '../sql.ts';
-import { arrayText, insertInto, table } from '../table.ts';
+import { arrayText, insertInto } from '../table.ts';
 import { KEY_COLUMNS, REPORTED_COLUMNS, STATE_COLUMNS } from './run-columns.ts';
 import type { RunChange, RunDraft } from './run-draft.ts';
 
@@ -21,13 +21,11 @@ function insertRuns(changes: readonly RunChange[]): Sql | undefined {
   return insertInto('runs', runsOf(changes), { ...KEY_COLUMNS, ...columnsFor(changes) });
 }
 
+/** A conflict is always found by the primary key, whereas a join that was planned for a small table can scan it all. */
 function updateRuns(changes: readonly RunChange[]): Sql | undefined {
-  if (changes.length === 0) return undefined;
-  const columns = columnsFor(changes);
-  const assignments = Object.keys(columns).map((name) => `${name} = changed.${name}`);
-  return sql`
-    UPDATE runs SET ${raw(assignments.join())}
-    FROM ${table(runsOf(changes), { id: 'bigint', ...columns })} changed WHERE runs.id = changed.id`;
+  const insert = insertRuns(changes);
+  const assignments = Object.keys(columnsFor(changes)).map((name) => `${name} = excluded.${name}`);
+  return insert && sql`${insert} ON CONFLICT (id) DO UPDATE SET ${raw(assignments.join())}`;
 }
 
 function insertSteps(steps: RunDraft['steps']): Sql {
