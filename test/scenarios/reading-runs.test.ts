@@ -29,7 +29,7 @@ test('runs are listed with those that wait first, under each filter and in pages
     [{ order: 'oldest' }, 'old asking idle broken busy'],
     [{ current: true }, 'asking idle busy'],
     [{ current: false }, 'broken old'],
-    [{ state: 'Failed, waiting,failed' }, 'asking idle broken'],
+    [{ state: 'Failed, waiting,failed,' }, 'asking idle broken'],
     [{ state: 'done', current: true }, ''],
     [{ run_id: 'busy' }, 'busy'],
     [{ q: 'üBERWEISUNG (50%' }, 'idle'],

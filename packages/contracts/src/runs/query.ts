@@ -2,11 +2,16 @@ import { z } from 'zod';
 import { filterFields, pagingFields } from '../feed/feed.ts';
 import { choice, Flag, Key, line } from '../input/input.ts';
 import { periodFields } from '../input/period.ts';
-import { RUN_STATES } from './state.ts';
+import { RUN_STATES, type RunState } from './state.ts';
 
-const States = line(100)
-  .transform((list): unknown[] => list.split(','))
-  .pipe(z.array(choice(RUN_STATES)));
+const statesAdvice = `Send one or more of ${RUN_STATES.join(', ')}, joined by commas.`;
+const isState = (word: string): word is RunState => RUN_STATES.includes(word as RunState);
+
+const States = z
+  .string(statesAdvice)
+  .max(100, statesAdvice)
+  .transform((list) => list.toLowerCase().match(/[^\s,]+/g) ?? [''])
+  .refine((words): words is RunState[] => words.every(isState), statesAdvice);
 
 export const runOwnerFields = { agent: filterFields.agent, fleet: filterFields.fleet };
 
