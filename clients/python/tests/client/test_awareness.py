@@ -1,0 +1,60 @@
+import asyncio
+import logging
+from types import SimpleNamespace
+
+import pytest
+
+import agent_center_client as ac
+from feed import api
+
+BLOCK = {"role": "user", "content": '<awareness slot="agent-center:awareness">new</awareness>'}
+STALE = {"role": "user", "content": [{"text": '<awareness slot="agent-center:awareness"/>'}]}
+QUESTION = {"role": "user", "content": "What is up?"}
+TOOL_RESULT = {"role": "tool", "content": BLOCK["content"]}
+ANTHROPIC_RESULT = {"role": "user", "content": [{"type": "tool_result", "content": "7"}]}
+LANGCHAIN_QUESTION = SimpleNamespace(type="human", content="What is up?")
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        ([], [BLOCK]),
+        ([STALE, QUESTION], [BLOCK, QUESTION]),
+        ([LANGCHAIN_QUESTION], [BLOCK, LANGCHAIN_QUESTION]),
+        ([QUESTION, TOOL_RESULT], [QUESTION, TOOL_RESULT, BLOCK]),
+        ([QUESTION, ANTHROPIC_RESULT], [QUESTION, ANTHROPIC_RESULT, BLOCK]),
+    ],
+)
+def test_injects_one_block_and_never_between_a_call_and_its_result(messages, expected):
+    assert ac.inject_awareness(messages, BLOCK["content"]) == expected
+    assert BLOCK not in ac.inject_awareness(expected, ac.Surface())
+
+
+def test_hears_what_was_emitted_until_it_is_acknowledged(feed):
+    client = ac.Client()
+    client.emit(feed.channel, "Pool exhausted", kind="db.error", severity="high")
+    client.emit(feed.channel, "paused", type="state", kind="release")
+    feed.events(2)
+
+    surface = asyncio.run(ac.AsyncClient().listen(feed.channel, new_only=True, window="2h"))
+    assert "Pool exhausted" in surface.text
+    assert surface.shown == 2
+    client.ack(surface)
+    assert not client.listen(feed.channel, new_only=True)
+
+
+def test_log_records_become_events_less_their_secrets(feed):
+    log = logging.Logger("shop")
+    log.addHandler(ac.LogHandler(feed.channel))
+    log.info("Connected to %s with password=%s", "redis://:hunter2@cache", "hunter2")
+    log.warning("x" * 5000)
+    try:
+        raise OSError("No pool")
+    except OSError:
+        log.exception("Checkout failed", extra={"kind": "db.error"})
+
+    info, long, error = feed.events(3)
+    assert info["message"] == "Connected to redis://:[redacted]@cache with password=[redacted]"
+    assert (info["severity"], info["source"], len(long["message"])) == ("low", "shop", 2000)
+    assert (error["severity"], error["kind"]) == ("high", "db.error")
+    assert api(f"/signals/{error['id']}")["payload"]["traceback"].endswith("OSError: No pool\n")
