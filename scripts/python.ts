@@ -1,7 +1,10 @@
 // Formats, lints or type-checks the Python. Without its tools this says so and passes, except in CI.
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { lacks, pathOf, type Program } from '../test/support/programs.ts';
-import { inRoot, ROOT } from './tools.js';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 function run(program: Program, args: string[], cwd = ROOT): void {
   if (spawnSync(pathOf(program), args, { cwd, stdio: 'inherit' }).status !== 0) process.exitCode = 1;
@@ -9,24 +12,24 @@ function run(program: Program, args: string[], cwd = ROOT): void {
 
 /** Each environment has one of the two frameworks, so the files for the other are left out. */
 function mypy(environment: Program, leftOut: string): void {
-  const cache = inRoot('node_modules/.cache/mypy', environment);
+  const cache = join(ROOT, 'node_modules/.cache/mypy', environment);
   const args = ['--python-executable', pathOf(environment), '--exclude', leftOut, '--cache-dir', cache];
-  run('mypy', [...args, '--no-error-summary'], inRoot('clients/python'));
+  run('mypy', [...args, '--no-error-summary'], join(ROOT, 'clients/python'));
 }
 
-const TASKS: Record<string, () => void> = {
-  format() {
+const TASKS = {
+  format(): void {
     run('ruff', ['check', '--quiet', '--select', 'I', '--fix']);
     run('ruff', ['format', '--quiet']);
   },
-  lint() {
+  lint(): void {
     run('ruff', ['check', '--quiet']);
     run('ruff', ['format', '--quiet', '--check']);
   },
-  typecheck() {
+  typecheck(): void {
     mypy('python', 'openai_agents');
     mypy('python-openai-agents', 'langgraph|_graph_run');
   },
 };
 
-if (!lacks('ruff', 'mypy', 'python-openai-agents')) TASKS[process.argv[2]]();
+if (!lacks('ruff', 'mypy', 'python-openai-agents')) TASKS[process.argv[2] as keyof typeof TASKS]();

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 
-const conda = (name) => `micromamba install -c conda-forge ${name}`;
+const conda = (name: string) => `micromamba install -c conda-forge ${name}`;
 const python = (path: string) => ({
   names: [`/opt/agent-center-python/${path}`],
   install: '.ci/install-programs python',
