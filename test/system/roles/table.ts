@@ -260,6 +260,7 @@ export const TABLE: Record<keyof typeof routes, Row> = {
 
   post: AGENT,
   postBatch: AGENT,
+  reportRun: AGENT,
   resolve: AGENT,
   checkToken: AGENT,
   listOwnCards: AGENT,

@@ -11,6 +11,7 @@ const migrations = await readMigrations(fileURLToPath(new URL('migrations', PRIS
 /** Services fill these by themselves, or their rows mean nothing without one of the holdings. */
 const NOT_HOLDINGS = [
   'agent_changes',
+  'card_block_times',
   'changed_asks',
   'erasures',
   'managed_things',
