@@ -3,6 +3,7 @@ import { Search, X } from '@lucide/vue';
 import { computed, nextTick, useTemplateRef } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import FleetMenu from '../fleet/FleetMenu.vue';
+import PeriodPicker from '../period/PeriodPicker.vue';
 import { useKeys } from '../shell/keys.ts';
 import { useQueryParam, useTypedText } from '../shell/query-param.ts';
 import BaseButton from '../ui/BaseButton.vue';
@@ -68,33 +69,40 @@ function finish({ isComposing, key }: KeyboardEvent): void {
       :model-value="filter.state ?? CURRENT"
       @update:model-value="chooseState"
     />
-    <BaseInput
-      ref="field"
-      v-model="text"
-      class="search"
-      type="search"
-      label="Search runs"
-      hide-label
-      placeholder="Search"
-      maxlength="200"
-      autocomplete="off"
-      :icon="Search"
-      @keydown.enter.down.esc.prevent="finish"
-    >
-      <template #end><KeyHint v-if="!text" aria-hidden="true">/</KeyHint></template>
-    </BaseInput>
-    <FleetMenu
-      :model-value="filter.fleet ?? ''"
-      @update:model-value="change({ fleet: $event || undefined })"
-    />
-    <BaseButton
-      v-if="filter.agent"
-      :label="`Remove the filter Agent ${agentName ?? filter.agent}`"
-      @click="change({ agent: undefined })"
-    >
-      <span class="muted">Agent</span><bdi class="truncate">{{ agentName ?? filter.agent }}</bdi
-      ><X />
-    </BaseButton>
+    <div class="narrowing">
+      <BaseInput
+        ref="field"
+        v-model="text"
+        class="search"
+        type="search"
+        label="Search runs"
+        hide-label
+        placeholder="Search"
+        maxlength="200"
+        autocomplete="off"
+        :icon="Search"
+        @keydown.enter.down.esc.prevent="finish"
+      >
+        <template #end><KeyHint v-if="!text" aria-hidden="true">/</KeyHint></template>
+      </BaseInput>
+      <FleetMenu
+        :model-value="filter.fleet ?? ''"
+        @update:model-value="change({ fleet: $event || undefined })"
+      />
+      <PeriodPicker
+        v-if="filter.state"
+        :model-value="{ since: filter.since, until: filter.until }"
+        @update:model-value="change({ state: filter.state, since: $event.since, until: $event.until })"
+      />
+      <BaseButton
+        v-if="filter.agent"
+        :label="`Remove the filter Agent ${agentName ?? filter.agent}`"
+        @click="change({ agent: undefined })"
+      >
+        <span class="muted">Agent</span><bdi class="truncate">{{ agentName ?? filter.agent }}</bdi
+        ><X />
+      </BaseButton>
+    </div>
   </div>
 </template>
 
@@ -113,8 +121,16 @@ function finish({ isComposing, key }: KeyboardEvent): void {
   overflow-x: auto;
 }
 
+.narrowing {
+  display: flex;
+  flex: 1 1 18rem;
+  flex-wrap: wrap;
+  gap: 8px;
+  min-width: 0;
+}
+
 .search {
-  flex: 1 1 6.5rem;
+  flex: 1 1 8rem;
   max-width: 280px;
 }
 </style>

@@ -1,4 +1,5 @@
 import type { RunCounts } from '@agent-center/contracts';
+import { localPeriodOf } from '@agent-center/contracts/period-bound';
 import { useQuery } from '@tanstack/vue-query';
 import { computed, onWatcherCleanup, type Ref, shallowRef, watch } from 'vue';
 import { api } from '../api/client.ts';
@@ -19,9 +20,10 @@ export function useRunList(filter: Readonly<Ref<RunFilter>>): Readonly<Ref<RunLi
       const replaced = new AbortController();
       onWatcherCleanup(() => replaced.abort());
       list.value = new RunList(queriesOf(filter.value), async (query) => {
-        // A signal of its own would take the place of the request's time limit.
+        // The request is not given the signal, which would take the place of its time limit.
         replaced.signal.throwIfAborted();
-        return (await api.call('GET /api/v1/runs', { query: { ...query, limit: PAGE_SIZE } })).body;
+        const input = { query: { ...query, ...localPeriodOf(query), limit: PAGE_SIZE } };
+        return (await api.call('GET /api/v1/runs', input)).body;
       });
       void list.value.refresh();
     },
