@@ -38,7 +38,9 @@ describe.skipIf(lacks('chromium'))('Now', () => {
       'vscode://file/src/shop',
     );
 
-    await press('j', 'j', 'c');
+    await press('j', 'j');
+    await pane.getByRole('heading', { name: 'Fix cents' }).waitFor();
+    await press('c');
     expect(await page.evaluate('navigator.clipboard.readText()')).toBe('work:2.1');
     await press('k');
     await pane.getByText('1,200').waitFor();

@@ -2,10 +2,11 @@
 import type { Run } from '@agent-center/contracts';
 import { ArrowUpRight, Check, Folder, GitBranch, SquareTerminal } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
+import { useKeys } from '../shell/keys.ts';
 import { useCopy } from '../ui/use-copy.ts';
 import { terminalLinkOf, terminalToCopy } from './wording.ts';
 
-const { run } = defineProps<{
+const { run, inRow } = defineProps<{
   run: Run;
   /** In a row, only the folder's last part is shown, and Tab passes over it. */
   inRow?: boolean;
@@ -14,6 +15,9 @@ const { run } = defineProps<{
 const { isCopied, copy } = useCopy(useTemplateRef('terminal'));
 const link = computed(() => terminalLinkOf(run));
 const folderName = computed(() => run.folder?.split(/[/\\]/).findLast(Boolean) ?? run.folder);
+
+const copyTerminal = (): unknown => run.terminal && copy(terminalToCopy(run.terminal));
+if (!inRow) useKeys({ c: copyTerminal });
 </script>
 
 <template>
@@ -23,16 +27,16 @@ const folderName = computed(() => run.folder?.split(/[/\\]/).findLast(Boolean) ?
         inRow ? folderName : run.folder
       }}</bdi>
     </span>
-    <span v-if="run.branch" class="branch" :title="run.branch">
+    <span v-if="run.branch" :title="run.branch">
       <GitBranch role="img" aria-label="Branch" /><bdi class="truncate">{{ run.branch }}</bdi>
     </span>
     <button
       v-if="run.terminal"
       type="button"
       :tabindex="inRow ? -1 : undefined"
-      :title="`Copy ${terminalToCopy(run.terminal)} (C)`"
+      :title="`Copy ${terminalToCopy(run.terminal)}`"
       :aria-label="`Copy the terminal ${run.terminal}`"
-      @click="copy(terminalToCopy(run.terminal))"
+      @click="copyTerminal"
     >
       <component :is="isCopied ? Check : SquareTerminal" />
       <bdi ref="terminal" class="truncate">{{ run.terminal }}</bdi>
@@ -55,22 +59,21 @@ const folderName = computed(() => run.folder?.split(/[/\\]/).findLast(Boolean) ?
 </template>
 
 <style scoped>
-.place,
-.place > * {
-  display: flex;
-  align-items: center;
-  gap: 4px;
-  min-width: 0;
-}
-
+/* Short parts keep their width, and long ones share what is left. */
 .place {
-  gap: 4px 10px;
+  display: grid;
+  grid-auto-columns: minmax(0, max-content);
+  grid-auto-flow: column;
+  gap: 10px;
   color: var(--text-soft);
   font-size: var(--text-sm);
 }
 
-.branch {
-  flex-shrink: 3;
+.place > * {
+  display: flex;
+  align-items: center;
+  gap: 4px;
+  max-width: 100%;
 }
 
 .lucide {
@@ -83,7 +86,6 @@ const folderName = computed(() => run.folder?.split(/[/\\]/).findLast(Boolean) ?
 button,
 a {
   position: relative;
-  flex-shrink: 0.2;
   height: 24px;
   padding: 0 6px;
   border: 1px solid var(--border);
@@ -99,6 +101,7 @@ a {
 }
 
 .whole {
+  display: flex;
   flex-wrap: wrap;
   gap: 8px 12px;
   font-size: inherit;

@@ -38,7 +38,7 @@ const hostOf = (url: string): string => new URL(url).host;
       </RouterLink>
       <bdi class="muted truncate">{{ run.fleet }}</bdi>
     </p>
-    <h2 dir="auto">{{ nameOf(run) }}</h2>
+    <h2 dir="auto" :class="{ long: nameOf(run).length > 120 }">{{ nameOf(run) }}</h2>
     <p class="state">
       <BaseBadge :tone="status.tone" :icon="status.icon">{{ status.label }}</BaseBadge>
       <bdi v-if="run.detail">{{ run.detail }}</bdi>
@@ -105,6 +105,10 @@ h2 {
   font-size: var(--text-xl);
   letter-spacing: -0.015em;
   line-height: 1.35;
+}
+
+.long {
+  font-size: var(--text-lg);
 }
 
 .state > .badge {

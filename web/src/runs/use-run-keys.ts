@@ -4,10 +4,8 @@ import type { Cursor } from '../inbox/cursor.ts';
 import { safeLink } from '../inbox/links.ts';
 import { unlessReading } from '../inbox/use-moves.ts';
 import { useKeys } from '../shell/keys.ts';
-import { toast } from '../ui/toasts.ts';
-import { useCopy } from '../ui/use-copy.ts';
 import type { RunList } from './run-list.ts';
-import { terminalLinkOf, terminalToCopy } from './wording.ts';
+import { terminalLinkOf } from './wording.ts';
 
 interface Subjects {
   list: Readonly<Ref<RunList>>;
@@ -20,7 +18,6 @@ interface Subjects {
 /** The keys of Now. It returns whether `End` is still loading the rest of the list. */
 export function useRunKeys({ list, cursor, current, focusList, close }: Subjects): Readonly<Ref<boolean>> {
   const isSeekingEnd = shallowRef(false);
-  const { isCopied, copy } = useCopy(shallowRef(null));
 
   function move(rows: number): void {
     isSeekingEnd.value = false;
@@ -46,13 +43,6 @@ export function useRunKeys({ list, cursor, current, focusList, close }: Subjects
     if (url) window.open(url, terminal?.target ?? '_blank', 'noopener,noreferrer');
   }
 
-  function copyTerminal(): void {
-    if (!current.value?.terminal) return;
-    const text = terminalToCopy(current.value.terminal);
-    copy(text);
-    if (isCopied.value) toast({ message: `Copied ${text}` });
-  }
-
   useKeys({
     j: () => move(1),
     k: () => move(-1),
@@ -63,7 +53,6 @@ export function useRunKeys({ list, cursor, current, focusList, close }: Subjects
     Enter: () => current.value && cursor.open(current.value.id),
     Escape: () => (isSeekingEnd.value ? void (isSeekingEnd.value = false) : close()),
     o: followLink,
-    c: copyTerminal,
   });
   return isSeekingEnd;
 }

@@ -2,7 +2,7 @@ import type { RunCounts } from '@agent-center/contracts';
 import { localPeriodOf } from '@agent-center/contracts/period-bound';
 import { useQuery } from '@tanstack/vue-query';
 import { computed, onWatcherCleanup, type Ref, shallowRef, watch } from 'vue';
-import { api } from '../api/client.ts';
+import { api, hasStatus } from '../api/client.ts';
 import { runCounts } from '../live/feed.ts';
 import { signOutOn401 } from '../session/session.ts';
 import { queriesOf, type RunFilter } from './filter.ts';
@@ -30,7 +30,8 @@ export function useRunList(filter: Readonly<Ref<RunFilter>>): Readonly<Ref<RunLi
     { immediate: true },
   );
   watch(() => list.value.error.value, signOutOn401);
-  useRefresh(() => list.value.refresh());
+  // A filter that the server cannot read stays so, however the runs change.
+  useRefresh(async () => hasStatus(list.value.error.value, 422) || list.value.refresh());
   return list;
 }
 
