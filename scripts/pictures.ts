@@ -89,6 +89,8 @@ async function takePictures(url: string, executablePath: string): Promise<void> 
         reducedMotion: 'reduce',
       });
       await prepare(page);
+      // The counts of runs reach the side bar a moment after those of cards.
+      await page.getByRole('link', { name: /^Now.*waiting/ }).waitFor();
       await page.mouse.move(0, 0);
       await page.screenshot({ path: join(ROOT, 'docs/images', `${name}.png`) });
       await page.close();

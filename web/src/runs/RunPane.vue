@@ -1,11 +1,10 @@
 <script setup lang="ts">
 import type { Run, RunStep } from '@agent-center/contracts';
-import { ArrowLeft, ChevronDown, ChevronUp, SearchX, X } from '@lucide/vue';
-import { onMounted, useTemplateRef } from 'vue';
+import { SearchX } from '@lucide/vue';
 import { errorMessage, hasStatus } from '../api/client.ts';
 import type { Pages } from '../api/pages.ts';
 import { fullTime } from '../format/time.ts';
-import { isSplit } from '../inbox/cursor.ts';
+import DetailPane from '../inbox/pane/DetailPane.vue';
 import BaseButton from '../ui/BaseButton.vue';
 import EmptyState from '../ui/EmptyState.vue';
 import ErrorState from '../ui/ErrorState.vue';
@@ -15,33 +14,13 @@ import StepItem from './StepItem.vue';
 
 defineProps<{ run: Run | undefined; steps: Pages<RunStep>; hasPrevious: boolean; hasNext: boolean }>();
 defineEmits<{ move: [rows: number]; close: [] }>();
-
-const pane = useTemplateRef('pane');
-// On a narrow screen the pane covers the list, so focus moves to it.
-onMounted(() => isSplit.value || pane.value?.focus());
 </script>
 
 <template>
-  <section ref="pane" class="pane" aria-label="Run" tabindex="-1">
-    <div class="toolbar">
-      <BaseButton v-if="!isSplit" variant="ghost" :icon="ArrowLeft" label="Back" @click="$emit('close')" />
-      <code class="muted truncate" dir="auto" title="Its run_id">{{ run?.run_id }}</code>
-      <BaseButton
-        variant="ghost"
-        :icon="ChevronUp"
-        label="Previous run"
-        :disabled="!hasPrevious"
-        @click="$emit('move', -1)"
-      />
-      <BaseButton
-        variant="ghost"
-        :icon="ChevronDown"
-        label="Next run"
-        :disabled="!hasNext"
-        @click="$emit('move', 1)"
-      />
-      <BaseButton v-if="isSplit" variant="ghost" :icon="X" label="Close" @click="$emit('close')" />
-    </div>
+  <DetailPane noun="Run" :has-previous :has-next @move="$emit('move', $event)" @close="$emit('close')">
+    <template #toolbar
+      ><code class="run-id muted truncate" dir="auto" title="Its run_id">{{ run?.run_id }}</code></template
+    >
     <article v-if="run" :key="run.id" tabindex="0">
       <RunSummary :run />
       <h3>
@@ -72,30 +51,12 @@ onMounted(() => isSplit.value || pane.value?.focus());
       @retry="steps.retry"
     />
     <LoadingState v-else :rows="4" />
-  </section>
+  </DetailPane>
 </template>
 
 <style scoped>
-.pane {
-  display: flex;
-  flex-direction: column;
-  outline: none;
-}
-
-.toolbar {
-  display: flex;
-  flex: none;
-  align-items: center;
-  gap: 2px;
-  height: var(--header-height);
-  padding: 0 10px;
-  border-bottom: 1px solid var(--border);
-}
-
-.toolbar > code {
-  flex: 1;
+.run-id {
   padding: 0 6px;
-  text-align: left;
 }
 
 article {
@@ -103,9 +64,6 @@ article {
   display: grid;
   grid-template-columns: minmax(0, 1fr);
   gap: 12px;
-  padding: 24px max(clamp(16px, 5%, 32px), 50% - 360px) 96px;
-  overflow: hidden auto;
-  outline-offset: -2px;
 }
 
 h3 {

@@ -46,33 +46,8 @@ const showsBody = shallowRef(false);
   </li>
 </template>
 
+<style scoped src="../inbox/timeline/timeline-item.css" />
 <style scoped>
-li {
-  position: relative;
-  display: grid;
-  grid-template-columns: 14px minmax(0, 1fr) auto;
-  align-items: baseline;
-  gap: 2px 10px;
-}
-
-li:not(:last-child) {
-  padding-bottom: 12px;
-}
-
-li:not(:last-child)::before {
-  content: '';
-  position: absolute;
-  inset: calc(1lh + 1px) auto 1px 6.5px;
-  border-left: 1px solid var(--border-strong);
-}
-
-.icon {
-  align-self: start;
-  width: 14px;
-  height: 1lh;
-  color: var(--text-muted);
-}
-
 .icon.accent {
   color: var(--accent-text);
 }
@@ -87,16 +62,6 @@ li:not(:last-child)::before {
 
 .icon.danger {
   color: var(--danger);
-}
-
-.what {
-  color: var(--text-soft);
-  overflow-wrap: anywhere;
-}
-
-strong {
-  color: var(--text);
-  font-weight: 550;
 }
 
 a {
@@ -119,6 +84,7 @@ summary {
 }
 
 details {
+  margin-top: -4px;
   grid-column: 2 / -1;
 }
 

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import type { Filter } from '@agent-center/contracts';
-import { ArrowLeft, BellOff, ChevronDown, ChevronUp, CircleCheck, SearchX, X } from '@lucide/vue';
+import { BellOff, CircleCheck, SearchX } from '@lucide/vue';
 import { useMediaQuery } from '@vueuse/core';
-import { computed, onMounted, useTemplateRef } from 'vue';
+import { computed } from 'vue';
 import { errorMessage, hasStatus } from '../../api/client.ts';
 import DeleteCard from '../../erasing/DeleteCard.vue';
 import { may } from '../../session/session.ts';
@@ -15,7 +15,6 @@ import CardBlocker from '../blockers/CardBlocker.vue';
 import type { Summaries } from '../blockers/summaries.ts';
 import type { BlockerPage } from '../blockers/use-open-blocker.ts';
 import type { Regrouping } from '../blockers/use-regrouping.ts';
-import { isSplit } from '../cursor.ts';
 import type { Row } from '../list/rows.ts';
 import OwnerPanel from '../owners/OwnerPanel.vue';
 import type { OwnerOffer } from '../owners/ownership.ts';
@@ -27,6 +26,7 @@ import type { View } from '../views.ts';
 import CardFacts from './CardFacts.vue';
 import CardHistory from './CardHistory.vue';
 import CardSummary from './CardSummary.vue';
+import DetailPane from './DetailPane.vue';
 import type { OpenCard } from './use-open-card.ts';
 
 const {
@@ -61,44 +61,22 @@ const offers = computed(() => {
   return mayActOn(row.value) ? suitable : onlyDone(suitable);
 });
 const hasRoomForLabels = useMediaQuery('(min-width: 1200px), (560px <= width < 1040px)');
-const pane = useTemplateRef('pane');
-// On a narrow screen the pane covers the list, so focus moves to it.
-onMounted(() => isSplit.value || pane.value?.focus());
 </script>
 
 <template>
-  <section ref="pane" class="pane" aria-label="Card" tabindex="-1">
-    <div class="toolbar">
-      <BaseButton v-if="!isSplit" variant="ghost" :icon="ArrowLeft" label="Back" @click="$emit('close')" />
-      <template v-if="row">
-        <TriageButtons :offers :labelled="hasRoomForLabels" @act="$emit('act', $event, row)" />
-        <BaseButton
-          v-if="mayActOn(row)"
-          variant="ghost"
-          :icon="BellOff"
-          label="Mute like this"
-          title="Mute like this (M)"
-          aria-keyshortcuts="M"
-          @click="$emit('mute')"
-        />
-      </template>
-      <span class="gap" />
+  <DetailPane noun="Card" :has-previous :has-next @move="$emit('move', $event)" @close="$emit('close')">
+    <template v-if="row" #toolbar>
+      <TriageButtons :offers :labelled="hasRoomForLabels" @act="$emit('act', $event, row)" />
       <BaseButton
+        v-if="mayActOn(row)"
         variant="ghost"
-        :icon="ChevronUp"
-        label="Previous card"
-        :disabled="!hasPrevious"
-        @click="$emit('move', -1)"
+        :icon="BellOff"
+        label="Mute like this"
+        title="Mute like this (M)"
+        aria-keyshortcuts="M"
+        @click="$emit('mute')"
       />
-      <BaseButton
-        variant="ghost"
-        :icon="ChevronDown"
-        label="Next card"
-        :disabled="!hasNext"
-        @click="$emit('move', 1)"
-      />
-      <BaseButton v-if="isSplit" variant="ghost" :icon="X" label="Close" @click="$emit('close')" />
-    </div>
+    </template>
     <article v-if="blocker?.shows === 'blocker'" :key="blocker.row.id" tabindex="0">
       <BlockerPane
         :row="blocker.row"
@@ -153,37 +131,10 @@ onMounted(() => isSplit.value || pane.value?.focus());
     </EmptyState>
     <ErrorState v-else-if="error" title="The card did not load" :error @retry="retry" />
     <LoadingState v-else :rows="4" />
-  </section>
+  </DetailPane>
 </template>
 
 <style scoped>
-.pane {
-  display: flex;
-  flex-direction: column;
-  outline: none;
-  background: var(--surface);
-}
-
-.toolbar {
-  display: flex;
-  flex: none;
-  align-items: center;
-  gap: 2px;
-  height: var(--header-height);
-  padding: 0 10px;
-  border-bottom: 1px solid var(--border);
-}
-
-.gap {
-  flex: 1;
-}
-
-article {
-  padding: 24px max(clamp(16px, 5%, 32px), 50% - 360px) 96px;
-  overflow: hidden auto;
-  outline-offset: -2px;
-}
-
 article > :deep(section),
 .failed {
   display: grid;

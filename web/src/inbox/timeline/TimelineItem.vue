@@ -35,34 +35,8 @@ const wording = computed(() => wordingOf(entry, { name, time: shortTime, count: 
   </li>
 </template>
 
+<style scoped src="./timeline-item.css" />
 <style scoped>
-li {
-  position: relative;
-  display: grid;
-  grid-template-columns: 14px minmax(0, 1fr) auto;
-  align-items: baseline;
-  gap: 6px 10px;
-  padding-bottom: 12px;
-}
-
-li:not(:last-child)::before {
-  position: absolute;
-  inset: calc(1lh + 1px) auto 1px 6.5px;
-  border-left: 1px solid var(--border-strong);
-  content: '';
-}
-
-li:last-child {
-  padding-bottom: 0;
-}
-
-.icon {
-  align-self: start;
-  width: 14px;
-  height: 1lh;
-  color: var(--text-muted);
-}
-
 .resolved .icon {
   color: var(--success);
 }
@@ -73,16 +47,6 @@ li:last-child {
 
 .ping_failed .icon {
   color: var(--danger);
-}
-
-.what {
-  color: var(--text-soft);
-  overflow-wrap: anywhere;
-}
-
-strong {
-  color: var(--text);
-  font-weight: 550;
 }
 
 .when {
