@@ -6,12 +6,12 @@ import { runAction } from '../api/actions.ts';
 import { exact } from '../format/numbers.ts';
 import { counts, stateCounts } from '../live/feed.ts';
 import { usePeriod } from '../period/use-period.ts';
+import RuleDialog from '../rules/RuleDialog.vue';
 import { may } from '../session/session.ts';
 import { dismissNew, markAllSeen } from '../session/use-new-mark.ts';
 import { type Keys, useKeys } from '../shell/keys.ts';
 import BaseButton from '../ui/BaseButton.vue';
 import ErrorState from '../ui/ErrorState.vue';
-import { lazy } from '../ui/lazy.ts';
 import LoadingState from '../ui/LoadingState.vue';
 import PageHeader from '../ui/PageHeader.vue';
 import { chosenIn, isFiltered, queryOf } from './address.ts';
@@ -46,8 +46,6 @@ import { useMute } from './triage/use-mute.ts';
 import { useTriage } from './triage/use-triage.ts';
 import { useMoves } from './use-moves.ts';
 import { rowsIn, totalIn, type View } from './views.ts';
-
-const RuleDialog = lazy('Muting', () => import('../rules/RuleDialog.vue'));
 
 const { view } = defineProps<{ view: View }>();
 const route = useRoute();

@@ -1,8 +1,8 @@
+import { withoutTimeLimit } from '@agent-center/client/core';
 import type { AddedRule, NewRule, Rule } from '@agent-center/contracts';
 import { MAX_BULK_UNDO } from '@agent-center/contracts/bulk-limits';
 import { runAction } from '../api/actions.ts';
 import { api } from '../api/client.ts';
-import { sdk } from '../api/sdk.ts';
 import { pluralize } from '../format/numbers.ts';
 import { MINUTE } from '../format/time.ts';
 import { type Toast, toast } from '../ui/toasts.ts';
@@ -59,12 +59,14 @@ export async function changeRule(
   stored: Rule,
   { name = '', until, snooze_for, ...rest }: TypedRule,
 ): Promise<void> {
-  const changed = await sdk.changeRule(stored.id, {
+  const body = {
     ...rest,
     // A name that was made from the rule follows it, unless it is sent.
     name: name === stored.name ? undefined : name.trim() || null,
     until: until ?? null,
     snooze_for: snooze_for?.trim() || null,
-  });
+  };
+  const input = { params: { id: stored.id }, body, signal: withoutTimeLimit(undefined) };
+  const { body: changed } = await api.call('PATCH /api/v1/rules/:id', input);
   toast({ message: 'Rule saved', detail: outcomeOf(changed) });
 }
