@@ -36,6 +36,7 @@ class Message:
         # This is a copy, since the caller may change its values while the message waits.
         self.body = {name: _fitted(name, value) for name, value in fields.items() if value is not None}
         self.size = len(encode(self.body))
+        self.goes_alone = False
 
     def repair(self, error: AgentCenterError) -> bool:
         """Takes out what the server refused, so that the rest still arrives. Says whether that changed it."""

@@ -36,7 +36,8 @@ class MessageQueue:
         """The first message, and those after it that can share its request."""
         batch = [self._messages.popleft()]
         path, size = batch[0].path, batch[0].size
-        while self._messages and path in BATCHED and len(batch) < _BATCH_MESSAGES:
+        can_share = path in BATCHED and not batch[0].goes_alone
+        while self._messages and can_share and len(batch) < _BATCH_MESSAGES:
             following = self._messages[0]
             if following.path != path or size + following.size > _BATCH_BYTES:
                 break

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ._errors import AgentCenterError, UnreachableError, logger, warn_once
@@ -90,32 +91,39 @@ class Sender:
 
     def _attempt(self, batch: list[Message], transport: Transport) -> AgentCenterError | None:
         """Returns the error to wait out, if there is one."""
-        refusals: list[AgentCenterError | None]
-        try:
-            refusals = [*deliver(transport, batch, self._batch_key, wait=False)]
-        except AgentCenterError as error:
-            refusals = [error] * len(batch)
-        except Exception as error:
-            refusals = [self.transport.unreachable(f"its answer made no sense: {error!r}")] * len(batch)
-
+        refusals = self._refusals_of(batch, transport)
         self._server_errors = self._server_errors + 1 if refusals[0] and refusals[0].status == 500 else 0
         passing = next((error for error in refusals if error and self._may_pass(error)), None)
-        again = [
-            each for each, error in zip(batch, refusals, strict=False) if error and self._keeps(each, error)
-        ]
+        if not passing and _is_refused_whole(refusals):
+            # One message may be the cause, such as a traceback that a firewall dislikes.
+            again = batch
+            for message in batch:
+                message.goes_alone = True
+        else:
+            again = [each for each, error in zip(batch, refusals, strict=False) if self._keeps(each, error)]
         if passing:
             warn_once(f"{passing} Messages wait, and are sent when it takes them.", self._topic_of(passing))
         with self._changed:
             self.is_failing = passing is not None
             self._failures = self._failures + 1 if passing else 0
             # Signals count once only if the same batch is sent again under the same key.
-            if not (passing and batch[0].path == SIGNALS and again == batch):
+            stays_whole = passing and batch[0].path == SIGNALS and again == batch
+            was_abandoned = self._batch is not batch
+            if not stays_whole and not was_abandoned:
                 self._batch = []
                 self._queue.put_back(again)
             if passing and passing.status == 429:
                 self._queue.put_activity_last()
             self._changed.notify_all()
         return passing
+
+    def _refusals_of(self, batch: list[Message], transport: Transport) -> Sequence[AgentCenterError | None]:
+        try:
+            return deliver(transport, batch, self._batch_key, wait=False)
+        except AgentCenterError as error:
+            return [error] * len(batch)
+        except Exception as error:
+            return [transport.unreachable(f"its answer made no sense: {error!r}")] * len(batch)
 
     def _topic_of(self, error: AgentCenterError) -> str:
         """Each outage is told once. A rate limit comes back every minute, and is told once for good."""
@@ -124,9 +132,9 @@ class Sender:
     def _may_pass(self, error: AgentCenterError) -> bool:
         return error.is_transient or (error.status == 500 and self._server_errors < _ATTEMPTS_ON_SERVER_ERROR)
 
-    def _keeps(self, message: Message, error: AgentCenterError) -> bool:
-        if self._may_pass(error):
-            return True
+    def _keeps(self, message: Message, error: AgentCenterError | None) -> bool:
+        if error is None or self._may_pass(error):
+            return error is not None
         if message.repair(error):
             warn_once(f"{error} The message is sent again without that part.")
             return True
@@ -145,6 +153,12 @@ class Sender:
             self._losses += len(messages)
         warn_once(f"Some messages did not reach Agent Center. {reason}")
         _log_lost_asks(messages)
+
+
+def _is_refused_whole(refusals: Sequence[AgentCenterError | None]) -> bool:
+    """Whether a request of several messages was refused for something other than its token."""
+    first = refusals[0]
+    return len(refusals) > 1 and first is not None and first is refusals[1] and first.status != 401
 
 
 def _log_lost_asks(messages: list[Message]) -> None:

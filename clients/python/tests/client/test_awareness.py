@@ -30,7 +30,8 @@ def test_injects_one_block_and_never_between_a_call_and_its_result(messages, exp
     assert BLOCK not in ac.inject_awareness(expected, ac.Surface())
 
 
-def test_hears_what_was_emitted_until_it_is_acknowledged(feed):
+def test_hears_what_was_emitted_until_it_is_acknowledged(feed, monkeypatch):
+    monkeypatch.setattr(ac._awareness, "_LONGEST_WAIT", 30)
     client = ac.Client()
     client.emit(feed.channel, "Pool exhausted", kind="db.error", severity="high")
     client.emit(feed.channel, "paused", type="state", kind="release")

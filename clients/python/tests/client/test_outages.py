@@ -58,6 +58,18 @@ def test_a_message_that_always_fails_does_not_hold_up_the_rest(feed, proxy):
     assert feed.asks() == ["Which?"]
 
 
+def test_a_post_that_a_firewall_refuses_does_not_take_its_batch_with_it(feed, proxy):
+    proxy.is_down = True
+    ac.Client().post("Disliked")
+    ac.Client().ask("Which?")
+    arrived = len(proxy.arrivals)
+    eventually(lambda: len(proxy.arrivals) > arrived + 1)
+    proxy.faults = [(403, {})] * 2
+    proxy.is_down = False
+
+    assert [card["title"] for card in feed.cards()] == ["Which?"]
+
+
 def test_a_silent_server_holds_up_no_call(closed_port):
     held, url = closed_port
     held.listen()
