@@ -58,6 +58,11 @@ describe('the SDK', () => {
     expect(await inbox.cards()).toEqual([]);
   });
 
+  test('a run ends although one of its reports was refused', async ({ feed, runs }) => {
+    await feed.run('nightly', (run) => expect(run.report({ link: 'nowhere' })).rejects.toThrow('link'));
+    expect(await runs()).toMatchObject([{ name: 'nightly', state: 'done' }]);
+  });
+
   test('with the server away, the work still gives its result', async () => {
     const away = new Client({ url: `http://127.0.0.1:${await reservePort()}`, token: 'an_x', retryForMs: 0 });
     const onUnreported = vi.fn();
@@ -81,6 +86,12 @@ describe('the command', () => {
       bodies[0],
       expect.stringMatching(/^Traceback[^]*\[…][^]*KeyError: 'ledger'$/),
     ]);
+  });
+
+  test('a wrapped job whose card is refused still has a failed run', async ({ env, runs }) => {
+    const { stderr } = await pipeInto(['wrap', 'n'.repeat(201), '--', 'false'], env);
+    expect(stderr).toContain('group_key');
+    expect(await runs()).toMatchObject([{ state: 'failed' }]);
   });
 
   test('a wrapped job is a run, and what it posts and reports belongs to that', async ({

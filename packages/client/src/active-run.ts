@@ -59,24 +59,14 @@ export async function asRun<Result>(
     report: (change) => reporter.report(change),
   };
 
-  /** Never rejects, since the work's own result or error is what the caller waits for. */
-  async function end(changeCard: () => Promise<unknown>, last: RunChange): Promise<void> {
-    reporter.stop();
-    await changeCard()
-      .then(() => reporter.report(last))
-      .catch(onUnreported);
-  }
-
   let result: Result;
   try {
     result = await work(run);
   } catch (error) {
-    await end(() => run.post(failurePost(name, error, first.link)), {
-      state: 'failed',
-      detail: firstLineOf(error),
-    });
+    const raiseCard = (): Promise<Posted> => run.post(failurePost(name, error, first.link));
+    await reporter.end(raiseCard, { state: 'failed', detail: firstLineOf(error) }).catch(onUnreported);
     throw error;
   }
-  await end(() => resolve(transport, failureKey(name), {}), { state: 'done' });
+  await reporter.end(() => resolve(transport, failureKey(name), {}), { state: 'done' }).catch(onUnreported);
   return result;
 }

@@ -1,47 +1,77 @@
-import type { PostOptions } from './posting.ts';
+import type { PostOptions, Posted, Resolved } from './posting.ts';
 import type { NewReport } from './report-run.ts';
+import { isFailure, isFinal } from './retry.ts';
 
 const HEARTBEAT_MS = 60_000;
 /** Several heartbeats may fail before the run is lost. */
 const DEADLINE = '5m';
 
 export type RunChange = Omit<NewReport, 'run_id' | 'at'>;
+type TimedChange = Omit<NewReport, 'run_id'>;
 type Send = (report: NewReport, options: PostOptions) => Promise<unknown>;
 
+const isRefusal = (error: unknown): boolean => isFailure(error) && isFinal(error);
+
 /**
- * Reports a run for as long as its process lives. Each report says all that is known, so a later one makes up for
- * any that failed.
+ * Reports a run for as long as its process lives. Each report repeats what the server has not taken yet, and nothing
+ * else, which would undo what a wrapped job reports itself.
  */
 export class RunReporter {
-  #known: NewReport;
-  #sentAt = 0;
+  readonly #heartbeat: NewReport;
+  #unsent: TimedChange;
+  #changedAt = Date.now();
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #heartbeat: AbortController | undefined;
+  #beating: AbortController | undefined;
 
   /** The first report is sent after `delayMs`, in the background. */
   constructor(
     private readonly send: Send,
-    first: NewReport,
+    { run_id, expect_again_in = DEADLINE, ...first }: NewReport,
     delayMs = 0,
   ) {
-    const started_at = new Date().toISOString();
-    this.#known = {
-      started_at,
-      state: 'working',
-      ...first,
-      expect_again_in: first.expect_again_in ?? DEADLINE,
-    };
+    const at = new Date(this.#changedAt).toISOString();
+    this.#heartbeat = { run_id, expect_again_in };
+    this.#unsent = { started_at: at, at, state: 'working', ...first };
     this.#beatIn(delayMs);
   }
 
-  async report(change: RunChange): Promise<void> {
-    await this.send(this.#after(change), {});
+  async report(change: TimedChange, options: PostOptions = {}): Promise<void> {
+    const before = this.#unsent;
+    const isNewState = change.state && before.state && change.state !== before.state;
+    // No two changes have the same time, so one that is overtaken changes nothing.
+    this.#changedAt = Math.max(Date.now(), this.#changedAt + 1);
+    const at = new Date(this.#changedAt).toISOString();
+    const unsent = (this.#unsent = { ...before, ...(isNewState && { detail: undefined }), at, ...change });
+    try {
+      await this.#sendUnsent(options);
+    } catch (error) {
+      // Repeating it would have every later report refused too.
+      if (isRefusal(error) && this.#unsent === unsent) this.#unsent = before;
+      throw error;
+    }
   }
 
-  /** Ends the heartbeats. */
-  stop(): void {
+  /** Ends the heartbeats, raises or resolves the run's card, and reports how the run ended. */
+  async end(changeCard: () => Promise<Posted | Resolved>, last: TimedChange): Promise<void> {
+    this.#stop();
+    const { status } = await changeCard().catch(async (error: unknown) => {
+      // A server that is away is not waited for twice.
+      if (isRefusal(error)) await this.report(last).catch(() => undefined);
+      throw error;
+    });
+    await this.report(last, { wait: status !== 'queued' });
+  }
+
+  async #sendUnsent(options: PostOptions): Promise<void> {
+    const unsent = this.#unsent;
+    await this.send({ ...this.#heartbeat, ...unsent }, options);
+    this.#heartbeat.expect_again_in = unsent.expect_again_in ?? this.#heartbeat.expect_again_in;
+    if (this.#unsent === unsent) this.#unsent = {};
+  }
+
+  #stop(): void {
     clearTimeout(this.#timer);
-    this.#heartbeat?.abort();
+    this.#beating?.abort();
   }
 
   #beatIn(ms: number): void {
@@ -51,21 +81,13 @@ export class RunReporter {
   }
 
   async #beat(): Promise<void> {
-    this.stop();
+    this.#stop();
     this.#beatIn(HEARTBEAT_MS);
-    this.#heartbeat = new AbortController();
+    this.#beating = new AbortController();
     try {
-      await this.send(this.#after({}), { wait: false, signal: this.#heartbeat.signal });
+      await this.#sendUnsent({ wait: false, signal: this.#beating.signal });
     } catch {
       // The work must go on without the server. Its last report says what is wrong.
     }
-  }
-
-  /** No two reports have the same time, so one that is overtaken changes nothing. */
-  #after(change: RunChange): NewReport {
-    const isNewState = change.state && change.state !== this.#known.state;
-    this.#known = { ...this.#known, ...(isNewState && { detail: undefined }), ...change };
-    this.#sentAt = Math.max(Date.now(), this.#sentAt + 1);
-    return { ...this.#known, at: new Date(this.#sentAt).toISOString() };
   }
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { type Category, type Client, type NewPost, ProblemError } from '@agent-center/client';
+import type { Category, Client, NewPost, Posted, Resolved, RunChange } from '@agent-center/client';
 import { RunReporter } from '@agent-center/client/internal';
 import { fenced } from '@agent-center/contracts/fenced';
 import { oneLine, printWarnings, shortDuration } from '../common/output.ts';
 import { cardFields, type CardOptions, RUN_ID_VARIABLE, type SendOptions } from '../posting/options.ts';
+import { sendReport } from '../posting/send-report.ts';
 import { actAs, chooseTarget } from '../profiles/index.ts';
 import { type JobOptions, TERMINAL_NOTE } from './options.ts';
 import { type JobResult, runJob } from './run-job.ts';
@@ -34,10 +35,8 @@ function failurePost(name: string, result: JobResult, options: WrapOptions): New
   };
 }
 
-/** A server from before runs still gets the job's card. */
-function ignoreNotFound(error: unknown): void {
-  if (!(error instanceof ProblemError && error.status === 404)) throw error;
-}
+const endOf = ({ code, ending }: JobResult): RunChange =>
+  code === 0 ? { state: 'done' } : { state: 'failed', detail: oneLine(ending) };
 
 /** Runs the job and ends as it did, even if the server cannot be told. */
 export function wrap(name: string, command: string[], options: WrapOptions): Promise<never> {
@@ -46,22 +45,24 @@ export function wrap(name: string, command: string[], options: WrapOptions): Pro
   const asAgent = async <Result>(send: (client: Client) => Promise<Result>): Promise<Result> =>
     actAs(chooseTarget(options), 'agent', send, { retryForMs: options.retryFor });
   const reporter = new RunReporter(
-    (...sent) => asAgent((client) => client.reportRun(...sent)),
+    (...sent) => asAgent((client) => sendReport(client, ...sent)),
     { run_id, name, link: options.link, detail: `On ${hostname()}` },
     FIRST_REPORT_MS,
   );
 
-  async function report(result: JobResult): Promise<void> {
-    reporter.stop();
-    if (result.code === 0) {
-      printWarnings(await asAgent((client) => client.resolve(name)));
-      await reporter.report({ state: 'done' }).catch(ignoreNotFound);
-    } else {
-      printWarnings(
-        await asAgent((client) => client.post({ ...failurePost(name, result, options), run_id })),
-      );
-      await reporter.report({ state: 'failed', detail: oneLine(result.ending) }).catch(ignoreNotFound);
-    }
+  async function changeCard(result: JobResult): Promise<Posted | Resolved> {
+    const outcome = await asAgent<Posted | Resolved>((client) =>
+      result.code === 0
+        ? client.resolve(name)
+        : client.post({ ...failurePost(name, result, options), run_id }),
+    );
+    printWarnings(outcome);
+    return outcome;
+  }
+  function report(result: JobResult): Promise<void> {
+    const last = endOf(result);
+    // The job's own reports are timed by the server's clock, so a slow one here must not put the end before them.
+    return reporter.end(() => changeCard(result), { ...last, at: undefined });
   }
   return runJob(
     { ...options, command, title: `agent-center wrap ${name}`, maxOutput: MAX_OUTPUT },

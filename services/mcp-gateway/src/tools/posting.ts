@@ -48,9 +48,9 @@ function postingTool(category: Category, declared: Pick<Tool, 'name' | 'title' |
     output: Posted,
     async run({ run_name, run_link, run_state, ...post }, { ingest }) {
       const { status, card, warnings } = await ingest.post({ ...post, category });
-      warnings.push(
-        ...(await reportRun(ingest, post.run_id, { name: run_name, link: run_link, state: run_state })),
-      );
+      const change = { name: run_name, link: run_link, state: run_state };
+      // A queue that is behind is not waited for twice.
+      warnings.push(...(await reportRun(ingest, post.run_id, change, { wait: status !== 'queued' })));
       if (!card) {
         // Only a card shows what became of a key that held a secret.
         const isRedacted = warnings.some((warning) => warning.includes('group_key'));

@@ -1,4 +1,10 @@
-import { type Client, ProblemError, type RunChange, UnreachableError } from '@agent-center/client';
+import {
+  type Client,
+  type PostOptions,
+  ProblemError,
+  type RunChange,
+  UnreachableError,
+} from '@agent-center/client';
 import { runReportFields } from '@agent-center/contracts';
 
 /** A model reports its run along with a post, which spares it a second call and every host another tool. */
@@ -13,11 +19,12 @@ export async function reportRun(
   ingest: Client,
   run_id: string | undefined,
   change: RunChange,
+  options: PostOptions,
 ): Promise<string[]> {
   if (!Object.values(change).some(Boolean)) return [];
   if (!run_id) return ['run_name, run_link and run_state were ignored, because there is no run_id.'];
   try {
-    return (await ingest.reportRun({ run_id, ...change })).warnings ?? [];
+    return (await ingest.reportRun({ run_id, ...change }, options)).warnings ?? [];
   } catch (error) {
     if (!(error instanceof ProblemError || error instanceof UnreachableError)) throw error;
     return ['The post was taken, but its run could not be reported now.'];

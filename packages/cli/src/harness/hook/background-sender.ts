@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Client, type NewPost, type NewReport, ProblemError } from '@agent-center/client';
+import type { Client, NewPost } from '@agent-center/client';
+import { sendReport } from '../../posting/send-report.ts';
 import { actAs, chooseTarget } from '../../profiles/index.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { placeOf } from '../run/place.ts';
@@ -49,21 +50,12 @@ async function sendPost(
   if (!session.isOpen(ask)) await client.resolve(askGroup(harness, ask));
 }
 
-async function sendReport(client: Client, report: NewReport): Promise<void> {
-  try {
-    await client.reportRun(report, { wait: false });
-  } catch (error) {
-    // A server from before runs has no such route, and takes everything else.
-    if (!(error instanceof ProblemError && error.status === 404)) throw error;
-  }
-}
-
 async function sendRun(client: Client, pending: PendingPost, session: Session): Promise<void> {
   const { harness, report, isPrompt, yourTurn } = pending;
   if (!report) return;
   const place = await placeOf(HARNESSES[harness], report.folder, isPrompt);
   await allOf([
-    sendReport(client, { ...report, ...place }),
+    sendReport(client, { ...report, ...place }, { wait: false }),
     yourTurn &&
       sleep(YOUR_TURN_DELAY_MS).then(() =>
         sendPost(client, pending, session, {
