@@ -65,9 +65,7 @@ test('a long turn is a run that says where it is, and its end is an ask until th
       ask: { title: expect.stringContaining('Your turn') },
     },
   ]);
-  expect(await inbox.cards()).toMatchObject([
-    { priority: 'urgent', body: expect.stringContaining('VS Code') },
-  ]);
+  expect(await inbox.cards()).toMatchObject([{ priority: 'high', body: expect.stringContaining('VS Code') }]);
 
   await inEditor({ hook_event_name: 'SessionEnd' });
   await expect.poll(runs).toMatchObject([{ state: 'done', ask: null }]);

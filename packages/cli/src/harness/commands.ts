@@ -17,7 +17,7 @@ function installCommand(): Command {
   const command = setupCommand('install', 'Give a coding agent the MCP server, the skill and the hooks')
     .option('--channels <channels>', "tell it each turn what is new on these, such as 'prod.*,ci'")
     .option('--no-channels', 'stop that')
-    .option('--your-turn', 'raise an urgent ask when a long turn ends')
+    .option('--your-turn', 'raise an ask when a long turn ends')
     .option('--your-turn-after <duration>', 'the same, and say how long is long (default: 1m)', duration)
     .option('--no-your-turn', 'stop that')
     .option('--task-words', "name each run after its task's first words (default)")

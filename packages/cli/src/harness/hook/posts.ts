@@ -50,16 +50,16 @@ export function failurePost(harness: HarnessId, event: HookEvent, failure: Failu
   };
 }
 
-/** It is urgent, because a device gets nothing less until its owner changes that. */
-export function yourTurnPost(harness: HarnessId, event: HookEvent, run: SessionRun, turnMs: number): NewPost {
+/** It is not urgent, which would reach every teammate's device and whoever is on call. */
+export function yourTurnPost(harness: HarnessId, event: HookEvent, run: SessionRun): NewPost {
   const outcome = run.state === 'failed' ? 'stopped on an error' : 'finished';
-  const summary = `${outcome} after ${shortDuration(turnMs)}. Your turn`;
+  const summary = `${outcome} after ${shortDuration(run.turnMs ?? 0)}. Your turn`;
   return {
     ...postOf(harness, { ...event, folder: run.folder }, summary, run.task),
     title: oneLine(`${windowOf(run.folder, event)}: ${CLIENTS[harness].name} ${summary}`),
     type: 'turn.ended',
     category: 'attention',
-    priority: 'urgent',
+    priority: 'high',
   };
 }
 

@@ -101,13 +101,18 @@ export class Session {
     return ageOf(this.#path('run'));
   }
 
-  /** Stores the run as it is about to be reported. An ask of the run that it leaves behind counts as answered. */
+  /**
+   * Stores the run as it is about to be reported. An ask of the run that it leaves behind counts as answered. It
+   * never throws, so that a failure raises its card even where nothing can be written.
+   */
   saveRun(run: SessionRun): void {
-    const before = this.run;
-    if (before?.ask && before.ask !== run.ask) this.#create(`answered.${before.ask}`);
-    if (run.isOver) return this.#remove(['run']);
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writePrivately(this.#path('run'), run);
+    const ask = this.run?.ask;
+    attempt(() => {
+      if (ask && ask !== run.ask) this.#create(`answered.${ask}`);
+      if (run.isOver) return this.#remove(['run']);
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      writePrivately(this.#path('run'), run);
+    });
   }
 
   /** Notes a heartbeat without writing the run, which could undo another hook's change. */

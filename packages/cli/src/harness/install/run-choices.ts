@@ -45,10 +45,11 @@ export function describeRunChoices({ longTurnSeconds, hasTaskWords }: RunChoices
   const words = hasTaskWords
     ? "named after its task's first words (--no-task-words leaves them out)"
     : 'with no words of its prompts';
+  const row = `Each session shows under Now, ${words}.`;
+  if (longTurnSeconds === undefined) return `${row} Add --your-turn for a ping when a long turn ends.`;
   const turn = longTurnSeconds ? `A turn of ${formatDuration(longTurnSeconds)} or more` : 'Every turn';
-  const ping =
-    longTurnSeconds === undefined
-      ? 'Add --your-turn for a ping when a long turn ends.'
-      : `${turn} raises an urgent ask when it ends.`;
-  return `Each session shows under Now, ${words}. ${ping}`;
+  return [
+    `${row} ${turn} raises a high-priority ask when it ends.`,
+    'A device gets only urgent cards until you lower its lowest priority, under Push in the dashboard.',
+  ].join('\n');
 }

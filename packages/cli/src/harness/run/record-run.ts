@@ -28,10 +28,7 @@ export function recordRun(
   const isUnwatched = turnStartedAt !== before?.turnStartedAt || quietMs >= DEADLINE_MS;
   const canWatch = isWorking && !run.isOver && harness.silentEnd && event.transcript && !event.actor;
   return {
-    yourTurn:
-      ask && ask !== before?.ask
-        ? { post: yourTurnPost(harness.id, event, run, now - turnStartedAt), ask }
-        : undefined,
+    yourTurn: ask && ask !== before?.ask ? { post: yourTurnPost(harness.id, event, run), ask } : undefined,
     report: reportOf(harness.id, event, run, now),
     isPrompt: event.kind === 'prompted',
     watchesTurn: canWatch && isUnwatched ? turnStartedAt : undefined,

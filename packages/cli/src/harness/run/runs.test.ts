@@ -93,7 +93,7 @@ test.for(EVENTS)(
       fire(prompt, typed('Go on'));
       vi.advanceTimersByTime(4 * MINUTE);
       const { post, ask } = fire(stop)?.yourTurn ?? {};
-      expect(post).toMatchObject({ category: 'attention', priority: 'urgent', run_id: 'abc123' });
+      expect(post).toMatchObject({ category: 'attention', priority: 'high', run_id: 'abc123' });
       expect(post?.title).toMatch(/^shop #6ca1: .* finished after 4m\. Your turn$/);
       // Hooks that are installed twice fire twice.
       expect(fire(stop)).toBeUndefined();
@@ -162,6 +162,27 @@ test('a turn lasts until its subagents have finished, and their events end nothi
   expect(fire('Notification', { notification_type: 'idle_prompt' })).toBeUndefined();
   // Another hook has sent the model back to work.
   expect(fire('PostToolUse')).toMatchObject({ report: { state: 'working' }, answered: [expect.any(String)] });
+});
+
+test("a project's hooks without --your-turn do not swallow the ping of a person's own", () => {
+  const [projects, own] = [sessionOf('codex'), sessionOf('codex', { yourTurnAfterMs: MINUTE })];
+  own('UserPromptSubmit');
+  vi.advanceTimersByTime(4 * MINUTE);
+  expect(projects('Stop')?.yourTurn).toBeUndefined();
+  expect(own('Stop')?.yourTurn?.post.title).toContain('after 4m');
+
+  // The time that a session then spends at its prompt does not make a turn long.
+  own('UserPromptSubmit');
+  projects('Stop');
+  vi.advanceTimersByTime(4 * MINUTE);
+  expect(own('Stop')?.yourTurn).toBeUndefined();
+});
+
+test('a home that cannot be written, as in a read-only container, still lets a failure raise its card', () => {
+  writeFileSync(join(home, 'hooks'), '');
+  const fire = sessionOf('cursor');
+  expect(fire('beforeSubmitPrompt')?.report?.state).toBe('working');
+  expect(fire('stop', { status: 'error' })?.card?.post.type).toBe('run.failed');
 });
 
 test("Hermes's subagent is no run of its own", () => {

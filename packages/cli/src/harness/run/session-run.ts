@@ -20,6 +20,8 @@ export interface SessionRun {
   /** The first words of its first prompt. */
   task?: string;
   turnStartedAt: number;
+  /** How long the last turn took, if it ended by itself. */
+  turnMs?: number;
   /** The id of the ask that the end of its last turn raised. */
   ask?: string;
   isOver?: boolean;
@@ -77,15 +79,10 @@ export function runAfter(
   if (event.actor) return run;
 
   function turnEnded(state: ReportedState, detail: string): SessionRun {
-    if (run.state !== 'working') return run;
-    const isLong = now - run.turnStartedAt >= (settings.yourTurnAfterMs ?? Infinity);
-    // Two hooks that the same event fires derive the same id.
-    return {
-      ...run,
-      state,
-      detail,
-      ask: isLong ? digest(`${event.session} ${run.turnStartedAt}`) : undefined,
-    };
+    const after = run.state === 'working' ? { ...run, state, detail, turnMs: now - run.turnStartedAt } : run;
+    // One event may fire two hooks, of which only the second has `--your-turn`. If both do, they derive the same id.
+    const isLong = after.turnMs !== undefined && after.turnMs >= (settings.yourTurnAfterMs ?? Infinity);
+    return isLong && !after.ask ? { ...after, ask: digest(`${event.session} ${run.turnStartedAt}`) } : after;
   }
   // Whoever interrupts a turn is at the keyboard, and needs no ping.
   const interrupted = (): SessionRun =>
