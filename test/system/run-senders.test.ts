@@ -63,6 +63,14 @@ describe('the SDK', () => {
     expect(await runs()).toMatchObject([{ name: 'nightly', state: 'done' }]);
   });
 
+  test('reports have a rate limit of their own, and leave room for an ask', async ({ agent, fleet }) => {
+    const hasty = new Client({ url: own.server.url, token: agent.record.token, retryForMs: 0 });
+    await own.admin.put(`/fleets/${fleet}`, { rate_limit_per_minute: 1 }).expect(200);
+    await expect.poll(() => hasty.reportRun({ run_id: 'busy' }).catch(({ status }) => status)).toBe(429);
+
+    expect(await hasty.post({ ...POST, category: 'attention' })).toMatchObject({ status: 'created' });
+  });
+
   test('with the server away, the work still gives its result', async () => {
     const away = new Client({ url: `http://127.0.0.1:${await reservePort()}`, token: 'an_x', retryForMs: 0 });
     const onUnreported = vi.fn();

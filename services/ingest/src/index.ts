@@ -40,11 +40,15 @@ export interface IngestOptions extends Runtime {
 
 export async function startIngest(options: IngestOptions): Promise<Service> {
   const { settings, log, metrics, db, transport, scrubber, pods, isEmbedded } = options;
-  const postLimits = new PostLimits(
-    new RateLimiter(settings.RATE_LIMIT_PER_MINUTE, windowsOn(transport.redis, 'rate')),
-    windowsOn(transport.redis, 'fleet-rate'),
-  );
-  const agentCache = new AgentCache(db, settings, (fleets) => postLimits.setFleets(fleets));
+  const limitsNamed = (name: string): PostLimits =>
+    new PostLimits(
+      new RateLimiter(settings.RATE_LIMIT_PER_MINUTE, windowsOn(transport.redis, name)),
+      windowsOn(transport.redis, `fleet-${name}`),
+    );
+  const rateLimits = { post: limitsNamed('rate'), report: limitsNamed('report-rate') };
+  const agentCache = new AgentCache(db, settings, (fleets) => {
+    for (const each of Object.values(rateLimits)) each.setFleets(fleets);
+  });
   await agentCache.start(transport.wakeups, log);
 
   const producer = new Producer<Message, Outcome>({
@@ -66,7 +70,7 @@ export async function startIngest(options: IngestOptions): Promise<Service> {
 
   const heartbeat = startHeartbeat(transport);
   const throttles = startThrottleReporter(db, options);
-  const intake = createIntake(postLimits, producer, metrics, heartbeat.recordRefusal, throttles.report);
+  const intake = createIntake(rateLimits, producer, metrics, heartbeat.recordRefusal, throttles.report);
   const agent = agentGuard(agentCache, pods);
   const on = implementer({ agent, emitter: emitterGuard(agent, settings, isEmbedded) });
   return {

@@ -24,17 +24,23 @@ export type Intake = (
   options?: { whole: boolean },
 ) => Promise<Accepted>;
 
-function rateLimited({ scope, subject, perMinute, waitMs }: Refusal): Problem {
-  const rate = `${perMinute} ${perMinute === 1 ? 'post' : 'posts'} a minute`;
+/** Requests with nothing but reports of runs are counted apart, so that heartbeats cannot crowd out an ask. */
+type Counted = 'post' | 'report';
+
+const countedAs = (messages: Message[]): Counted =>
+  messages.some(({ kind }) => kind === 'fire' || kind === 'resolve') ? 'post' : 'report';
+
+function rateLimited({ scope, subject, perMinute, waitMs }: Refusal, counted: Counted): Problem {
+  const rate = `${perMinute} ${counted}${perMinute === 1 ? '' : 's'} a minute`;
   const detail =
     scope === 'agent'
-      ? `An agent may send ${rate}. Wait for Retry-After seconds, and post outcomes rather than steps.`
+      ? `An agent may send ${rate}. Wait for Retry-After seconds, and ${counted} outcomes rather than steps.`
       : `The agents of the fleet "${subject}" may together send ${rate}. Wait for Retry-After seconds, or ask an admin to raise the fleet's limit.`;
   return new Problem('rate-limited', detail, { headers: retryAfter(waitMs) });
 }
 
 export function createIntake(
-  limits: PostLimits,
+  limits: Record<Counted, PostLimits>,
   producer: Producer<Message, Outcome>,
   metrics: Registry,
   onOutage: (onlyFleet?: string) => void,
@@ -46,20 +52,21 @@ export function createIntake(
     registers: [metrics],
   });
 
-  function refuse(agent: AgentIdentity, refusal: Refusal): Problem {
+  function refuse(agent: AgentIdentity, refusal: Refusal, counted: Counted): Problem {
     reportRefusal(agent.id, refusal);
     // An agent that is refused for what others sent must not be taken for silent.
     if (refusal.scope === 'fleet') onOutage(agent.fleet);
-    return rateLimited(refusal);
+    return rateLimited(refusal, counted);
   }
 
   return async (agent, messages, options) => {
     try {
       // The ids of spans are no posts. They come only with `whole`.
       const posts = messages.filter(({ kind }) => kind !== 'spans').length;
-      const admission = await limits.admit(agent, posts, options?.whole);
+      const counted = countedAs(messages);
+      const admission = await limits[counted].admit(agent, posts, options?.whole);
       const { taken, refund, overdraw } = admission;
-      const refusal = admission.refusal && refuse(agent, admission.refusal);
+      const refusal = admission.refusal && refuse(agent, admission.refusal, counted);
       if (refusal && taken === 0) throw refusal;
       const within = refusal ? messages.slice(0, taken) : messages;
       const outcomes = await producer.send(within, agent).catch((error: unknown) => {
