@@ -90,7 +90,7 @@ smtp:
   caFrom: {}
 
 retention:
-  # 0 keeps every card. The CronJob still clears out old receipts and sessions.
+  # 0 keeps every card and run. The CronJob still clears out old receipts and sessions.
   days: 90
   schedule: 17 3 * * *
   timeZone: Etc/UTC
@@ -119,7 +119,7 @@ podIdentity:
   namespaces: []
   audience: agent-center
 
-# Labelled Jobs that fail in these namespaces raise cards. ['*'] is all of them.
+# Labelled Jobs in these namespaces are shown as runs, and raise cards if they fail. ['*'] is all of them.
 # It gives the worker the right to list and watch Jobs there.
 jobWatch:
   namespaces: []
@@ -162,7 +162,7 @@ ingress:
   # The certificate for an https publicUrl. Without it, the controller uses its default.
   tlsSecretName: ''
   annotations:
-    # These let streams and webhooks of up to 25 MB through ingress-nginx. Other controllers ignore them.
+    # These let streams, and webhooks and traces of up to 25 MiB, through ingress-nginx. Others ignore them.
     nginx.ingress.kubernetes.io/proxy-buffering: 'off'
     nginx.ingress.kubernetes.io/proxy-read-timeout: '3600'
     nginx.ingress.kubernetes.io/proxy-body-size: 25m

@@ -26,7 +26,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: No API replica is up, so nobody can read the feed.
-          description: Read the logs of the API. Posting goes on, but the alerts on the backlog are blind.
+          description: Read the logs of the API. Posting goes on, but the alerts on the backlog cannot fire.
 
       - alert: AgentCenterGatewayDown
         expr: absent(agent_center_refusals_total{job="agent-center", component="mcp-gateway"})
