@@ -21,8 +21,8 @@ _GAP = "\n[…]\n"
 
 # How far a cut moves to fall between lines or words. The server would not recognise half of a secret.
 _SLACK = 200
-# The rest of a private key, whose first line has been cut out.
-_KEY_END = re.compile(r"\A[A-Za-z0-9+/=\r\n]*(?=-----END )")
+# The rest of a private key whose first line was cut out. JSON escapes its line breaks.
+_KEY_END = re.compile(r"\A[A-Za-z0-9+/=\\\r\n]*(?=-----END )")
 
 
 def text_of(value: object) -> str:

@@ -15,8 +15,8 @@ const GAP = '\n[…]\n';
 
 /** How far a cut moves to fall between lines or words. The server would not recognise half of a secret. */
 const SLACK = 200;
-/** The rest of a private key, whose first line has been cut out. */
-const KEY_END = /^[A-Za-z0-9+/=\r\n]*(?=-----END )/;
+/** The rest of a private key, whose first line has been cut out. In JSON, its line breaks are escaped. */
+const KEY_END = /^[A-Za-z0-9+/=\\\r\n]*(?=-----END )/;
 
 // A character takes up to two units of a string.
 const firstOf = (text: string, count: number): string[] => [...text.slice(0, 2 * count)].slice(0, count);
