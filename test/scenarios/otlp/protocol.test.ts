@@ -45,7 +45,7 @@ describe.for(['protobuf', 'json'] as const)('in %s', (encoding) => {
     expect(await refusal(BOMB, { 'content-encoding': 'gzip' })).toEqual(status(413, 8, /25 MiB/));
   });
 
-  test('over the rate limit only runs are refused, and their retry counts once', async ({
+  test('over the rate limit runs are refused, and their retry counts once', async ({
     admin,
     agent,
     fleet,
@@ -70,6 +70,17 @@ describe.for(['protobuf', 'json'] as const)('in %s', (encoding) => {
       .expect('content-type', type);
     expect(String(body)).toBe(encoding === 'json' ? '{}' : '');
   });
+});
+
+test('spans that are no runs count against the rate limit too, even a few at a time', async ({
+  admin,
+  agent,
+  fleet,
+}) => {
+  await admin.put(`/fleets/${fleet}`, { rate_limit_per_minute: 1 }).expect(200);
+  const send = () => sendSpans(agent, ...Array.from({ length: 30 }, () => modelSpan(1, 1, {})));
+
+  await expect.poll(async () => (await send()).status).toBe(429);
 });
 
 test('another Content-Type is refused', async ({ agent }) => {

@@ -120,14 +120,37 @@ describe('a failure', () => {
   });
 
   test('raises one card as it passes up through nested agents', async ({ agent, inbox }) => {
-    const flow = agentSpan('flow', { error: 'Step failed: KeyError: No ledger 1' });
-    const outer = agentSpan('outer', { parent: flow, ...missing(1) });
-    const inner = agentSpan('inner', { parent: outer, ...missing(1) });
+    const end = Date.now();
+    const flow = agentSpan('flow', { end, error: 'Step failed: KeyError: No ledger 1' });
+    const outer = agentSpan('outer', { end, parent: flow, ...missing(1) });
+    const inner = agentSpan('inner', { end, parent: outer, ...missing(1) });
 
     for (const sent of [inner, flow, outer, flow]) await sendSpans(agent, sent).expect(200);
 
     expect(await inbox.cards()).toMatchObject([{ run_id: inner.runId, occurrences: 1 }]);
     expect(await runsOf(inbox)).toMatchObject(Array(3).fill({ state: 'failed' }));
+  });
+
+  test("of the Agents SDK's last call to a model is its agent's, which the SDK does not mark", async ({
+    agent,
+    inbox,
+  }) => {
+    const [down, retried] = ['down', 'retried'].map((name) => openInference('AGENT', name));
+    const refused = {
+      error: "Error getting response: {'error': 'Connection error.'}",
+      end: Date.now() - 500,
+    };
+    const calls = [{ parent: down, ...refused }, { parent: retried }, { parent: retried, ...refused }];
+
+    await sendSpans(
+      agent,
+      ...calls.map((call) => openInference('LLM', 'response', call)),
+      down,
+      retried,
+    ).expect(200);
+
+    expect(await runsOf(inbox)).toMatchObject([{ state: 'failed' }, { state: 'done' }]);
+    expect(await inbox.cards()).toMatchObject([{ run_id: down.runId }]);
   });
 
   test('keeps the end of a long stack, and no secret', async ({ agent, inbox }) => {

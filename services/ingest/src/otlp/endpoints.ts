@@ -11,6 +11,7 @@ import type { Encoding, PartialSuccess } from './encodings.ts';
 import { FleetTurns } from './fleet-turns.ts';
 import { messagesOfSpans } from './map/messages.ts';
 import { isGzipped, readBody, unpack } from './read-body.ts';
+import { SpanCharges } from './span-charges.ts';
 
 const INVALID_IDS =
   'A span needs a trace id of 16 bytes and a span id of 8, which are not all zeros. In JSON they are hexadecimal, not base64.';
@@ -46,6 +47,7 @@ export function otlpEndpoints(
   { settings, metrics }: Runtime,
 ): Endpoint[] {
   const turns = new FleetTurns();
+  const charges = new SpanCharges();
   const spans = new Counter({
     name: 'agent_center_spans_total',
     help: 'Spans in the OTLP requests that were taken, by what became of them',
@@ -76,7 +78,9 @@ export function otlpEndpoints(
     if (last) {
       // Waiting for the last outcome holds a sender to the workers' pace. It cannot send a part again, hence `whole`.
       last.reply = 'id';
-      await intake(caller, messages, { whole: true });
+      const charge = charges.of(caller.id, messages);
+      await intake(caller, messages, { whole: true, postsForSpans: charge.posts });
+      charge.settle();
     }
     for (const [result, count] of Object.entries(counts)) spans.inc({ result }, count);
     const { rejected } = counts;

@@ -17,11 +17,12 @@ export interface Accepted {
  * Applies the rate limits to one request's messages and queues those within them. It throws if it can queue none.
  * With `whole`, all of them are queued if even one is within the limit. That suits a webhook, whose sender
  * cannot retry a part of its request. The rest then count against the next minutes.
+ * Messages of spans come only with `whole`, and together count as `postsForSpans`.
  */
 export type Intake = (
   agent: AgentIdentity,
   messages: Message[],
-  options?: { whole: boolean },
+  options?: { whole: boolean; postsForSpans?: number },
 ) => Promise<Accepted>;
 
 /** Requests with nothing but reports of runs are counted apart, so that heartbeats cannot crowd out an ask. */
@@ -61,10 +62,10 @@ export function createIntake(
 
   return async (agent, messages, options) => {
     try {
-      // The ids of spans are no posts. They come only with `whole`.
+      const { whole, postsForSpans = 0 } = options ?? {};
       const posts = messages.filter(({ kind }) => kind !== 'spans').length;
       const counted = countedAs(messages);
-      const admission = await limits[counted].admit(agent, posts, options?.whole);
+      const admission = await limits[counted].admit(agent, posts + postsForSpans, whole);
       const { taken, refund, overdraw } = admission;
       const refusal = admission.refusal && refuse(agent, admission.refusal, counted);
       if (refusal && taken === 0) throw refusal;
@@ -73,7 +74,7 @@ export function createIntake(
         refund();
         throw error;
       });
-      accepted.inc(taken);
+      accepted.inc(taken - postsForSpans);
       // The messages are queued, so a failure here must not refuse them.
       if (overdraw) await overdraw().catch(() => onOutage());
       return { outcomes, refusal };

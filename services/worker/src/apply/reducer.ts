@@ -122,7 +122,8 @@ export class Reducer {
       card_id: effect.card?.id,
       idempotency_key: effect.claims,
     };
-    this.records.receipts.push(receipt);
+    // Spans can be applied twice without harm, and a receipt would outlast them by a week.
+    if (message.kind !== 'spans') this.records.receipts.push(receipt);
     this.#remember(receipt);
     // The watch reports every old Job again whenever a worker starts, which is no sign that any has run since.
     const mayBeOld = agent.is_job_watch && (effect.result === 'outdated' || message.kind === 'run');

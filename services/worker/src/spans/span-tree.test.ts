@@ -41,14 +41,14 @@ test("a run's own count of 0 gives way to those below it", () => {
   expect(reported([run('a', undefined, { input_tokens: 0 }), model('m', 'a', 5)])).toEqual({ a: 5 });
 });
 
-test('once the root has come, the tokens below a dropped span go to the run that spanned them', () => {
+test('the tokens below a dropped span go to the run that spanned them, even if the root is dropped too', () => {
   const before = [
     run('a', 'root', { start: 0, end: 50 }),
     run('b', 'root', { start: 50 }),
     model('m', 'dropped', 5, { start: 60, end: 70 }),
   ];
 
-  expect(reported(before)).toEqual({});
+  expect(reported(before)).toEqual({ b: 5 });
   expect(reported(before, [run('root', undefined, { end: 200 })])).toEqual({ root: 5, b: 5 });
 });
 
@@ -71,4 +71,11 @@ test('one error raises one card as it passes up, in either order, while siblings
   expect(raisers(['a', 1], ['top'])).toEqual(['a', 'a']);
   expect(raisers(['far', 1], ['top', 1])).toEqual(['far', 'far']);
   expect(raisers(['a', 1], ['b', 1], ['top', 2])).toEqual(['a', 'b', 'top']);
+});
+
+test('agents that fail alike one after the other each raise a card, although their parents have not come', () => {
+  const tree = new SpanTree();
+  tree.add([run('a', 'first tool', { end: 40 }), run('b', 'second tool', { start: 50 })]);
+
+  expect(['a', 'b'].map((id) => tree.raiserOf({ trace_id: '', id, origin: 1 }))).toEqual(['a', 'b']);
 });

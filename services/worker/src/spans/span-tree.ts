@@ -6,6 +6,8 @@ import { COUNTS, type Tokens, tokenTotals } from './token-totals.ts';
 export const MAX_SPANS = 10_000;
 const MAX_FAILURES = 100;
 const MAX_ANCESTORS = 100;
+/** An SDK may take a span's start from a coarser clock than its duration, so a child can seem to outlast its parent. */
+const CLOCK_ERROR_MS = 2;
 
 export interface ChangedTotal {
   /** The id of the run's span. */
@@ -44,7 +46,7 @@ export class SpanTree {
       this.#failures.find(
         (other) =>
           (origin === undefined || other.origin === undefined || origin === other.origin) &&
-          mayBeNested(line, this.#lineOf(other.id)),
+          this.#mayBeNested(line, this.#lineOf(other.id)),
       );
     if (!earlier && this.#failures.length < MAX_FAILURES) this.#failures.push({ id, origin });
     return earlier?.id ?? id;
@@ -73,9 +75,18 @@ export class SpanTree {
     }
     return line;
   }
-}
 
-/** Two lines that end in different places may yet be joined by a span that has not come. */
-function mayBeNested(a: string[], b: string[]): boolean {
-  return a.at(-1) !== b.at(-1) || a.includes(b[0] as string) || b.includes(a[0] as string);
+  #mayBeNested(a: string[], b: string[]): boolean {
+    return this.#mayLieBelow(a, b) || this.#mayLieBelow(b, a);
+  }
+
+  /** Two lines that end in different places may yet be joined by a span that has not come, if their times allow it. */
+  #mayLieBelow(innerLine: string[], outerLine: string[]): boolean {
+    const [innerId = '', outerId = ''] = [innerLine[0], outerLine[0]];
+    if (innerLine.includes(outerId)) return true;
+    if (innerLine.at(-1) === outerLine.at(-1)) return false;
+    const [inner, outer] = [this.#spans.get(innerId), this.#spans.get(outerId)];
+    if (!inner || !outer) return true;
+    return inner.start >= outer.start - CLOCK_ERROR_MS && inner.end <= outer.end + CLOCK_ERROR_MS;
+  }
 }

@@ -25,14 +25,14 @@ function topDown(spans: SpansById, parentOf: (span: TracedSpan) => string | unde
 }
 
 /**
- * Ingest drops a plain span that comes apart from the rest of its trace, which orphans its children. Once the root
- * has ended no parent is still to come, and the shortest run that lasted throughout an orphan stands in for its parent.
+ * Ingest drops a plain span that comes apart from the rest of its trace, which orphans its children. The shortest run
+ * that lasted throughout an orphan stands in for its parent. That cannot wait for the root, which may be dropped too.
  */
 function standInParents(spans: SpansById): Map<string, string> {
   const order = topDown(spans, ({ parent }) => parent);
   const orphans = order.filter(({ parent }) => parent !== undefined && !spans.has(parent));
   const standIns = new Map<string, string>();
-  if (orphans.length === 0 || order.every(({ parent }) => parent !== undefined)) return standIns;
+  if (orphans.length === 0) return standIns;
 
   const missingAncestor = new Map<string, string | undefined>();
   for (const { id, parent } of order)

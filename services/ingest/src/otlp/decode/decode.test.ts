@@ -120,3 +120,18 @@ test.for(['json', 'protobuf'] as const)('damaged %s is either read or refused', 
   expect(errors).not.toEqual([]);
   expect(errors.filter((error) => !(error instanceof Problem))).toEqual([]);
 });
+
+test.for(['ERROR', 'error', 'STATUS_CODE_ERROR', '2'])(
+  'a status that is written as "%s" is an error',
+  (code) => {
+    const attributes = [
+      { key: 'signal', value: { stringValue: 'spans' } },
+      { key: 'service.name', value: { stringValue: 'billing' } },
+    ];
+    const resourceSpans = [{ resource: { attributes }, scopeSpans: [{ spans: [{ status: { code } }] }] }];
+
+    expect([...decodeJson(Buffer.from(JSON.stringify({ resourceSpans })))].filter(Boolean)).toMatchObject([
+      { status: 'error', resource: { 'service.name': 'billing' } },
+    ]);
+  },
+);

@@ -41,13 +41,10 @@ function attributesOf(parent: unknown): Attributes {
   return attributes;
 }
 
-/** OTLP asks for the code's number, but protobuf's own JSON has its name. */
+/** OTLP asks for the code's number, but protobuf's own JSON has its name, and people write that without its prefix. */
 function statusOf(code: string): Span['status'] {
-  return (
-    STATUS_CODES.find(
-      (name, number) => code === String(number) || code === `STATUS_CODE_${name.toUpperCase()}`,
-    ) ?? 'unset'
-  );
+  const written = code.toLowerCase().replace('status_code_', '');
+  return STATUS_CODES.find((name, number) => written === String(number) || written === name) ?? 'unset';
 }
 
 function spanOf(span: JsonObject, resource: Attributes): Span {

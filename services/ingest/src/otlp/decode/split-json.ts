@@ -69,6 +69,7 @@ class Splitter {
       throw new Problem('bad-request', `The body is nested over ${MAX_DEPTH} deep. Send flatter attributes.`);
     if (this.#depth === SPAN_DEPTH - 1)
       this.#isInListOfSpans =
+        this.body[at] === OPEN_ARRAY &&
         this.body.toString('latin1', this.#lastString, this.#lastString + 7) === '"spans"';
     if (this.#depth === SPAN_DEPTH && this.#isInListOfSpans) {
       this.#outline.push(this.body.toString('utf8', this.#pieceStart, at));

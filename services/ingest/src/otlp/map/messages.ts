@@ -3,7 +3,7 @@ import { mapInTurns } from '@agent-center/runtime';
 import type { Envelope } from '../../posting/envelope.ts';
 import { type Span, tooLarge } from '../decode/span.ts';
 import { type RunContext, runOfSpan } from './run-of-span.ts';
-import { hasValidIds, isOfAgent, toTracedSpan, type Trace } from './traces.ts';
+import { hasValidIds, isOfAgent, toTracedSpan, type Trace, withUnmarkedFailure } from './traces.ts';
 
 export interface Mapped {
   messages: Message[];
@@ -35,6 +35,7 @@ export async function messagesOfSpans(
   });
 
   const runs: Span[] = [];
+  const lastChildren = new Map<Span, Span>();
   const parts: { trace_id: string; spans: TracedSpan[] }[] = [];
   function* spansOfAgents(): Generator<[Span, Trace]> {
     for (const [traceId, trace] of traces)
@@ -42,6 +43,8 @@ export async function messagesOfSpans(
   }
   await mapInTurns(spansOfAgents(), ([span, trace]) => {
     const traced = toTracedSpan(span, trace);
+    const parent = trace.get(span.parentId);
+    if (parent && span.end >= (lastChildren.get(parent)?.end ?? 0)) lastChildren.set(parent, span);
     const part = parts.at(-1);
     if (part?.trace_id === span.traceId && part.spans.length < MAX_SPANS_IN_MESSAGE) part.spans.push(traced);
     else parts.push({ trace_id: span.traceId, spans: [traced] });
@@ -56,7 +59,7 @@ export async function messagesOfSpans(
   const { newEnvelope } = context;
   const fires: Message[] = [];
   const reports = await mapInTurns(runs, (span): Message => {
-    const { report, failure } = runOfSpan(span, context);
+    const { report, failure } = runOfSpan(withUnmarkedFailure(span, lastChildren.get(span)), context);
     if (failure) fires.push({ kind: 'fire', ...newEnvelope(), ...failure });
     // A report's key need only be unique within its run. A repeat from a wrong clock would otherwise move its times.
     return { kind: 'run', ...newEnvelope(), idempotency_key: 'span', report };

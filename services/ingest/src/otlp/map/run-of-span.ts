@@ -10,9 +10,10 @@ import {
 } from '@agent-center/contracts';
 import { fenced } from '@agent-center/contracts/fenced';
 import type { Scrub } from '@agent-center/secrets/scrubber';
-import { normalizeGroupKey, oneLine } from '../../webhooks/normalize-post.ts';
+import { oneLine } from '../../webhooks/normalize-post.ts';
 import type { Span } from '../decode/span.ts';
-import { errorOf, interruptionOf, lastingWordsOf, originOf, type SpanError } from './span-error.ts';
+import { groupKeyOf, originOf } from './folding.ts';
+import { errorOf, interruptionOf, type SpanError } from './span-error.ts';
 import { operationOf } from './traces.ts';
 
 const DAY_MS = 86_400_000;
@@ -68,14 +69,6 @@ function linkOf(
   return Link.safeParse(link).data;
 }
 
-/** Numbers are left in a name, where they tell worker-1 from worker-2, unless they are long enough to be ids. */
-function groupKeyOf(name: string, { type, message }: SpanError): string {
-  const agent = name.replace(/[\w-]+/g, (word) =>
-    /\d{4}|(?=[a-f]{0,7}\d)[\da-f]{8}/i.test(word) ? '#' : word,
-  );
-  return normalizeGroupKey(['failed', agent, type, lastingWordsOf(message)].filter(Boolean).join(': '));
-}
-
 /** A stack usually has the message in it. If it is too long, its middle goes. */
 function bodyOf({ type, message, stack }: SpanError): string {
   const heading =
@@ -109,7 +102,7 @@ export function runOfSpan(span: Span, { now, scrub, linkTemplate }: RunContext):
     body: bodyOf(error),
     category: 'activity',
     priority: 'high',
-    group_key: groupKeyOf(name, error),
+    group_key: groupKeyOf(service, name, error),
     source: { app: 'opentelemetry', link },
     metadata: { trace_id: traceId, span_id: spanId, ...(service && { service }) },
     run_id,

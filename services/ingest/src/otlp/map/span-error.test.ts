@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { encode, span, type SpanFields } from '../../../../../test/support/spans.ts';
 import { decodeProtobuf } from '../decode/protobuf.ts';
-import { errorOf, interruptionOf, lastingWordsOf, originOf } from './span-error.ts';
+import { lastingWordsOf, originOf } from './folding.ts';
+import { errorOf, interruptionOf } from './span-error.ts';
 
 const errorIn = (fields: SpanFields) => errorOf([...decodeProtobuf(encode([span(fields)]))].find(Boolean));
 
@@ -19,6 +20,12 @@ test.for<[SpanFields, string, string]>([
   [inLangChain('TypeError', 'No ledger'), 'TypeError', 'No ledger'],
   [{ error: 'Command: ls failed' }, '', 'Command: ls failed'],
   [{ error: 'Max turns exceeded: 10' }, '', 'Max turns exceeded: 10'],
+  [{ exception: { type: 'TransactionError', message: 'Aborted' } }, 'TransactionError', 'Aborted'],
+  [
+    { error: 'KeyError: No ledger', exception: { type: 'CancelledError', message: 'Got over' } },
+    'KeyError',
+    'No ledger',
+  ],
   [{ attributes: { 'error.type': '429' } }, '429', ''],
   [
     { error: 'Lost GraphInterrupt state', attributes: { 'error.type': '_OTHER' } },
@@ -42,6 +49,12 @@ test.for<[SpanFields, RegExp]>([
   [{ error: '', attributes: { 'error.type': 'NodeInterrupt' } }, /Interrupted/],
   [inLangChain('GraphInterrupt', '[\n  {\n    "value": "Which?"\n  }\n]'), /Interrupted/],
   [inLangChain('GraphInterrupt', 'Which? '.repeat(5000)), /Interrupted/],
+  [{ exception: { type: 'Exception', message: "GraphInterrupt((Interrupt(value='?'),))" } }, /Interrupted/],
+  [
+    { exception: { type: 'Error', message: '[]' }, attributes: { 'error.type': 'GraphInterrupt' } },
+    /Interrupted/,
+  ],
+  [{ exception: { type: '*errors.errorString', message: 'context canceled' } }, /Cancelled/],
   [inLangChain('ParentCommand', ''), /Handed over/],
   [inLangChain('AbortError', 'This operation was aborted'), /Cancelled/],
   [inLangChain('Error', 'Abort'), /Cancelled/],

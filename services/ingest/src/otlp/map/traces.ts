@@ -67,6 +67,18 @@ export function isRun(span: Span, trace: Trace): boolean {
   return kind === 'CHAIN' && isOutermost(span, trace);
 }
 
+/**
+ * When a model's call ends a run of the OpenAI Agents SDK, only the call's span is marked, and the agent's says that
+ * all went well. The agent did not get over that error if it did nothing afterwards.
+ */
+export function withUnmarkedFailure(run: Span, lastChild: Span | undefined): Span {
+  const hasFailed =
+    lastChild?.status === 'error' && lastChild.statusMessage.startsWith('Error getting response: ');
+  return hasFailed && run.status !== 'error'
+    ? { ...run, status: 'error', statusMessage: lastChild.statusMessage }
+    : run;
+}
+
 export function toTracedSpan(span: Span, trace: Trace): TracedSpan {
   return {
     id: span.spanId,
