@@ -15,6 +15,7 @@ import BaseMenu from '../ui/BaseMenu.vue';
 import EmptyState from '../ui/EmptyState.vue';
 import MenuItem from '../ui/MenuItem.vue';
 import PageHeader from '../ui/PageHeader.vue';
+import PageToolbar from '../ui/PageToolbar.vue';
 import RecordList from '../ui/RecordList.vue';
 import TimeAgo from '../ui/TimeAgo.vue';
 import { describeEntry } from './describe-entry.ts';
@@ -39,7 +40,7 @@ useKeys({ p: () => (isPickingPeriod.value = true) });
   <PageHeader title="Audit log">
     <BaseButton :icon="Download" @click="isExporting = true">Export</BaseButton>
   </PageHeader>
-  <div class="toolbar">
+  <PageToolbar>
     <PeriodPicker
       v-model:open="isPickingPeriod"
       :model-value="typed"
@@ -57,7 +58,7 @@ useKeys({ p: () => (isPickingPeriod.value = true) });
         >{{ label }}</MenuItem
       >
     </BaseMenu>
-  </div>
+  </PageToolbar>
   <ExportDialog v-if="isExporting" :period @close="isExporting = false" />
   <RecordList label="Audit log" :pages :key-of="(entry) => entry.id">
     <template #default="{ item }">
@@ -84,13 +85,6 @@ useKeys({ p: () => (isPickingPeriod.value = true) });
 </template>
 
 <style scoped>
-.toolbar {
-  display: flex;
-  gap: 6px;
-  padding: 8px 16px;
-  border-bottom: 1px solid var(--border);
-}
-
 .action-label {
   color: var(--text-soft);
   font-weight: 400;

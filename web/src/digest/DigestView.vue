@@ -19,6 +19,7 @@ import EmptyState from '../ui/EmptyState.vue';
 import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
 import PageHeader from '../ui/PageHeader.vue';
+import PageToolbar from '../ui/PageToolbar.vue';
 import DigestFigures from './DigestFigures.vue';
 import DigestSections from './DigestSections.vue';
 import { type Preset, PRESET_NAMES, presetsAt } from './presets.ts';
@@ -27,7 +28,7 @@ const REFRESH_MS = 30_000;
 
 const [route, router] = [useRoute(), useRouter()];
 const fleet = useQueryParam('fleet');
-const { typed, period } = usePeriod();
+const { typed, period } = usePeriod(() => true);
 const isCustomising = shallowRef(false);
 
 function choose({ since, until }: Period): void {
@@ -66,11 +67,11 @@ const shown = computed(() => ({ ...period.value, since: period.value.since ?? di
       <span class="muted truncate">{{ describePeriod(shown, today) }}</span>
     </template>
   </PageHeader>
-  <div class="toolbar">
+  <PageToolbar>
     <ChoiceGroup v-model="preset" chips label="Period" :choices="PRESET_NAMES" />
     <BaseButton :icon="CalendarRange" @click="isCustomising = true">Custom…</BaseButton>
     <FleetMenu v-model="fleet" />
-  </div>
+  </PageToolbar>
   <PeriodDialog v-if="isCustomising" :period="shown" @pick="choose" @close="isCustomising = false" />
   <div class="page" tabindex="0" role="group" aria-label="Digest" :aria-busy="isPlaceholderData">
     <template v-if="digest">
@@ -89,14 +90,6 @@ const shown = computed(() => ({ ...period.value, since: period.value.since ?? di
 </template>
 
 <style scoped>
-.toolbar {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
-  gap: 8px;
-  padding: 8px 16px;
-  border-bottom: 1px solid var(--border);
-}
 .page {
   flex: 1;
   overflow-y: auto;

@@ -11,6 +11,7 @@ import BaseInput from '../ui/BaseInput.vue';
 import EmptyState from '../ui/EmptyState.vue';
 import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
+import PageToolbar from '../ui/PageToolbar.vue';
 import AgentTable from './AgentTable.vue';
 import ChoiceGroup from '../ui/ChoiceGroup.vue';
 import FleetMenu from './FleetMenu.vue';
@@ -55,7 +56,7 @@ const canLoadMore = computed(
 </script>
 
 <template>
-  <div class="toolbar">
+  <PageToolbar>
     <BaseInput
       ref="search"
       v-model="searchText"
@@ -72,7 +73,7 @@ const canLoadMore = computed(
     <p class="total muted numeric" role="status">
       {{ data?.pages[0] && pluralize(data.pages[0].total, 'agent') }}
     </p>
-  </div>
+  </PageToolbar>
   <StaleNotice v-if="data && error" :error @retry="refetch" />
   <AgentTable
     v-if="agents.length > 0"
@@ -99,14 +100,6 @@ const canLoadMore = computed(
 </template>
 
 <style scoped>
-.toolbar {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
-  gap: 8px;
-  padding: 8px 16px;
-  border-bottom: 1px solid var(--border);
-}
 .search {
   flex: 0 1 280px;
 }

@@ -6,6 +6,7 @@ import FleetMenu from '../fleet/FleetMenu.vue';
 import { useQueryParam } from '../shell/query-param.ts';
 import { readsAllFleets } from '../session/session.ts';
 import PageHeader from '../ui/PageHeader.vue';
+import PageToolbar from '../ui/PageToolbar.vue';
 import EscalationCard from './EscalationCard.vue';
 import NoisiestCards from './NoisiestCards.vue';
 import PipelineCards from './PipelineCards.vue';
@@ -21,10 +22,10 @@ const selection = computed(() => ({ range: range.value, fleet: fleet.value || un
 
 <template>
   <PageHeader title="Plots" />
-  <div class="toolbar">
+  <PageToolbar>
     <ChoiceGroup v-model="range" label="The last" :choices="RANGES" />
     <FleetMenu v-model="fleet" />
-  </div>
+  </PageToolbar>
   <div class="page" tabindex="0" role="group" aria-label="Plots">
     <div class="cards">
       <VolumeCard class="wide" :selection />
@@ -38,13 +39,6 @@ const selection = computed(() => ({ range: range.value, fleet: fleet.value || un
 </template>
 
 <style scoped>
-.toolbar {
-  display: flex;
-  flex-wrap: wrap;
-  gap: 8px;
-  padding: 8px 16px;
-  border-bottom: 1px solid var(--border);
-}
 .page {
   flex: 1;
   overflow-y: auto;
