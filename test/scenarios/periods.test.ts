@@ -60,6 +60,7 @@ test('bulk triage keeps to the period, and to open cards unless it names others'
   expect(titles(await inbox.cards())).toEqual(['today', 'again']);
 
   expectProblem(await bulk('archive', { until: ' ' }), 422, 'filter.until');
+  expectProblem(await bulk('archive', { until: '7d', time: '' }), 422, 'filter.time');
   expectProblem(await inbox.post('/notifications/read-all').query({ since: '' }), 422, 'since');
 });
 

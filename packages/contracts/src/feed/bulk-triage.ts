@@ -43,7 +43,7 @@ const BulkFilter = strictFields(
     except_ids: z.array(Key).max(MAX_BULK_IDS).optional().describe('Leaves out the cards with these ids'),
     except_causes: z.array(Key).max(MAX_CAUSES).optional().describe('Leaves out the cards with these causes'),
   },
-  { neverBlank: ['fleet', 'owner', 'since', 'until'] },
+  { neverBlank: ['fleet', 'owner', 'since', 'until', 'time', 'state'] },
 );
 export type BulkFilter = z.output<typeof BulkFilter>;
 
