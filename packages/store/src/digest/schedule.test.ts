@@ -1,6 +1,6 @@
 import { type DigestSchedule, WEEKDAYS } from '@agent-center/contracts';
 import { expect, test } from 'vitest';
-import { afterSending, coveredUntil, nextTimeOf, scheduled } from './schedule.ts';
+import { afterSending, coveredUntil, endOfDigest, nextTimeOf, scheduled } from './schedule.ts';
 
 const daily = (at: string, time_zone: string): DigestSchedule => ({ days: [...WEEKDAYS], at, time_zone });
 const MONDAYS: DigestSchedule = { days: ['mon'], at: '09:00', time_zone: 'Europe/Berlin' };
@@ -41,6 +41,15 @@ test('one digest settles all the times that an outage passed over', () => {
   const next = afterSending(first, now, now);
 
   expect([coveredUntil(next), next.due_at]).toEqual([now, iso('2031-06-09T07:00Z')]);
+});
+
+test('a due digest waits a while for the posts from before its time, and its period is never empty', () => {
+  const [behind, farBehind] = [iso('2031-05-09T18:00Z'), iso('2031-05-01T18:00Z')];
+
+  expect(endOfDigest(first, first.due_at, 0)).toBe(first.due_at);
+  expect(endOfDigest(first, behind, 60_000)).toBeUndefined();
+  expect(endOfDigest(first, behind, 3_600_000)).toBe(behind);
+  expect(endOfDigest(first, farBehind, 3_600_000)).toBe('2031-05-05T07:00:00.001Z');
 });
 
 test('the same schedule leaves a digest due, and another goes on from the last one', () => {

@@ -53,6 +53,23 @@ export function scheduled(
   };
 }
 
+/** A post that is stuck in the queue holds up a digest for no longer than this. */
+const MAX_WAIT_MS = 10 * 60_000;
+
+/**
+ * Where a due digest ends, given the time up to which posts are on their cards. It is undefined while the digest
+ * should wait for earlier posts: after an outage, it would otherwise say that nothing had come.
+ */
+export function endOfDigest(
+  digest: StoredDigest,
+  appliedUntil: string,
+  waitedMs: number,
+): string | undefined {
+  if (appliedUntil < digest.due_at && waitedMs < MAX_WAIT_MS) return undefined;
+  // Lists refuse a period that holds no time, so its links would not open.
+  return new Date(Math.max(Date.parse(appliedUntil), Date.parse(coveredUntil(digest)) + 1)).toISOString();
+}
+
 /** The next time is counted from `now`, so the times that an outage passed over are all settled by one digest. */
 export function afterSending(digest: StoredDigest, until: string, now: string): StoredDigest {
   return { ...digest, due_at: nextTimeOf(digest.schedule, now), covered_until: until };
