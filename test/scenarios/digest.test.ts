@@ -102,6 +102,39 @@ test('each count is the length of the list that it links to, and no other fleet 
   });
 });
 
+test('a blocker that cleared in the period is told, and asks that never waited together are not', async ({
+  admin,
+  agent,
+  inbox,
+  fleet,
+}) => {
+  const [colleague, stranger] = [
+    await admin.addAgent({ fleet }),
+    await admin.addAgent({ fleet: `${fleet}-b` }),
+  ];
+  const blocked = (name: string, from: number, to?: number): Past[] => [
+    [from, name, { ...ASK, title: 'I cannot go on', blocked_on: `${name} of ${fleet}` }],
+    ...(to ? [[to, name] as Past] : []),
+  ];
+  await happened(agent, [
+    ...blocked('registry', 60, 40),
+    ...blocked('queue', 60, 55),
+    ...blocked('vault', 60, 40),
+    ...blocked('proxy', 60, 40),
+  ]);
+  await happened(colleague, [
+    ...blocked('registry', 50, 30),
+    ...blocked('queue', 50, 45),
+    ...blocked('proxy', 50),
+  ]);
+  await happened(stranger, [...blocked('registry', 65, 20), ...blocked('vault', 50, 30)]);
+
+  expect((await digestFor(inbox)).blockers).toMatchObject({
+    count: 0,
+    items: [{ title: `registry of ${fleet}`, agents: 2, at: hoursAgo(60), cleared_at: hoursAgo(30) }],
+  });
+});
+
 test('a nightly job is neither new nor loud, and a first failure and two floods are', async ({
   admin,
   agent,

@@ -194,3 +194,33 @@ test('erasing a text and deleting a card reach the digests that quote them', asy
   expect(news).toContain('Is [erased] right?');
   expect(news).not.toMatch(new RegExp(`${erased}|${deleted}`));
 });
+
+test('a digest that was counted before an erasure and a deletion is stored without their text', async ({
+  admin,
+  site,
+  agent,
+  fleet,
+}) => {
+  const [erased, deleted] = [newPassword(), newPassword()];
+  const blocked = ask('I cannot go on', { blocked_on: `login ${erased}` });
+  await (await admin.addAgent({ fleet })).reports(blocked);
+  await agent.reports(blocked);
+  await agent.reports(ask(`Is ${erased} right?`));
+  await agent.ingest('/ingest/runs').send({ run_id: 'sync', state: 'failed', detail: erased }).expect(200);
+  const card = await agent.reports(ask(`Shall I use ${deleted} now?`));
+  const { record } = await addDestination(admin, fleet);
+  const db = openDatabase(site.databaseUrl, 1);
+  onTestFinished(() => db.$disconnect());
+  const digest = await readDigest(db, 'all', { since: agent.record.created_at, fleet });
+  await erase(await admin.addViewer({ roles: { [fleet]: 'fleet_admin' } }), erased);
+  await admin.delete(`/notifications/${card.id}`).expect(204);
+
+  await addScheduledDigest(db, await findDestination(db, record.id), digest);
+
+  const [{ news }] = await query(site.databaseUrl, 'SELECT news::text FROM pings WHERE destination_id = $1', [
+    record.id,
+  ]);
+  expect(news).not.toMatch(new RegExp(`${erased}|${deleted}`));
+  for (const text of ['Is [erased] right?', 'login [erased]', 'sync · [erased]'])
+    expect(news).toContain(text);
+});

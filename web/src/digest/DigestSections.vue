@@ -47,19 +47,21 @@ const NOT_COMPARED =
   <DigestSection
     title="Blockers"
     :icon="OctagonAlert"
-    :empty="digest.blockers.items.length === 0 && 'No asks share an obstacle.'"
+    :empty="digest.blockers.items.length === 0 && 'No blocker stands, and none cleared.'"
   >
     <template v-if="digest.blockers.count > digest.blockers.items.length" #beside>
       <RouterLink :to="digest.blockers.path">The largest of {{ exact(digest.blockers.count) }}</RouterLink>
     </template>
     <DigestRow
-      v-for="{ id, path, title, agents, at } in digest.blockers.items"
+      v-for="{ id, path, title, agents, at, cleared_at } in digest.blockers.items"
       :key="id"
       :path
       :title
       :source="pluralize(agents, 'agent')"
-      :note="age(at, now)"
-    />
+      :note="cleared_at ? ago(cleared_at, now) : age(at, now)"
+    >
+      <BaseBadge v-if="cleared_at" tone="success">Cleared</BaseBadge>
+    </DigestRow>
   </DigestSection>
 
   <DigestSection

@@ -28,12 +28,13 @@ const DigestCard = z
 export type DigestCard = z.infer<typeof DigestCard>;
 
 const DigestBlocker = z.object({
-  id: z.string(),
+  id: z.string().describe("For one that has cleared, its last ask's"),
   title: z.string(),
-  fleet: z.string().describe('That of the ask which has waited longest'),
+  fleet: z.string().describe('That of the ask which gives it its title'),
   agents: z.int(),
   cards: z.int(),
   at: Time.describe('When it began to wait'),
+  cleared_at: Time.nullable().describe('When its last ask was settled. Null while it stands'),
   path,
 });
 export type DigestBlocker = z.infer<typeof DigestBlocker>;
@@ -82,9 +83,11 @@ export const Digest = z
     settled: z
       .object({ asks: DigestCount, items: z.array(DigestCard).describe('The latest') })
       .describe('The asks that were resolved or archived in the period'),
-    blockers: DigestCount.extend({ items: z.array(DigestBlocker).describe('The largest') }).describe(
-      'Those that stand now',
-    ),
+    blockers: DigestCount.extend({
+      items: z
+        .array(DigestBlocker)
+        .describe('The largest that stand, and then the largest that cleared in the period'),
+    }).describe('It counts those that stand now'),
     runs: z
       .object({ failed: DigestCount, lost: DigestCount, items: z.array(DigestRun).describe('The latest') })
       .describe('The runs that failed or were lost in the period, and still are'),

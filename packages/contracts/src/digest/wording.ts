@@ -93,8 +93,8 @@ export function sectionsOf(digest: Digest): DigestSection[] {
     {
       title: 'Blockers',
       counts: countLines(blockers, 'blocker'),
-      items: blockers.items.map(({ agents, title, path }) =>
-        itemLine(`${counted(agents, 'agent')}: ${title}`, path),
+      items: blockers.items.map(({ agents, title, cleared_at, path }) =>
+        itemLine(`${counted(agents, 'agent')}${cleared_at ? ' (cleared)' : ''}: ${title}`, path),
       ),
     },
     {

@@ -10,6 +10,7 @@ import { arrayText } from '../table.ts';
 import { inSnapshot } from '../time-limit.ts';
 import { noteCountsOf } from '../timeline/blocker-timeline.ts';
 import { askInPeriod, CARD_OF_ASK, causesTable, partsOf } from './blocker-queries.ts';
+import { titleOfCause } from './cause.ts';
 import type { Part, Span } from './parts.ts';
 import { type OldestAsk, summaryOf } from './summary.ts';
 
@@ -162,6 +163,18 @@ function causesNamedBy(grant: Grant, name: string): Rows<Cause> {
       UNION
       SELECT rank + 3, merged_into FROM named JOIN merges USING (cause) WHERE ${granted(grant, 'fleet')}
     ) candidate ORDER BY rank`;
+}
+
+/** As `findBlocker`, but it reads only the title, and does so even if just one ask is left. */
+export async function findBlockerTitle(
+  tx: Transaction,
+  grant: Grant,
+  name: string,
+): Promise<string | undefined> {
+  const causes = (await select(tx, causesNamedBy(grant, name)))[0].map(({ cause }) => cause);
+  const [asks] = await select(tx, oldestAsksOf(causes, grant));
+  const [oldest] = causes.flatMap((cause) => asks.filter((ask) => ask.cause === cause));
+  return oldest && titleOfCause(oldest, [oldest.newest_title]);
 }
 
 /** `name` is a blocker's id or cause, or the id of a card that is or was in it. */

@@ -6,6 +6,7 @@ import { withPingsLock } from '../pings/pending-notices.ts';
 import { addPings, findDestination } from '../pings/pings.ts';
 import { type Rows, select, sql } from '../sql.ts';
 import { digestContentOf } from './ping-content.ts';
+import { requoted } from './requote.ts';
 import { afterSending } from './schedule.ts';
 
 /** For each fleet, the destination whose digest has been due longest. One that is gone waits until it is back. */
@@ -26,7 +27,7 @@ export function addScheduledDigest(db: Database, read: StoredDestination, digest
     if (!read.digest || !isDeepStrictEqual(await findDestination(tx, read.id), read)) return;
     const now = new Date();
     const created_at = now.toISOString();
-    const content = digestContentOf(digest, read.digest.schedule.time_zone);
+    const content = await requoted(tx, digestContentOf(digest, read.digest.schedule.time_zone));
     await addPings(tx, [{ id: newMessageId(now.getTime()), destination_id: read.id, content, created_at }]);
     await saveDestination(tx, { ...read, digest: afterSending(read.digest, digest.until, created_at) });
   });

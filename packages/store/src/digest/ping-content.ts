@@ -1,6 +1,8 @@
 import { type Digest, headlineOf, plainDigestOf } from '@agent-center/contracts';
 import type { PingContent } from '../pings/pings.ts';
 
+export const DELETED_TITLE = 'A card that was deleted';
+
 /** A worker that knows nothing of digests sends the title and the text, as it does for a summary. */
 export function digestContentOf(digest: Digest, time_zone: string): PingContent {
   return {

@@ -6,6 +6,7 @@ import { countsIn, talliesFor } from '../feed/tallies.ts';
 import { type Grant, narrowed } from '../grant.ts';
 import { inSnapshot, selectWithTimeLimit, withTimeLimit } from '../time-limit.ts';
 import { type DigestQuery, pathsFor } from './paths.ts';
+import { readClearedBlockers } from './read-cleared.ts';
 import { readLoud } from './read-loud.ts';
 import { readNew } from './read-new.ts';
 import { readEndedRuns } from './read-runs.ts';
@@ -16,6 +17,11 @@ async function readWaiting(db: Database, scope: Scope): Promise<Pick<Digest, 'wa
   const { grant, paths } = scope;
   const [counts, spans] = await selectWithTimeLimit(db, ...talliesFor([grant]));
   const blockers = await listBlockers(db, grant, { limit: DIGEST_LENGTH });
+  const standing = blockers.items.map(({ id, title, fleet, agents, cards, waiting_since }) => {
+    return { id, title, fleet, agents, cards, at: waiting_since, cleared_at: null, path: paths.blocker(id) };
+  });
+  const room = DIGEST_LENGTH - blockers.items.length;
+  const cleared = room > 0 ? await inSnapshot(db, (tx) => readClearedBlockers(tx, scope, room)) : [];
   const asks = await listCards(db, grant, {
     states: ['open'],
     category: 'attention',
@@ -32,9 +38,7 @@ async function readWaiting(db: Database, scope: Scope): Promise<Pick<Digest, 'wa
     blockers: {
       count: blockers.total,
       path: paths.waiting,
-      items: blockers.items.map(({ id, title, fleet, agents, cards, waiting_since }) => {
-        return { id, title, fleet, agents, cards, at: waiting_since, path: paths.blocker(id) };
-      }),
+      items: [...standing, ...cleared],
     },
   };
 }

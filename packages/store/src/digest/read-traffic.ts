@@ -33,15 +33,21 @@ function asksSettled(scope: Scope): Rows<{ count: number }> {
   return sql`SELECT count(*) ${cardsIn(scope, ARCHIVED_ASKS)} AND ${inPeriod(scope, 'c.archived_at')}`;
 }
 
+const LATEST_FIRST = sql`ORDER BY c.archived_at DESC, c.id DESC`;
+
+/** The asks `c` that were settled last in the period, up to `limit` of each list bucket. */
+export function lastSettledAsks(scope: Scope, limit: number): Sql {
+  return sql`unnest(${ARCHIVED_ASKS}) s (shelf), LATERAL (
+    SELECT * FROM cards c WHERE c.shelf = s.shelf AND ${granted(scope.grant, 'c.fleet')} AND ${inPeriod(scope, 'c.archived_at')}
+    ${LATEST_FIRST} LIMIT ${limit}
+  ) c`;
+}
+
 function lastSettled(scope: Scope): Rows<Quotable & { /** @neverNull It is in the period. */ at: string }> {
-  const latestFirst = sql`ORDER BY c.archived_at DESC, c.id DESC LIMIT ${DIGEST_LENGTH}`;
   return sql`
     SELECT c.id::text, c.title, a.name AS agent_name, a.slug AS agent_slug, c.fleet, c.category, c.priority,
       ${iso('c.archived_at')} AS at
-    FROM unnest(${ARCHIVED_ASKS}) s (shelf), LATERAL (
-      SELECT * FROM cards c
-      WHERE c.shelf = s.shelf AND ${granted(scope.grant, 'c.fleet')} AND ${inPeriod(scope, 'c.archived_at')} ${latestFirst}
-    ) c JOIN agents a ON a.id = c.agent_id ${latestFirst}`;
+    FROM ${lastSettledAsks(scope, DIGEST_LENGTH)} JOIN agents a ON a.id = c.agent_id ${LATEST_FIRST} LIMIT ${DIGEST_LENGTH}`;
 }
 
 /** What came, and what was settled. */

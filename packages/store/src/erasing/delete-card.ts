@@ -2,7 +2,7 @@ import { FEED_PREFIX, type StoredCard } from '@agent-center/contracts';
 import { auditEntry } from '../audit.ts';
 import { ASK_KEY_PREFIX } from '../awareness/keys.ts';
 import type { Database } from '../database.ts';
-import { withEditedItems } from '../digest/ping-content.ts';
+import { DELETED_TITLE, withEditedItems } from '../digest/ping-content.ts';
 import { changeCards } from '../feed/change-cards.ts';
 import { withPingsLock } from '../pings/pending-notices.ts';
 import type { PingContent } from '../pings/pings.ts';
@@ -12,8 +12,6 @@ import { withCounterLock } from '../version-counters.ts';
 import type { PingRow } from './erase-pings.ts';
 import { editRows } from './erase-rows.ts';
 import { walkTable } from './walk-table.ts';
-
-const DELETED_TITLE = 'A card that was deleted';
 
 /** A ping that is about other cards too keeps those, and its words are made from them. */
 function withoutCard(news: PingContent, id: string): PingContent {

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newMessageId, type Ping } from '@agent-center/contracts';
-import { addPings, listPings, type PingContent } from '@agent-center/store/pings';
+import { requoted } from '@agent-center/store/digest';
+import { addPings, listPings, type PingContent, withPingsLock } from '@agent-center/store/pings';
 import type { ApiContext } from '../context.ts';
+
 const WAIT_MS = 10_000;
 
 const TEST_CONTENT: PingContent = {
@@ -22,7 +24,9 @@ export async function sendPingNow(
 ): Promise<Ping> {
   const now = new Date();
   const [id, created_at] = [newMessageId(now.getTime()), now.toISOString()];
-  await addPings(db, [{ id, destination_id, content, created_at }]);
+  await withPingsLock(db, async (tx) =>
+    addPings(tx, [{ id, destination_id, content: await requoted(tx, content), created_at }]),
+  );
   wakeups.publish('pings', null);
   for (;;) {
     await sleep(100);
