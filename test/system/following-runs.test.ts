@@ -123,4 +123,23 @@ describe.skipIf(lacks('postgres'))('runs', () => {
     const expected = [{ working: 1 }, { working: 1 }, { lost: 1 }];
     await expect.poll(() => Promise.all(agents.map(countsOf))).toEqual(expected);
   });
+
+  test('get a whole period after an outage, however long they had waited on an ask', async () => {
+    const agent = await addAgent('answered');
+    const [asked, answered, outageEnd] = [9, 1.2, 0.1].map(hoursAgo);
+    await applyMessages(db, [
+      report(agent, { state: 'working' }, asked),
+      { ...ask(agent, 'nightly'), ...envelope(agent, asked) },
+      { ...resolve(agent), ...envelope(agent, answered) },
+    ]);
+    await db.$executeRaw`INSERT INTO uptime_spans (fleet, since, until) VALUES ('answered', ${asked}::timestamp, ${answered}::timestamp)`;
+    const progress = { applied: { time: hoursAgo(0), behind: [] }, outageEndOf: () => outageEnd };
+    const pipeline = { keepUptime: async () => undefined, read: async () => progress };
+
+    onTestFinished(watchRuns({ log, metrics: new Registry() }, db, pipeline).stop);
+
+    await expect
+      .poll(() => db.run.findFirst({ where: { fleet: 'answered' } }))
+      .toMatchObject({ state: 'working', expected_by: new Date(Date.parse(outageEnd) + 3_600_000) });
+  });
 });

@@ -1,7 +1,7 @@
 import type { RunState } from '../runs/state.ts';
 import type { StoredRun } from '../runs/stored-run.ts';
 import { type Coverage, laterDeadline } from './deadline.ts';
-import { latest, secondsAfter } from './time.ts';
+import { earliest, latest, secondsAfter } from './time.ts';
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -29,19 +29,20 @@ export function runStateOf(run: StoredRun): RunState {
   return run.reported_state ?? 'working';
 }
 
-/** Brings the fields that follow from the others up to date, after an event at the time `at`. */
-export function withRunState(run: StoredRun, at: string): StoredRun {
-  const state = runStateOf(run);
-  const limit = quietLimitOf(run);
-  const due = limit === null ? null : secondsAfter(run.quiet_since, limit);
-  return {
-    ...run,
-    state,
-    state_since: state === run.state ? run.state_since : latest(at, run.started_at),
-    expected_by: deadlineOf(run) === null ? null : due,
-    // This is indexed, so a post does not put it off. The worker does, when it comes due.
-    check_at: due && run.check_at && run.check_at < due ? run.check_at : due,
-  };
+/**
+ * Brings the fields that follow from the others up to date, after an event at the time `at`. It does so in place,
+ * because every post of a run comes through here, so `next` must be the caller's own copy.
+ */
+export function updateRunState(next: StoredRun, at: string): StoredRun {
+  const state = runStateOf(next);
+  const limit = quietLimitOf(next);
+  const due = limit === null ? null : secondsAfter(next.quiet_since, limit);
+  if (state !== next.state) next.state_since = latest(at, next.started_at);
+  next.state = state;
+  next.expected_by = deadlineOf(next) === null ? null : due;
+  // This is indexed, so a post does not put it off. The worker does, when it comes due.
+  next.check_at = due && earliest(due, next.check_at);
+  return next;
 }
 
 /** A run whose `check_at` has come. It has been quiet for too long, or it is to be checked again later. */
@@ -53,5 +54,5 @@ export function afterRunChecked(run: StoredRun, coverage: Coverage): StoredRun {
   if (later) return { ...run, check_at: later, expected_by: run.expected_by && later };
   // One that is lost became so at its deadline. One that is done has done nothing since it was last seen.
   const at = deadlineOf(run) === null ? latest(run.last_seen_at, run.state_since) : latest(due, run.check_at);
-  return withRunState({ ...run, is_overdue: true }, at);
+  return updateRunState({ ...run, is_overdue: true }, at);
 }

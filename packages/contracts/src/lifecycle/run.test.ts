@@ -45,6 +45,12 @@ test.for([
   ['has a report overtaken', [done, report(9, { state: 'working', at: at(1) })], 'done', 5],
   ['has an old report replayed', [done, report(1, { state: 'working' }, true)], 'done', 5],
   ['reports to a replica whose clock is behind', [done, report(4, { state: 'failed' })], 'failed', 4],
+  [
+    'dates a report to a replica whose clock is behind',
+    [report(5, { state: 'working', at: at(5) }), report(4, { state: 'done', at: at(6) })],
+    'done',
+    4,
+  ],
   ['has a clock that is ahead', [report(5, { state: 'done', at: at(99) })], 'done', 5],
   ['may have been turned away', [working, check(70, 50)], 'working', 0],
   ['stays quiet after an outage', [working, check(70, 50), check(111, 50)], 'lost', 110],

@@ -1,7 +1,7 @@
 import type { AgentIdentity } from '../access/credentials.ts';
 import type { RunReport } from '../runs/report.ts';
 import type { StoredRun } from '../runs/stored-run.ts';
-import { withRunState } from './run-state.ts';
+import { updateRunState } from './run-state.ts';
 import { earliest, latest } from './time.ts';
 
 export interface Reporting {
@@ -61,7 +61,7 @@ function seen(run: StoredRun, at: string): StoredRun {
 export function afterRunPosted(run: StoredRun, at: string, isOpenAsk: boolean): StoredRun {
   const next = seen(run, at);
   next.has_open_ask ||= isOpenAsk;
-  return withRunState(next, at);
+  return updateRunState(next, at);
 }
 
 /** Totals never go down, whatever the order in which they come. */
@@ -74,8 +74,9 @@ export function afterRunReported(
   { report, at: arrival, replay, isCorrection }: Reporting,
 ): StoredRun {
   const at = earliest(arrival, report.at);
-  // Replicas' clocks differ a little, so for a report with no time of its own, the order of the queue counts.
-  const isLate = (report.at !== undefined || replay === true) && at < (run.reported_at ?? at);
+  // Replicas' clocks differ a little, so its time of arrival cannot make a report late, unless it was set aside.
+  const orderedAt = replay ? at : report.at;
+  const isLate = orderedAt !== undefined && orderedAt < (run.reported_at ?? orderedAt);
   const isOtherState = report.state !== undefined && report.state !== run.reported_state;
 
   const next = seen(run, arrival);
@@ -95,7 +96,7 @@ export function afterRunReported(
     next.expect_again_in = report.expect_again_in ?? (isOtherState ? null : run.expect_again_in);
     if (report.state ?? report.detail) next.reported_at = latest(at, run.reported_at);
   }
-  return withRunState(next, at);
+  return updateRunState(next, at);
 }
 
 export interface AskOutcome {
@@ -113,5 +114,5 @@ export interface AskOutcome {
 export function afterRunAskChanged(run: StoredRun, { at, hasOpenAsk, isResolved }: AskOutcome): StoredRun {
   const startsAgain = isResolved || run.reported_state === 'working' || run.expect_again_in !== null;
   const quiet_since = startsAgain ? latest(run.quiet_since, at) : run.quiet_since;
-  return withRunState({ ...run, quiet_since, has_open_ask: hasOpenAsk, is_overdue: false }, at);
+  return updateRunState({ ...run, quiet_since, has_open_ask: hasOpenAsk, is_overdue: false }, at);
 }

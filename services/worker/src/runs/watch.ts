@@ -1,7 +1,8 @@
+import type { StoredRun } from '@agent-center/contracts';
 import { occasionalWarning, poll, type Poller, type Runtime } from '@agent-center/runtime';
 import { checkRuns, type Database, firstRunChecks, type ReadCoverage } from '@agent-center/store';
 import { Counter, Gauge } from 'prom-client';
-import { readCoverage } from '../deadlines/coverage.ts';
+import { readCoverage, type Silence } from '../deadlines/coverage.ts';
 import type { PipelineProgress, Progress } from '../deadlines/pipeline-progress.ts';
 
 /** The fleets that have runs to check share this many in a round. */
@@ -11,10 +12,16 @@ const MIN_RUNS_PER_FLEET = 20;
 /** While more are due, it rests this many times as long as it worked, and so leaves the database to posting. */
 const REST_RATIO = 4;
 
+/** The time that a run waited on an ask is no part of its silence. */
+const silenceOf = ({ agent_id, quiet_since }: StoredRun): Silence => ({
+  agent_id,
+  last_seen_at: quiet_since,
+});
+
 function coverageReader(progress: Progress): ReadCoverage {
   return async (feed, runs, owners) => {
-    const coverageOf = await readCoverage(feed, progress, owners, runs);
-    return (run) => coverageOf(run, run.fleet);
+    const coverageOf = await readCoverage(feed, progress, owners, runs.map(silenceOf));
+    return (run) => coverageOf(silenceOf(run), run.fleet);
   };
 }
 
