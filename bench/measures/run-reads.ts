@@ -52,6 +52,7 @@ const READS = {
   'Search among current runs': '/runs?current=true&q=quokka',
   'Search among all, no match': '/runs?q=quokka',
   Counts: '/runs/counts',
+  'Counts of one agent': '/runs/counts?agent=agent-7',
   'Detail of a run with that many steps': '/runs/1',
   'The same, newest first': '/runs/1?order=newest',
 };

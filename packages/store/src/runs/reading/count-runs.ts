@@ -3,7 +3,7 @@ import type { Database } from '../../database.ts';
 import { type Grant, granted } from '../../grant.ts';
 import { type Rows, select, sql, type Sql } from '../../sql.ts';
 import { inSnapshot } from '../../time-limit.ts';
-import { isOfAgent, leadsWith, type RunScope } from './run-rows.ts';
+import { leadsWith, type RunScope } from './run-rows.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -15,11 +15,14 @@ export interface FleetRunCounts {
 
 function countsByFleet(scope: RunScope, now: Date): Rows<FleetRunCounts> {
   const lately = new Date(now.getTime() - RUN_COUNT_HOURS * HOUR_MS).toISOString();
+  // In its fleet's index, a quiet agent's few runs would be looked for among all those of a busy one.
+  const { agentId } = scope;
+  const [column, value] = agentId ? [sql`r.agent_id`, sql`${agentId}::uuid`] : [sql`r.fleet`, sql`v.fleet`];
   const count = (state: keyof RunCounts, since = '-infinity'): Sql => sql`(
     SELECT count(*) FROM (
       SELECT FROM runs r
-      WHERE ${leadsWith(sql`r.fleet`, sql`v.fleet`)} AND r.state = ${state} AND r.state_since >= ${since}::timestamp
-        AND ${isOfAgent(scope)} ORDER BY r.fleet LIMIT ${MAX_RUN_COUNT}
+      WHERE ${leadsWith(column, value)} AND r.state = ${state} AND r.state_since >= ${since}::timestamp
+        AND ${agentId ? sql`r.fleet = v.fleet` : sql`true`} ORDER BY ${column} LIMIT ${MAX_RUN_COUNT}
     ) counted)`;
   return sql`
     SELECT v.fleet, json_build_object(
