@@ -21,7 +21,9 @@ describe.skipIf(lacks('python', 'python-openai-agents'))('the Python client', ()
     ['with_openai_agents', 'python-openai-agents'],
   ] as const)('passes tests/%s', async ([folder, program], { expect }) => {
     const args = ['-m', 'pytest', '--quiet', '--tb=short', join(PACKAGE, 'tests', folder)];
-    expect(await python(args, { TEST_SERVER_URL: own.server.url }, program)).toMatch(/\n\d+ passed/);
+    // The frameworks bring plugins for pytest, which are slow to import.
+    const env = { TEST_SERVER_URL: own.server.url, PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' };
+    expect(await python(args, env, program)).toMatch(/\n\d+ passed/);
   });
 
   test('builds as a wheel, which posts a card from a fresh environment outside the checkout', async () => {
@@ -43,8 +45,8 @@ describe.skipIf(lacks('python', 'python-openai-agents'))('the Python client', ()
     await expect
       .poll(() => own.admin.cards({ agent: agent.record.slug, category: 'attention' }))
       .toMatchObject([{ title: 'Which ledger should I use?', group_key: 'ledger' }]);
-    expect(readdirSync(join(folder, 'venv'), { recursive: true })).toContainEqual(
-      expect.stringMatching(/agent_center_client\/py\.typed$/),
-    );
+    const installed = readdirSync(join(folder, 'venv'), { recursive: true });
+    expect(installed).toContainEqual(expect.stringMatching(/agent_center_client\/py\.typed$/));
+    expect(installed).toContainEqual(expect.stringMatching(/dist-info\/licenses\/LICENSE$/));
   });
 });

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ._awareness import Surface
 from ._client import Client
-from ._run import Run, current_run
+from ._run import Run
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -79,16 +79,14 @@ class AsyncRun:
     def __init__(self, run: Run):
         self.sync = run
         self.run_id = run.run_id
-        self._outer: Run | None = None
 
     async def __aenter__(self) -> Self:
         await _send(self.sync.client, self.sync._start)
-        self._outer = current_run.get()
-        current_run.set(self.sync)
+        self.sync._become_current()
         return self
 
     async def __aexit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
-        current_run.set(self._outer)
+        self.sync._stop_being_current()
         await _send(self.sync.client, lambda: self.sync._end(error))
 
     async def post(self, title: str, **fields: Unpack[PostFields]) -> None:

@@ -14,6 +14,7 @@ from langgraph.types import Command, Interrupt, StateSnapshot
 from ._client import Client
 from ._framework_run import FrameworkRun
 from ._json import jsonable
+from ._secrets import redacted
 from ._text import LONGEST_LINES, fenced, first_line
 
 _QUESTION_FIELDS = ("question", "title", "message", "prompt", "instruction", "description")
@@ -41,9 +42,9 @@ class GraphRun(FrameworkRun):
             return
         if isinstance(state.values, Mapping) and isinstance(messages := state.values.get("messages"), list):
             self.add_usage(messages)
-        self._earlier = {_key_of(each.id) for each in state.interrupts}
+        self._earlier = {self._key_of(each.id) for each in state.interrupts}
         resume = input.resume if isinstance(input, Command) else None
-        named = self._earlier & set(map(_key_of, resume)) if isinstance(resume, dict) else set()
+        named = self._earlier & set(map(self._key_of, resume)) if isinstance(resume, dict) else set()
         is_new_input = input is not None and not isinstance(input, Command)
         if named:
             self._answered, self._passed_over = named, self._earlier - named
@@ -52,6 +53,11 @@ class GraphRun(FrameworkRun):
         if state.next and not state.interrupts:
             self._answered.add(self._breakpoint_key)
 
+    def goes_back_to(self, state: StateSnapshot | None) -> None:
+        """A call that names an earlier checkpoint may answer what a replay from there has asked."""
+        if state:
+            self._earlier |= {self._key_of(each.id) for each in state.interrupts}
+
     def starts_node(self, node: str | None) -> None:
         """Only now is it certain that LangGraph has accepted the input."""
         self._resolve_all(self._answered)
@@ -59,7 +65,7 @@ class GraphRun(FrameworkRun):
             self._note(detail=node)
 
     def is_interrupted(self, interrupt: Interrupt) -> None:
-        key = _key_of(interrupt.id)
+        key = self._key_of(interrupt.id)
         with self._lock:
             self.is_paused = True
             self._earlier.discard(key)
@@ -92,6 +98,11 @@ class GraphRun(FrameworkRun):
                 self.resolve(key)
                 self._earlier.discard(key)
                 self._answered.discard(key)
+                self._passed_over.discard(key)
+
+    def _key_of(self, interrupt_id: object) -> str:
+        # A copy of a thread has the same interrupts as its original.
+        return f"interrupt/{self.run_id}/{interrupt_id}"
 
     def _ids(self, **more: str) -> dict[str, str]:
         """What a program needs to resume the thread."""
@@ -127,10 +138,6 @@ class _Callback(BaseCallbackHandler):
         )
 
 
-def _key_of(interrupt_id: object) -> str:
-    return f"interrupt/{interrupt_id}"
-
-
 def _question_of(value: object) -> tuple[str, str]:
     """The title and the body for the value that was given to `interrupt()`."""
     rest = jsonable(value)
@@ -142,7 +149,7 @@ def _question_of(value: object) -> tuple[str, str]:
         question = rest.pop(field) if field else _approval_of(rest.get("action_requests"))
     title = first_line(question)
     is_whole = title == question.strip() and len(title) <= LONGEST_LINES["title"]
-    details = "" if rest in (None, {}) else fenced(json.dumps(rest, indent=2, ensure_ascii=False))
+    details = "" if rest in (None, {}) else fenced(redacted(json.dumps(rest, indent=2, ensure_ascii=False)))
     return title, f"{'' if is_whole else question}\n\n{details}".strip()
 
 

@@ -1,31 +1,15 @@
 """Sends a program's log to a channel."""
 
 import logging
-import re
 import traceback
 
 from ._client import Client
 from ._errors import logger
 from ._message import SIGNALS, Importance, Message
+from ._secrets import redacted
 from ._text import shorten_body
 
 _SEVERITIES = ((logging.CRITICAL, "crit"), (logging.ERROR, "high"), (logging.WARNING, "normal"))
-
-# The server knows a secret by its shape. A log also has those that only their names give away.
-_NAMED_SECRET = re.compile(
-    r"""
-    ( (?: pass(?:word|wd|phrase) | pwd | secret | token | credentials? | cookie | authorization
-        | (?:api|access|private|secret)[_-]?key )
-      ["']? [ \t]{0,40} [:=] [ \t]{0,40} (?: (?:basic|bearer)[ ] )? )
-    (?: "[^"\n]*" | '[^'\n]*' | [^\s"'&,;]+ )
-    | ( ://[^\s:/@]{0,200}: ) [^\s/]{1,500} (?=@)
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-
-
-def _redacted(text: str) -> str:
-    return _NAMED_SECRET.sub(r"\1\2[redacted]", text)
 
 
 class LogHandler(logging.Handler):
@@ -60,9 +44,9 @@ class LogHandler(logging.Handler):
         trace = "".join(traceback.format_exception(error)) if error else None
         return {
             "channel": self.channel,
-            "message": _redacted(record.getMessage().strip() or repr(error or "")),
+            "message": redacted(record.getMessage().strip() or repr(error or "")),
             "kind": getattr(record, "kind", self.kind),
             "severity": next((name for least, name in _SEVERITIES if record.levelno >= least), "low"),
             "source": record.name,
-            "payload": trace and {"traceback": shorten_body(_redacted(trace))},
+            "payload": trace and {"traceback": shorten_body(redacted(trace))},
         }

@@ -17,6 +17,7 @@ SIGNALS = "/api/v1/ingest/signals"
 BATCHED = (POSTS, SIGNALS)
 
 _KEYS = ("group_key", "run_id", "idempotency_key")
+_ESSENTIAL = {RESOLVES: "group_key", REPORTS: "run_id", SIGNALS: "channel"}
 _BULKY = ("metadata", "payload", "tags", "actions", "source_link", "link")
 
 
@@ -38,6 +39,10 @@ class Message:
         self.size = len(encode(self.body))
         self.goes_alone = False
 
+    def shares_limit_with(self, other: "Message") -> bool:
+        """The server's rate limits count reports apart from posts and resolves."""
+        return (self.path == REPORTS) == (other.path == REPORTS)
+
     def repair(self, error: AgentCenterError) -> bool:
         """Takes out what the server refused, so that the rest still arrives. Says whether that changed it."""
         if error.status == 413:
@@ -45,6 +50,8 @@ class Message:
             refused = sorted(bulky, key=lambda name: len(encode(self.body[name])))[-1:]
         else:
             refused = list(error.fields) if isinstance(error, ProblemError) else []
+        if _ESSENTIAL.get(self.path) in refused:
+            return False
         body = {name: value for name, value in self.body.items() if name not in refused}
         if self.path == POSTS:
             text = body.get("body", "")

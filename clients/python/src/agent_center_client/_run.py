@@ -53,12 +53,11 @@ class Run:
 
     def __enter__(self) -> Self:
         self._start()
-        self._outer = current_run.get()
-        current_run.set(self)
+        self._become_current()
         return self
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
-        current_run.set(self._outer)
+        self._stop_being_current()
         self._end(error)
 
     def post(self, title: str, **fields: Unpack[PostFields]) -> None:
@@ -90,6 +89,17 @@ class Run:
         """Leaves the sending to the heartbeats' thread."""
         self._known |= fields
         self._has_news = True
+
+    def _become_current(self) -> None:
+        outer = _under_way(current_run.get())
+        if outer is not self:
+            self._outer = outer
+        current_run.set(self)
+
+    def _stop_being_current(self) -> None:
+        """A generator's run may end out of turn, even inside another run, which then stays current."""
+        if current_run.get() is self:
+            current_run.set(_under_way(self._outer))
 
     def _start(self) -> None:
         self._known |= {"state": "working", "started_at": datetime.now(timezone.utc)}
@@ -165,6 +175,13 @@ class Run:
         return Message(
             REPORTS, {**self._known, "run_id": self.run_id, "name": self.name, "at": at}, importance
         )
+
+
+def _under_way(run: Run | None) -> Run | None:
+    """This run, or the nearest one around it that has not ended."""
+    while run and not run._is_under_way:
+        run = run._outer
+    return run
 
 
 def _summary_of(error: BaseException) -> str:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ._errors import AgentCenterError, UnreachableError, logger, warn_once
+from ._errors import AgentCenterError, ProblemError, UnreachableError, logger, warn_once
 from ._message import SIGNALS, Importance, Message, deliver, new_key
 from ._message_queue import MessageQueue
 from ._transport import Transport, backoff
@@ -13,6 +13,9 @@ from ._transport import Transport, backoff
 # A 500 may be caused by the message itself, which must not hold up the rest for ever.
 _ATTEMPTS_ON_SERVER_ERROR = 8
 _LONGEST_WAIT = 300
+# Each report is a request, so a flood of runs can outpace a distant server. Asks then go first.
+_BEHIND_SECONDS = 1
+_BEHIND_MESSAGES = 10
 
 
 class Sender:
@@ -30,11 +33,14 @@ class Sender:
         self._server_errors = 0
         self._losses = 0
         self._hurry = threading.Event()
+        self._limited: Message | None = None
 
     def add(self, message: Message, exit_timeout: float) -> None:
         with self._changed:
             dropped = self._queue.add(message)
             was_sending, self._is_sending = self._is_sending, True
+            if self._limited and not message.shares_limit_with(self._limited):
+                self._changed.notify_all()
         if dropped:
             self._lose(dropped, "Too much was waiting, so the oldest activity is dropped first.")
         if was_sending:
@@ -72,9 +78,15 @@ class Sender:
         return not self._is_sending or (self.is_failing and not self.transport.is_configured)
 
     def _send_all(self) -> None:
+        since = time.monotonic()
         while batch := self._next_batch():
             if error := self._attempt(batch, self.transport):
-                self._pause(error)
+                self._pause(error, batch[0])
+                since = time.monotonic()
+            elif time.monotonic() - since > _BEHIND_SECONDS and len(self._queue) > _BEHIND_MESSAGES:
+                with self._changed:
+                    self._queue.put_urgent_first()
+                since = time.monotonic()
 
     def _send_without_retries(self, timeout: float) -> None:
         while batch := self._next_batch():
@@ -112,8 +124,6 @@ class Sender:
             if not stays_whole and not was_abandoned:
                 self._batch = []
                 self._queue.put_back(again)
-            if passing and passing.status == 429:
-                self._queue.put_activity_last()
             self._changed.notify_all()
         return passing
 
@@ -141,12 +151,24 @@ class Sender:
         self._lose([message], str(error))
         return False
 
-    def _pause(self, error: AgentCenterError) -> None:
+    def _pause(self, error: AgentCenterError, refused: Message) -> None:
         """A flush cuts the backoff short, but never the wait that the server asked for."""
-        time.sleep(min(error.retry_after, _LONGEST_WAIT))
+        seconds = min(error.retry_after, _LONGEST_WAIT)
+        if isinstance(error, ProblemError) and error.status == 429:
+            self._wait_out_limit(refused, seconds)
+        else:
+            time.sleep(seconds)
         if self._hurry.wait(backoff(self._failures - 1)):
             self._hurry.clear()
             self._failures = 0
+
+    def _wait_out_limit(self, limited: Message, seconds: float) -> None:
+        """Ends early for a message that the limit does not hold back, such as an ask behind reports."""
+        with self._changed:
+            self._limited = limited
+            self._changed.wait_for(lambda: not all(map(limited.shares_limit_with, self._queue)), seconds)
+            self._limited = None
+            self._queue.put_urgent_first(limited)
 
     def _lose(self, messages: list[Message], reason: str) -> None:
         with self._changed:

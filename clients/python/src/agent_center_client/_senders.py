@@ -39,7 +39,7 @@ def send(transport: Transport, message: Message, exit_timeout: float) -> None:
     sender.add(message, exit_timeout)
     if _process.is_exiting:
         _flush_at_exit()
-    elif multiprocessing.current_process().daemon and message.body.get("severity") != "low":
+    elif _is_pool_worker() and message.body.get("severity") != "low":
         # A pool kills its workers as soon as it has their results. Only routine log lines are left to chance.
         sender.wait_while_healthy(_WORKER_WAIT)
 
@@ -49,6 +49,11 @@ def flush(transport: Transport, timeout: float) -> bool:
     senders = [sender for sender in list(_process.senders.values()) if sender.transport == transport]
     arrived = [sender.flush(deadline - time.monotonic()) for sender in senders]
     return all(arrived)
+
+
+def _is_pool_worker() -> bool:
+    """Some web servers' workers are daemons too, and their event loops must not wait."""
+    return "PoolWorker" in multiprocessing.current_process().name
 
 
 def _flush_at_exit() -> None:

@@ -48,6 +48,7 @@ class _Connected(Pregel[Any, Any, Any, Any]):
             return
         run, thread = self._run_of(config)
         run.continues(input, self._paused_state(thread))
+        run.goes_back_to(self._state(thread and self._named_checkpoint(config)))
         chunks: Any = super().stream(input, self._with_callback(config, run), **options)
         with run.under_way(), closing(chunks):
             while True:
@@ -72,6 +73,7 @@ class _Connected(Pregel[Any, Any, Any, Any]):
             return
         run, thread = self._run_of(config)
         run.continues(input, await self._apaused_state(thread))
+        run.goes_back_to(await self._astate(thread and self._named_checkpoint(config)))
         chunks = super().astream(input, self._with_callback(config, run), **options)
         with run.under_way():
             async with aclosing(chunks):
@@ -84,15 +86,23 @@ class _Connected(Pregel[Any, Any, Any, Any]):
                         return
                     yield chunk
 
+    def _config_of(self, config: RunnableConfig | None) -> RunnableConfig:
+        # An empty config takes in that of the chain around the call, which may name the thread.
+        return merge_configs(self.config or {}, config)
+
     def _run_of(self, config: RunnableConfig | None) -> tuple[GraphRun, RunnableConfig | None]:
         """The run, and the config of its thread's latest checkpoint if it keeps any."""
-        merged = merge_configs(self.config, config)
+        merged = self._config_of(config)
         given = merged.get("configurable", {})
         name = self._run_name or merged.get("run_name") or self.get_name()
         run = GraphRun(self._client, name, given.get("thread_id"), self._link)
         latest = {key: value for key, value in given.items() if not key.startswith("checkpoint_")}
         is_kept = "thread_id" in given and given.get("__pregel_checkpointer", self.checkpointer)
         return run, {"configurable": latest} if is_kept else None
+
+    def _named_checkpoint(self, config: RunnableConfig | None) -> RunnableConfig | None:
+        given = self._config_of(config).get("configurable", {})
+        return {"configurable": given} if given.get("checkpoint_id") else None
 
     def _with_callback(self, config: RunnableConfig | None, run: GraphRun) -> RunnableConfig:
         """Adds to the callbacks that LangGraph would have chosen."""

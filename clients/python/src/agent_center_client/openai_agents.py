@@ -1,6 +1,7 @@
 """Connects the OpenAI Agents SDK: each run of its `Runner` is a run, and each tool approval is an ask."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 from agents import (
@@ -22,6 +23,7 @@ from agents.tracing.traces import TraceState
 from ._client import Client
 from ._framework_run import FrameworkRun
 from ._run import current_run
+from ._secrets import redacted
 from ._text import fenced
 
 __all__ = ["connect"]
@@ -53,26 +55,30 @@ class _Runner(AgentRunner):
         self._client, self._name, self._link, self._shows_arguments = client, name, link, arguments
 
     async def run(self, starting_agent: Agent[Any], input: Any, **options: Any) -> RunResult:
-        if _is_nested():
-            return await self._inner.run(starting_agent, input, **options)
+        if outer := _outer_run():
+            outer.resolve_decided(input)
+            result = await self._inner.run(starting_agent, input, **options)
+            outer.ask_approvals(result)
+            return result
         run = self._run_of(starting_agent, input, options)
         with run.under_way(), run.as_current():
-            run.resolve_decided()
+            run.resolve_decided(input)
             result = await self._inner.run(starting_agent, input, **run.with_hooks(options))
             run.comes_to_rest(result)
             return result
 
     def run_streamed(self, starting_agent: Agent[Any], input: Any, **options: Any) -> RunResultStreaming:
-        if _is_nested():
-            return self._inner.run_streamed(starting_agent, input, **options)
+        if outer := _outer_run():
+            outer.resolve_decided(input)
+            result = self._inner.run_streamed(starting_agent, input, **options)
+            _when_done(result, lambda _: outer.ask_approvals(result))
+            return result
         run = self._run_of(starting_agent, input, options)
         with run.as_current():
             result = self._inner.run_streamed(starting_agent, input, **run.with_hooks(options))
         run._start()
-        run.resolve_decided()
-        # The SDK works in this task whether or not anyone reads the events.
-        if result.run_loop_task:
-            result.run_loop_task.add_done_callback(lambda task: run.ends_stream(task, result))
+        run.resolve_decided(input)
+        _when_done(result, lambda task: run.ends_stream(task, result))
         return result
 
     def _run_of(self, agent: Agent[Any], input: object, options: dict[str, Any]) -> "_AgentsRun":
@@ -82,10 +88,16 @@ class _Runner(AgentRunner):
         return _AgentsRun(self._client, name, self._link, state, self._shows_arguments)
 
 
-def _is_nested() -> bool:
+def _outer_run() -> "_AgentsRun | None":
     """An agent that serves as another's tool or guardrail is part of that one's run."""
     outer = current_run.get()
-    return isinstance(outer, _AgentsRun) and outer._is_under_way
+    return outer if isinstance(outer, _AgentsRun) and outer._is_under_way else None
+
+
+def _when_done(result: RunResultStreaming, callback: Callable[[asyncio.Task[Any]], None]) -> None:
+    # The SDK works in this task whether or not anyone reads the events.
+    if result.run_loop_task:
+        result.run_loop_task.add_done_callback(callback)
 
 
 class _AgentsRun(FrameworkRun):
@@ -95,32 +107,34 @@ class _AgentsRun(FrameworkRun):
         trace = state._trace_state if state else None
         super().__init__(client, name, trace.extra.get(_RUN_ID) if trace else None, link)
         self._shows_arguments = shows_arguments
-        self._context = state._context if state else None
-        self._earlier = {self._key_of(item): item for item in state.get_interruptions()} if state else {}
+        self._open_asks = set(map(self._key_of, state.get_interruptions() if state else []))
 
     def with_hooks(self, options: dict[str, Any]) -> dict[str, Any]:
         theirs = options.get("hooks") or RunHooksBase()
         # Hooks of the wrong kind are left for the SDK to refuse.
         return {**options, "hooks": _Hooks(self, theirs)} if isinstance(theirs, RunHooksBase) else options
 
-    def resolve_decided(self) -> None:
-        for key, item in list(self._earlier.items()):
-            if (
-                self._context
-                and self._context.get_approval_status(item.name or "", item.call_id or "") is not None
-            ):
-                self.resolve(key)
-                del self._earlier[key]
+    def resolve_decided(self, input: object) -> None:
+        if isinstance(input, RunState) and (context := input._context):
+            self._resolve_all(
+                {
+                    self._key_of(item)
+                    for item in input.get_interruptions()
+                    if context.get_approval_status(item.name or "", item.call_id or "") is not None
+                }
+            )
+
+    def ask_approvals(self, result: RunResult | RunResultStreaming) -> None:
+        for item in result.interruptions:
+            if (key := self._key_of(item)) not in self._open_asks:
+                self._open_asks.add(key)
+                self._ask_approval(key, item)
 
     def comes_to_rest(self, result: RunResult | RunResultStreaming) -> None:
         self.count_usage(result.context_wrapper)
-        pending = {self._key_of(item): item for item in result.interruptions}
-        for key in self._earlier.keys() - pending.keys():
-            self.resolve(key)
-        for key, item in pending.items():
-            if key not in self._earlier:
-                self._ask_approval(key, item)
-        if pending:
+        self._resolve_all(self._open_asks - set(map(self._key_of, result.interruptions)))
+        self.ask_approvals(result)
+        if result.interruptions:
             self.is_paused = True
             # This is the one part of a serialised RunState that keeps a field which the SDK does not know.
             result._trace_state = result._trace_state or TraceState()
@@ -135,11 +149,16 @@ class _AgentsRun(FrameworkRun):
     def count_usage(self, context: RunContextWrapper[Any]) -> None:
         self.count_tokens(context.usage.input_tokens, context.usage.output_tokens)
 
+    def _resolve_all(self, keys: set[str]) -> None:
+        for key in sorted(keys & self._open_asks):
+            self._open_asks.discard(key)
+            self.resolve(key)
+
     def _ask_approval(self, key: str, item: ToolApprovalItem) -> None:
         self.ask(
             f"May {item.agent.name} call {item.name or 'a tool'}?",
             type="approval.needed",
-            body=fenced(item.arguments) if self._shows_arguments and item.arguments else None,
+            body=fenced(redacted(item.arguments)) if self._shows_arguments and item.arguments else None,
             group_key=key,
             metadata={"call_id": item.call_id},
         )

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import agent_center_client as ac
+from agent_center_client._secrets import redacted
 from feed import api
 
 BLOCK = {"role": "user", "content": '<awareness slot="agent-center:awareness">new</awareness>'}
@@ -59,3 +60,28 @@ def test_log_records_become_events_less_their_secrets(feed):
     assert (info["severity"], info["source"], len(long["message"])) == ("low", "shop", 2000)
     assert (error["severity"], error["kind"]) == ("high", "db.error")
     assert api(f"/signals/{error['id']}")["payload"]["traceback"].endswith("OSError: No pool\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Authorization: Token hunter2", "Authorization: Token [redacted]"),
+        ("Sent Bearer hunter2hunter2hunter2", "Sent Bearer [redacted]"),
+        (r'"{\"api_key\": \"hunter2\"}"', r'"{\"api_key\": [redacted]}"'),
+        (r'{"password": "a\"hunter2", "n": 1}', '{"password": [redacted], "n": 1}'),
+        ("secret=b'hunter2'", "secret=[redacted]"),
+        ("deploy --db-password hunter2 --token --dry", "deploy --db-password [redacted] --token --dry"),
+        ("Command '['deploy', '--token', 'hunter2']'", "Command '['deploy', '--token', [redacted]]'"),
+        ("max_tokens=5, the token expired", "max_tokens=5, the token expired"),
+    ],
+)
+def test_hides_what_is_named_as_a_secret(line, expected):
+    assert redacted(line) == expected
+
+
+def test_a_signal_for_a_channel_that_is_not_granted_is_not_sent_again(proxy, caplog):
+    ac.Client().emit("elsewhere", "Pool exhausted")
+
+    assert not ac.Client().flush()
+    assert len(proxy.arrivals) == 1
+    assert "no emit grant" in caplog.text

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 import agent_center_client as ac
@@ -70,6 +72,35 @@ def test_a_post_that_a_firewall_refuses_does_not_take_its_batch_with_it(feed, pr
     assert [card["title"] for card in feed.cards()] == ["Which?"]
 
 
+def test_an_ask_does_not_wait_out_the_rate_limit_of_reports(feed, proxy):
+    proxy.faults = [(429, {"content-type": "application/problem+json", "retry-after": "60"})]
+    with ac.Client().run("nightly") as run:
+        eventually(lambda: proxy.arrivals)
+        run.ask("Which?")
+
+    assert feed.asks() == ["Which?"]
+
+
+def test_an_ask_passes_a_backlog_of_runs(feed, monkeypatch):
+    sent, queued = [], threading.Event()
+
+    def deliver(_transport, batch, *_, **__):
+        queued.wait()
+        sent.extend(message.importance for message in batch)
+        return [None] * len(batch)
+
+    monkeypatch.setattr(_sender, "deliver", deliver)
+    monkeypatch.setattr(_sender, "_BEHIND_SECONDS", 0)
+    for _ in range(20):
+        with ac.Client().run("nightly"):
+            pass
+    ac.Client().ask("Which?")
+    queued.set()
+
+    assert ac.Client().flush()
+    assert sent.index(Importance.ASK) == 1
+
+
 def test_a_silent_server_holds_up_no_call(closed_port):
     held, url = closed_port
     held.listen()
@@ -133,6 +164,26 @@ def test_over_the_rate_limit_asks_go_first_and_each_group_stays_in_order():
     for message in (flood, failing, resolve, ask):
         queue.add(message)
 
-    queue.put_activity_last()
+    queue.put_urgent_first(flood)
 
-    assert list(queue) == [failing, resolve, ask, flood]
+    assert list(queue) == [ask, failing, resolve, flood]
+
+
+def test_a_signal_handler_may_post_while_the_queue_is_making_room(monkeypatch):
+    monkeypatch.setattr(_message_queue, "MOST_MESSAGES", 2)
+    queue, ask = _message_queue.MessageQueue(), _post("?", Importance.ASK)
+    handlers = [lambda: queue.add(ask)]
+
+    class Interrupted:
+        size = 1
+
+        @property
+        def importance(self):
+            if handlers:
+                handlers.pop()()
+            return Importance.ACTIVITY
+
+    for message in (Interrupted(), _post("old"), _post("new")):
+        queue.add(message)
+
+    assert (len(queue), ask in queue) == (2, True)

@@ -90,3 +90,20 @@ def test_async_runs_keep_their_own_steps_and_a_cancelled_one_has_not_failed(feed
         "b went on": "b",
         "b failed: OSError: Disk full": "b",
     }
+
+
+def test_an_abandoned_generator_leaves_the_current_run_alone(feed):
+    client = ac.Client()
+
+    def chunks():
+        with client.run("stream"):
+            yield
+
+    abandoned = chunks()
+    next(abandoned)
+    with client.run("nightly", run_id="nightly"):
+        abandoned.close()
+        client.post("Inside")
+    client.post("Outside")
+
+    assert {card["title"]: card["run_id"] for card in feed.cards()} == {"Inside": "nightly", "Outside": None}

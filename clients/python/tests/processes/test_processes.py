@@ -1,3 +1,9 @@
+import asyncio
+import multiprocessing
+
+import pytest
+
+import agent_center_client as ac
 from feed import eventually, run_python, start_python
 
 
@@ -73,6 +79,15 @@ def test_workers_that_skip_exit_handlers_or_are_killed_lose_nothing(feed):
     )
 
     assert feed.asks() == ["Parent?", "Pool A?", "Pool B?", "Process?"]
+
+
+def test_a_web_server_whose_workers_are_daemons_does_not_wait(feed, monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    monkeypatch.setattr(ac._sender.Sender, "wait_while_healthy", lambda *_: pytest.fail("It waited."))
+
+    asyncio.run(ac.AsyncClient().ask("Which?"))
+
+    assert feed.asks() == ["Which?"]
 
 
 def test_heartbeats_move_the_deadline_on_and_a_killed_run_is_lost(feed):

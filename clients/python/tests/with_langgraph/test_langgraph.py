@@ -1,10 +1,12 @@
 import asyncio
+import copy
 import runpy
 
 import pytest
 from langchain_core.callbacks import UsageMetadataCallbackHandler
 from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage
+from langchain_core.runnables import RunnableLambda
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import entrypoint, task
 from langgraph.graph import START, MessagesState, StateGraph
@@ -35,6 +37,7 @@ CALLS = {
     "stream": lambda graph, given: list(graph.stream(given, THREAD, stream_mode="messages", subgraphs=True)),
     "stream, left early": _until_interrupt,
     "astream_events": lambda graph, given: asyncio.run(_drain(graph.astream_events(given, THREAD))),
+    "in a chain": lambda graph, given: RunnableLambda(lambda _: graph.invoke(given)).invoke(0, THREAD),
     "with_config": lambda graph, given: graph.with_config(THREAD).invoke(given, version="v2"),
 }
 
@@ -206,6 +209,7 @@ def test_counts_the_tokens_of_a_thread_and_keeps_the_callbacks_of_its_caller(fee
     [
         ("Send it?\nDear customer", "Send it?", "Send it?\nDear customer"),
         ({"question": "Send it?", "to": "ops"}, "Send it?", '```\n{\n  "to": "ops"\n}\n```'),
+        ({"api_key": "hunter2"}, "", '```\n{\n  "api_key": [redacted]\n}\n```'),
         (7, "", "```\n7\n```"),
         (None, "", ""),
     ],
@@ -225,3 +229,33 @@ def test_the_example(feed, monkeypatch):
 
     assert example["graph"].get_state(example["thread"]).values["is_approved"]
     assert feed.run()["state"] == "done"
+
+
+def test_resuming_a_copy_of_a_thread_leaves_the_ask_of_the_original(feed):
+    graph = connected(side_by_side(review=asking("Refund it?")))
+    graph.invoke(INPUT, THREAD)
+    saver = graph.checkpointer
+    saver.storage["copy"] = copy.deepcopy(saver.storage["thread-1"])
+    for stored in (saver.writes, saver.blobs):
+        stored.update({("copy", *key[1:]): copy.copy(value) for key, value in stored.items()})
+
+    assert graph.invoke(Command(resume="yes"), {"configurable": {"thread_id": "copy"}}) == {
+        "answers": ["yes"]
+    }
+    assert feed.asks() == ["Refund it?"]
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_an_ask_from_an_earlier_checkpoint_is_resolved_from_there(feed, is_async):
+    graph = connected(side_by_side(review=asking("Refund it?")))
+    graph.invoke(INPUT, THREAD)
+    earlier = graph.get_state(THREAD).config
+    graph.invoke(Command(resume="yes"), THREAD)
+    graph.invoke(None, earlier)
+    assert feed.asks() == ["Refund it?"]
+
+    answer = Command(resume="no")
+    result = asyncio.run(graph.ainvoke(answer, earlier)) if is_async else graph.invoke(answer, earlier)
+
+    assert "__interrupt__" not in result
+    assert (feed.asks(), feed.run()["state"]) == ([], "done")

@@ -132,6 +132,26 @@ def test_an_agent_that_is_a_tool_asks_once_within_the_outer_run(feed, run):
     assert (feed.cards(), feed.run()["state"]) == ([], "done")
 
 
+def test_an_approval_that_a_tool_waits_for_itself_is_an_ask_less_its_secrets(feed):
+    inner = support([calls("refund", order=1, password="hunter2")], [says("Refunded")])
+    seen = []
+
+    @function_tool
+    async def delegate() -> str:
+        result = await Runner.run(inner, "Refund it")
+        seen.append([card["body"] for card in feed.cards()])
+        state = result.to_state()
+        state.approve(*result.interruptions)
+        await Runner.run(inner, state)
+        seen.append(feed.cards())
+        return "Refunded"
+
+    _awaited(support([calls("delegate")], [says("Done")], tools=[delegate]), "Hi")
+
+    assert seen == [['```\n{"order": 1, "password": [redacted]}\n```'], []]
+    assert feed.run()["state"] == "done"
+
+
 @input_guardrail
 def refuse(*_):
     return GuardrailFunctionOutput(None, tripwire_triggered=True)
