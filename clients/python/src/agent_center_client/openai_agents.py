@@ -104,7 +104,8 @@ class _AgentsRun(FrameworkRun):
     def __init__(
         self, client: Client, name: str, link: str | None, state: RunState[Any] | None, shows_arguments: bool
     ):
-        trace = state._trace_state if state else None
+        # The SDK's private fields may go in a later version, which must not crash the agent.
+        trace = getattr(state, "_trace_state", None)
         super().__init__(client, name, trace.extra.get(_RUN_ID) if trace else None, link)
         self._shows_arguments = shows_arguments
         self._open_asks = set(map(self._key_of, state.get_interruptions() if state else []))
@@ -115,7 +116,7 @@ class _AgentsRun(FrameworkRun):
         return {**options, "hooks": _Hooks(self, theirs)} if isinstance(theirs, RunHooksBase) else options
 
     def resolve_decided(self, input: object) -> None:
-        if isinstance(input, RunState) and (context := input._context):
+        if isinstance(input, RunState) and (context := getattr(input, "_context", None)):
             self._resolve_all(
                 {
                     self._key_of(item)
@@ -137,7 +138,7 @@ class _AgentsRun(FrameworkRun):
         if result.interruptions:
             self.is_paused = True
             # This is the one part of a serialised RunState that keeps a field which the SDK does not know.
-            result._trace_state = result._trace_state or TraceState()
+            result._trace_state = getattr(result, "_trace_state", None) or TraceState()
             result._trace_state.extra[_RUN_ID] = self.run_id
 
     def ends_stream(self, task: asyncio.Task[Any], result: RunResultStreaming) -> None:
