@@ -154,3 +154,26 @@ test('the card of an agent that is throttled is no sign of its life', async ({ a
   const [posted] = await inbox.cards({ type: POST.type });
   expect((await inbox.get('/agents')).body).toMatchObject([{ last_seen_at: posted.last_seen_at }]);
 });
+
+test('refused reports are called reports, until posts are refused too', async ({
+  site,
+  admin,
+  agent,
+  fleet,
+  inbox,
+}) => {
+  await admin.put(pathOf(fleet), { rate_limit_per_minute: 1 }).expect(200);
+  const asks = () => inbox.cards({ category: 'attention' });
+  const report = () => agent.ingest('/ingest/runs').send({ run_id: 'nightly' });
+
+  await expect.poll(async () => (await report()).body.detail).toContain('1 report a minute');
+  await expect.poll(asks).toMatchObject([{ body: expect.stringContaining('asks still get through') }]);
+  // An older worker would raise its card from this.
+  const stored = await query(site.databaseUrl, 'SELECT unit FROM throttles WHERE subject = $1', [fleet]);
+  expect(stored).toEqual([{ unit: 'posts' }]);
+
+  await expect.poll(async () => (await agent.posts()).body.detail).toContain('1 post a minute');
+  await expect
+    .poll(asks)
+    .toMatchObject([{ occurrences: 2, body: expect.stringContaining('asks among them') }]);
+});

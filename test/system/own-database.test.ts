@@ -13,6 +13,7 @@ import { createDatabase, startPostgres } from '../support/postgres.ts';
 import { lacks } from '../support/programs.ts';
 import { startRedis } from '../support/redis.ts';
 import { runCommand } from '../support/server.ts';
+import { agentSpan, sendSpans } from '../support/spans.ts';
 
 const test = base.skipIf(lacks('postgres'));
 
@@ -102,6 +103,17 @@ describe('one process on a database of its own, neither of them in UTC, under a 
     expect(text).toMatch(/^agent_center_messages_accepted_total [1-9]/m);
     expect(text).toMatch(/^agent_center_backlog_jobs\{queue="posts"\} \d/m);
     await supertest(embedded.server.url).get('/metrics').expect(404);
+  });
+
+  test('every message that is applied was counted as accepted, those of spans too', async () => {
+    await sendSpans(await admin.addAgent(), agentSpan('nightly')).expect(200);
+
+    async function countInQueue(): Promise<number> {
+      const { text } = await supertest(`http://127.0.0.1:${metricsPort}`).get('/metrics');
+      const series = [...text.matchAll(/^agent_center_messages_(accepted|applied)_total\S* (\d+)/gm)];
+      return series.reduce((sum, [, name, count]) => sum + (name === 'accepted' ? 1 : -1) * Number(count), 0);
+    }
+    await expect.poll(countInQueue).toBe(0);
   });
 
   test('the prune command uses DATABASE_URL directly, and RETENTION_DAYS=0 keeps everything', async () => {

@@ -45,7 +45,7 @@ export async function startIngest(options: IngestOptions): Promise<Service> {
       new RateLimiter(settings.RATE_LIMIT_PER_MINUTE, windowsOn(transport.redis, name)),
       windowsOn(transport.redis, `fleet-${name}`),
     );
-  const rateLimits = { post: limitsNamed('rate'), report: limitsNamed('report-rate') };
+  const rateLimits = { posts: limitsNamed('rate'), reports: limitsNamed('report-rate') };
   const agentCache = new AgentCache(db, settings, (fleets) => {
     for (const each of Object.values(rateLimits)) each.setFleets(fleets);
   });

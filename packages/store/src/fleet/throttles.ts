@@ -3,12 +3,15 @@ import type { Database } from '../database.ts';
 import { changeFeed } from '../feed/change-feed.ts';
 import type { FeedChange } from '../feed/feed-change.ts';
 import { iso, type Rows, select, sql, type Sql } from '../sql.ts';
-import { insertInto, table } from '../table.ts';
+import { arrayText, insertInto, table } from '../table.ts';
 
 const CHUNK = 200;
 
 /** Longer than a limit's minute, so that a sender which is refused at the end of each minute keeps one card. */
 const QUIET_MS = 120_000;
+
+/** From the least grave to refuse to the gravest, since posts may be asks. A throttle names its gravest. */
+export const THROTTLE_UNITS = ['signals', 'reports', 'posts'] as const;
 
 /** What a rate limit has refused of a fleet or of an agent. */
 export interface Throttle {
@@ -17,7 +20,7 @@ export interface Throttle {
   subject: string;
   /** The agent that was refused first. The card is one of its own. */
   agent_id: string;
-  unit: 'posts' | 'signals';
+  unit: (typeof THROTTLE_UNITS)[number];
   per_minute: number;
   refused: number;
   since: string;
@@ -34,26 +37,34 @@ export interface DueThrottle extends Omit<Throttle, 'refused' | 'since' | 'until
 
 const KEY = { scope: 'text', subject: 'text' };
 
+/** Reports are stored as posts with a mark, because an older worker has words only for posts and signals. */
+const unitOf = (row: Sql): Sql => sql`CASE WHEN ${row}.is_of_reports THEN 'reports' ELSE ${row}.unit END`;
+
+const gravityOf = (row: Sql): Sql =>
+  sql`array_position(${arrayText(THROTTLE_UNITS)}::text[], ${unitOf(row)})`;
+
 /**
- * Every replica adds to the same row, which is what makes one card. The order keeps two from deadlocking. A card about
- * signals is raised again once posts are refused too, since those may be asks.
+ * Every replica adds to the same row, which is what makes one card. The order keeps two from deadlocking. A card is
+ * raised again once something graver is refused too.
  */
 export async function recordThrottles(db: Database, throttles: readonly Throttle[]): Promise<void> {
   const insert = insertInto('throttles', throttles, {
     ...KEY,
     agent_id: 'uuid',
-    unit: 'text',
+    unit: ['text', ({ unit }) => (unit === 'reports' ? 'posts' : unit)],
+    is_of_reports: ['boolean', ({ unit }) => String(unit === 'reports')],
     per_minute: 'bigint',
     refused: 'bigint',
     since: 'timestamp',
     until: 'timestamp',
   });
-  const reachesPosts = sql`throttles.unit = 'signals' AND excluded.unit = 'posts'`;
+  const isGraver = sql`${gravityOf(sql`excluded`)} > ${gravityOf(sql`throttles`)}`;
   await db.$executeRaw`${insert} ORDER BY scope, subject COLLATE "C" ON CONFLICT (scope, subject) DO UPDATE
     SET refused = throttles.refused + excluded.refused, until = excluded.until,
-      unit = CASE WHEN ${reachesPosts} THEN excluded.unit ELSE throttles.unit END,
-      per_minute = CASE WHEN ${reachesPosts} THEN excluded.per_minute ELSE throttles.per_minute END,
-      card_id = CASE WHEN ${reachesPosts} THEN NULL ELSE throttles.card_id END`;
+      unit = CASE WHEN ${isGraver} THEN excluded.unit ELSE throttles.unit END,
+      is_of_reports = CASE WHEN ${isGraver} THEN excluded.is_of_reports ELSE throttles.is_of_reports END,
+      per_minute = CASE WHEN ${isGraver} THEN excluded.per_minute ELSE throttles.per_minute END,
+      card_id = CASE WHEN ${isGraver} THEN NULL ELSE throttles.card_id END`;
 }
 
 export const THROTTLED_FLEETS: Rows<{ fleet: string; since: string; until: string }> = sql`
@@ -63,7 +74,8 @@ export const THROTTLED_FLEETS: Rows<{ fleet: string; since: string; until: strin
 function dueThrottles(now: Date, rest: Sql): Rows<DueThrottle> {
   const quietSince = new Date(now.getTime() - QUIET_MS).toISOString();
   return sql`
-    SELECT t.scope, t.subject, t.agent_id, t.unit, t.per_minute, t.card_id::text, to_json(agent) AS agent
+    SELECT t.scope, t.subject, t.agent_id, ${unitOf(sql`t`)} AS unit, t.per_minute, t.card_id::text,
+      to_json(agent) AS agent
     FROM throttles t LEFT JOIN LATERAL (
       SELECT id, name, slug, fleet FROM agents
       WHERE id = t.agent_id AND revoked_at IS NULL AND (t.scope = 'agent' OR fleet = t.subject)

@@ -26,16 +26,21 @@ export type Intake = (
 ) => Promise<Accepted>;
 
 /** Requests with nothing but reports of runs are counted apart, so that heartbeats cannot crowd out an ask. */
-type Counted = 'post' | 'report';
+type Counted = 'posts' | 'reports';
 
 const countedAs = (messages: Message[]): Counted =>
-  messages.some(({ kind }) => kind === 'fire' || kind === 'resolve') ? 'post' : 'report';
+  messages.some(({ kind }) => kind === 'fire' || kind === 'resolve') ? 'posts' : 'reports';
+
+const ADVICE: Record<Counted, string> = {
+  posts: 'post outcomes rather than steps',
+  reports: 'send heartbeats and details less often, or give busy senders tokens of their own',
+};
 
 function rateLimited({ scope, subject, perMinute, waitMs }: Refusal, counted: Counted): Problem {
-  const rate = `${perMinute} ${counted}${perMinute === 1 ? '' : 's'} a minute`;
+  const rate = `${perMinute} ${perMinute === 1 ? counted.slice(0, -1) : counted} a minute`;
   const detail =
     scope === 'agent'
-      ? `An agent may send ${rate}. Wait for Retry-After seconds, and ${counted} outcomes rather than steps.`
+      ? `An agent may send ${rate}. Wait for Retry-After seconds, and ${ADVICE[counted]}.`
       : `The agents of the fleet "${subject}" may together send ${rate}. Wait for Retry-After seconds, or ask an admin to raise the fleet's limit.`;
   return new Problem('rate-limited', detail, { headers: retryAfter(waitMs) });
 }
@@ -49,12 +54,12 @@ export function createIntake(
 ): Intake {
   const accepted = new Counter({
     name: 'agent_center_messages_accepted_total',
-    help: 'Fires, resolves and reports of runs that the queue took',
+    help: 'Fires, resolves, reports of runs and messages of spans that the queue took',
     registers: [metrics],
   });
 
   function refuse(agent: AgentIdentity, refusal: Refusal, counted: Counted): Problem {
-    reportRefusal(agent.id, refusal);
+    reportRefusal(agent.id, { ...refusal, unit: counted });
     // An agent that is refused for what others sent must not be taken for silent.
     if (refusal.scope === 'fleet') onOutage(agent.fleet);
     return rateLimited(refusal, counted);
@@ -74,7 +79,7 @@ export function createIntake(
         refund();
         throw error;
       });
-      accepted.inc(taken - postsForSpans);
+      accepted.inc(within.length);
       // The messages are queued, so a failure here must not refuse them.
       if (overdraw) await overdraw().catch(() => onOutage());
       return { outcomes, refusal };

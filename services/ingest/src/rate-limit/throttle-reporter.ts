@@ -1,5 +1,5 @@
 import { occasionalWarning, poll, type Runtime, within } from '@agent-center/runtime';
-import { type Database, recordThrottles, type Throttle } from '@agent-center/store';
+import { type Database, recordThrottles, type Throttle, THROTTLE_UNITS } from '@agent-center/store';
 import { Counter } from 'prom-client';
 import { WINDOW_MS } from './windows.ts';
 
@@ -24,11 +24,12 @@ export function startThrottleReporter(
   const unreported = new Map<string, Throttle>();
   const throttled = new Counter({
     name: 'agent_center_throttled_total',
-    help: 'Posts and signals that a rate limit refused',
+    help: 'Posts, reports of runs and signals that a rate limit refused',
     labelNames: ['scope', 'unit'],
     registers: [metrics],
   });
-  for (const scope of ['agent', 'fleet']) throttled.inc({ scope, unit: 'posts' }, 0);
+  for (const scope of ['agent', 'fleet'])
+    for (const unit of ['posts', 'reports']) throttled.inc({ scope, unit }, 0);
   throttled.inc({ scope: 'agent', unit: 'signals' }, 0);
 
   function add(throttle: Throttle): void {
@@ -36,8 +37,9 @@ export function startThrottleReporter(
     const earlier = unreported.get(key);
     if (!earlier) return void unreported.set(key, throttle);
     earlier.refused += throttle.refused;
-    // Posts matter more than signals, since they may be asks.
-    if (throttle.unit === 'posts') Object.assign(earlier, { unit: 'posts', per_minute: throttle.per_minute });
+    const { unit, per_minute } = throttle;
+    if (THROTTLE_UNITS.indexOf(unit) >= THROTTLE_UNITS.indexOf(earlier.unit))
+      Object.assign(earlier, { unit, per_minute });
     if (throttle.until > earlier.until) earlier.until = throttle.until;
   }
 

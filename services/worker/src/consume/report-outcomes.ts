@@ -11,7 +11,7 @@ export type ReportOutcomes = (jobs: readonly QueuedJob[], applied: readonly Appl
 export function outcomeReporter({ log, metrics }: Runtime, wakeups: Wakeups): ReportOutcomes {
   const results = new Counter({
     name: 'agent_center_messages_applied_total',
-    help: 'Fires, resolves and reports of runs taken from the queue, by result',
+    help: 'Fires, resolves, reports of runs and messages of spans taken from the queue, by result',
     labelNames: ['result'],
     registers: [metrics],
   });
