@@ -4,6 +4,7 @@ import type { Agent } from '../../support/actors.ts';
 import { query } from '../../support/postgres.ts';
 import { IN_VITEST } from '../../support/server.ts';
 import type { Balancer } from './balancer.ts';
+import { assertRunsMatchFires, runIdOf } from './runs.ts';
 
 /** In the tests, a storm at full speed would take both cores from the servers that it waits for. */
 const PAUSE_MS = IN_VITEST ? 60 : 10;
@@ -22,7 +23,7 @@ export interface SenderOptions {
   async: boolean;
 }
 
-/** One agent working through one group: posts titled 1, 2, 3…, and now and then a resolve. */
+/** One agent working through one group: posts titled 1, 2, 3…, most of them in runs, and now and then a resolve. */
 export class Sender {
   readonly statuses = new Map<number, number>();
   /** Acknowledged posts that a store was made to lose. `verify` counts them. */
@@ -54,7 +55,8 @@ export class Sender {
         title: String(number),
         group_key: this.group,
         tags: [`tag-${number % 4}`],
-        category: number % 5 ? 'activity' : 'attention',
+        category: number % 5 < 2 ? 'attention' : 'activity',
+        run_id: runIdOf(this.group, number),
       };
       if (await this.#send('/notifications', post, key)) this.#requestOfPost.set(number, this.#requests);
       if (number % RESOLVE_EVERY === 0 && (await this.#send('/ingest/resolve', { group_key: this.group })))
@@ -98,6 +100,7 @@ export class Sender {
         `${this.group}: a post overtook a resolve`,
       );
     }
+    await assertRunsMatchFires(databaseUrl, this.group, rows);
   }
 
   /** A post that Redis lost after a worker had read it may follow those that were sent after the loss. */
@@ -126,7 +129,8 @@ export class Sender {
   #storedFires(databaseUrl: string) {
     return query(
       databaseUrl,
-      `SELECT c.id, c.title AS card_title, c.occurrences::int, (o.payload->>'title')::int AS title
+      `SELECT c.id, c.title AS card_title, c.occurrences::int, (o.payload->>'title')::int AS title,
+         o.number, o.payload->>'category' AS category, c.archived_at IS NOT NULL AS is_archived
        FROM cards c JOIN occurrences o ON o.card_id = c.id WHERE c.agent_id = $1 AND c.group_key = $2 ORDER BY c.id, o.number`,
       [this.agent.record.id, this.group],
     );
