@@ -8,7 +8,7 @@ import { envelopeFor } from '../posting/envelope.ts';
 import type { Intake } from '../posting/intake.ts';
 import { authorizationOf } from './authorization.ts';
 import type { Encoding, PartialSuccess } from './encodings.ts';
-import { FleetTurns } from './fleet-turns.ts';
+import { FleetTurns, type Hold } from './fleet-turns.ts';
 import { messagesOfSpans } from './map/messages.ts';
 import { isGzipped, readBody, unpack } from './read-body.ts';
 import { SpanCharges } from './span-charges.ts';
@@ -64,8 +64,8 @@ export function otlpEndpoints(
         'Send application/x-protobuf or application/json, such as with OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf.',
       );
     const isPacked = isGzipped(req);
-    const body = await readBody(req);
-    const { messages, counts } = await turns.run(caller.fleet, body, async () =>
+    const read = (hold: Hold): Promise<Buffer> => readBody(req, hold);
+    const { messages, counts } = await turns.run(caller.fleet, read, async (body) =>
       messagesOfSpans(encoding.decode(isPacked ? await unpack(body) : body), {
         now: Date.now(),
         scrub: new Scrub(scrubber),

@@ -5,6 +5,7 @@ import { gunzip } from 'node:zlib';
 import { MAX_OTLP_BYTES } from '@agent-center/contracts';
 import { Problem } from '@agent-center/runtime';
 import { tooLarge } from './decode/span.ts';
+import type { Hold } from './fleet-turns.ts';
 
 const overLimit = (): Problem =>
   tooLarge(`The body is over ${MAX_OTLP_BYTES / 1024 / 1024} MiB, as sent or once unpacked.`);
@@ -20,19 +21,28 @@ export function isGzipped({ headers }: IncomingMessage): boolean {
 }
 
 /** Reads the body as it is sent. Express would unpack it at once, and a few kilobytes could then hold 25 MiB each. */
-export function readBody(req: IncomingMessage): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
+export function readBody(req: IncomingMessage, hold: Hold): Promise<Buffer> {
+  return new Promise((resolve, reject: (error: unknown) => void) => {
     if (Number(req.headers['content-length']) > MAX_OTLP_BYTES) return reject(overLimit());
     const chunks: Buffer[] = [];
     let bytes = 0;
-    req.on('data', (chunk: Buffer) => {
-      bytes += chunk.length;
-      if (bytes <= MAX_OTLP_BYTES) return void chunks.push(chunk);
-      // The rest is discarded as it comes, since a sender that is cut off would never read the reply.
-      if (chunks.splice(0).length > 0) reject(overLimit());
+    req.on('data', function keep(chunk: Buffer) {
+      try {
+        bytes += chunk.length;
+        if (bytes > MAX_OTLP_BYTES) throw overLimit();
+        hold(chunk.length);
+        chunks.push(chunk);
+      } catch (error) {
+        // The rest is discarded as it comes, since a sender that is cut off would never read the reply.
+        req.off('data', keep).resume();
+        chunks.length = 0;
+        reject(error);
+      }
     });
     finished(req, (error) =>
-      error ? reject(new Problem('bad-request', 'The body was cut short.')) : resolve(Buffer.concat(chunks)),
+      error
+        ? reject(new Problem('bad-request', 'The body was cut short.'))
+        : resolve(Buffer.concat(chunks.splice(0))),
     );
   });
 }
