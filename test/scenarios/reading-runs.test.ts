@@ -160,9 +160,10 @@ test("the command lists runs and shows one, and an agent's text stays text", asy
   });
   await agent.reports(ask('Go on?', { body: 'Either\r\nNow done', run_id: 42 }));
 
-  const [listed, shown] = await Promise.all([
+  const [listed, shown, earlier] = await Promise.all([
     command('--current', '--since', 'yesterday'),
     command('show', '42', '--agent', agent.record.slug, '--limit', '1'),
+    command('show', id, '--since', '2d', '--until', '1d', '--json'),
   ]);
 
   expect(listed.stdout).toMatch(RegExp(`^ID +STATE.*\n${id} +waiting .* Two lines +Go on\\?\n$`));
@@ -170,4 +171,5 @@ test("the command lists runs and shows one, and an agent's text stays text", asy
     /^Run +Two lines \n.*Tokens +1,200 in\n\n.{21}Asked: Go on\? .*\n {23}Either\n {23}Now done\n$/s,
   );
   expect(shown.stderr).toContain('Raise --limit');
+  expect(JSON.parse(earlier.stdout)).toMatchObject({ id, steps: [] });
 });

@@ -12,14 +12,14 @@ const MAX_PAGE = 200;
 interface Options extends TargetOptions, Pick<RunQuery, 'agent' | 'fleet'> {
   limit: number;
   json?: boolean;
+  since?: string;
+  until?: string;
 }
 
 interface ListOptions extends Options, Pick<RunQuery, 'current' | 'order'> {
   state?: string;
   runId?: string;
   search?: string;
-  since?: string;
-  until?: string;
 }
 
 async function list(options: ListOptions): Promise<void> {
@@ -50,9 +50,10 @@ async function idOfRun(client: Client, typed: string, { agent, fleet }: Options)
 
 async function printRun(client: Client, typed: string, options: Options): Promise<void> {
   const { limit, json } = options;
+  const period = periodOf(options);
   const id = await idOfRun(client, typed, options);
   const pageAt = (cursor?: string, count = 0): ReturnType<Client['getRun']> =>
-    client.getRun(id, { order: 'newest', limit: Math.min(limit - count, MAX_PAGE), cursor });
+    client.getRun(id, { ...period, order: 'newest', limit: Math.min(limit - count, MAX_PAGE), cursor });
 
   const { steps: latest, next_cursor, ...run } = await pageAt();
   let cursor = next_cursor;
@@ -74,7 +75,7 @@ function show(typed: string, options: Options): Promise<void> {
 }
 
 function subcommand(name: string, description: string): Command {
-  return withTargetOptions(new Command(name).description(description))
+  return withPeriodOptions(withTargetOptions(new Command(name).description(description)))
     .option('--agent <agent>', "only this agent's, by its slug or name", lowerCased)
     .option('--fleet <fleet>', "only this fleet's", lowerCased)
     .option('--json', 'print JSON');
@@ -84,7 +85,7 @@ export function runsCommand(): Command {
   return new Command('runs')
     .description('See what agents are doing now, and what a run did')
     .addCommand(
-      withPeriodOptions(subcommand('list', 'List runs, those that wait first and then the newest'))
+      subcommand('list', 'List runs, those that wait first and then the newest')
         .option('--current', 'only those that are working or waiting')
         .option('--state <states>', 'only these, joined by commas: working, waiting, done, failed, lost')
         .option('--run-id <id>', 'only those that their agent named so')
