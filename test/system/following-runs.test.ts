@@ -7,9 +7,8 @@ import { applyMessages } from '../../services/worker/src/apply/apply-messages.ts
 import { keepUnreadMessagesApplied } from '../../services/worker/src/background/unread-messages.ts';
 import { watchRuns } from '../../services/worker/src/runs/watch.ts';
 import { POST } from '../support/actors.ts';
-import { type Postgres, startPostgres } from '../support/postgres.ts';
+import { type BareStore, startBareStore } from '../support/bare-store.ts';
 import { lacks } from '../support/programs.ts';
-import { ROOT } from '../support/server.ts';
 
 const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_000).toISOString();
 const log = { info: () => undefined, warn: console.warn };
@@ -28,16 +27,11 @@ const ask = (agent, run_id) => ({
 const resolve = (agent) => ({ kind: 'resolve', ...envelope(agent), group_key: POST.group_key });
 
 describe.skipIf(lacks('postgres'))('runs', () => {
-  let postgres: Postgres, db: store.Database;
+  let db: store.Database, destroy: BareStore['destroy'] | undefined;
   beforeAll(async () => {
-    postgres = await startPostgres();
-    await store.migrate(postgres.url, `${ROOT}prisma/migrations`);
-    db = store.openDatabase(postgres.url, 5);
+    ({ db, destroy } = await startBareStore());
   });
-  afterAll(async () => {
-    await db?.$disconnect();
-    await postgres?.destroy();
-  });
+  afterAll(() => destroy?.());
 
   const addAgent = (name: string) => store.addAgent(db, { name, fleet: name }, new Date(hoursAgo(10)));
   async function countsOf({ fleet }) {

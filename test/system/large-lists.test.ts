@@ -14,9 +14,9 @@ import * as store from '@agent-center/store';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { triageCards } from '../../services/api/src/triage/triage.ts';
 import { applyMessages } from '../../services/worker/src/apply/apply-messages.ts';
-import { type Postgres, query, startPostgres } from '../support/postgres.ts';
+import { type BareStore, startBareStore } from '../support/bare-store.ts';
+import { query } from '../support/postgres.ts';
 import { lacks } from '../support/programs.ts';
-import { ROOT } from '../support/server.ts';
 
 const NOW = Date.parse('2031-05-14T12:00:00Z');
 const CARDS = 4300;
@@ -59,7 +59,7 @@ const PERIODS: [store.Grant, object][] = [
 ];
 
 describe.skipIf(lacks('postgres'))('a large feed', () => {
-  let postgres: Postgres, db: store.Database;
+  let url: string, db: store.Database, destroy: BareStore['destroy'] | undefined;
   const agentIds: string[] = [];
 
   /** Many cards share a millisecond, and every eleventh post is late, so that blocks overlap in time. */
@@ -84,27 +84,22 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
   }
 
   beforeAll(async () => {
-    postgres = await startPostgres();
-    await store.migrate(postgres.url, `${ROOT}prisma/migrations`);
-    db = store.openDatabase(postgres.url, 5);
+    ({ url, db, destroy } = await startBareStore());
     for (const name of ['a', 'b', 'c'])
       agentIds.push((await store.addAgent(db, { name, slug: name, fleet: name }, new Date(NOW))).id);
     await applyMessages(
       db,
       Array.from({ length: CARDS }, (_, index) => fire(index)),
     );
-    await query(postgres.url, "UPDATE cards SET owner = 'admin' WHERE category = 'attention' AND id % 5 < 2");
+    await query(url, "UPDATE cards SET owner = 'admin' WHERE category = 'attention' AND id % 5 < 2");
   });
 
-  afterAll(async () => {
-    await db?.$disconnect();
-    await postgres?.destroy();
-  });
+  afterAll(() => destroy?.());
 
   const idsOf = (cards: Card[]) => cards.map(({ id }) => id);
   const everyCard = () => store.listCards(db, 'all', { states: STATES, order: 'recent', limit: CARDS });
   const liveCounts = async () =>
-    (await query(postgres.url, 'SELECT live_count FROM card_blocks ORDER BY last_version')).map(
+    (await query(url, 'SELECT live_count FROM card_blocks ORDER BY last_version')).map(
       (row) => row.live_count,
     );
 
@@ -181,7 +176,7 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
 
     // A worker that knows no owners has written the blocks.
     await query(
-      postgres.url,
+      url,
       "UPDATE card_blocks SET has_owners = false; DELETE FROM card_bitmaps WHERE value LIKE 'own%'",
     );
     const owned = { owner: 'admin', type: 'type.1', states: ['open'], order: 'recent', limit: 200 } as const;
@@ -189,11 +184,11 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     expect(ownedCards).not.toEqual([]);
     expect(await store.listCards(db, 'all', owned)).toEqual(ownedCards);
     await updateBlocks();
-    expect(await query(postgres.url, 'SELECT FROM card_blocks WHERE NOT has_owners')).toEqual([]);
+    expect(await query(url, 'SELECT FROM card_blocks WHERE NOT has_owners')).toEqual([]);
     expect(await store.listCards(db, 'all', owned)).toEqual(ownedCards);
 
     // So has one that knows no times.
-    await query(postgres.url, 'UPDATE card_blocks SET has_times = false; DELETE FROM card_block_times');
+    await query(url, 'UPDATE card_blocks SET has_times = false; DELETE FROM card_block_times');
     const early = {
       until: timeAt(0),
       except_cause: ['none'],
@@ -212,7 +207,7 @@ describe.skipIf(lacks('postgres'))('a large feed', () => {
     expect(await store.listCards(db, 'all', pair)).toHaveLength(200);
     const archived = { tag: 'all', states: ['archived'], order: 'archived', limit: 200 } as const;
     expect(await store.listCards(db, 'all', archived)).toHaveLength(200);
-    await query(postgres.url, 'DELETE FROM card_bitmaps');
+    await query(url, 'DELETE FROM card_bitmaps');
     expect((await store.listCards(db, 'all', archived)).length).toBeLessThan(200);
     expect((await store.listCards(db, 'all', pair)).length).toBeLessThan(200);
     expect((await store.listCards(db, 'all', early)).length).toBeLessThan(earlyCards.length);

@@ -6,23 +6,17 @@ import { applyMessages } from '../../services/worker/src/apply/apply-messages.ts
 import { raiseAlarms } from '../../services/worker/src/deadlines/raise-alarms.ts';
 import { aggregate } from '../../services/worker/src/rollups/aggregate.ts';
 import { POST } from '../support/actors.ts';
-import { type Postgres, startPostgres } from '../support/postgres.ts';
+import { type BareStore, startBareStore } from '../support/bare-store.ts';
 import { lacks } from '../support/programs.ts';
-import { ROOT } from '../support/server.ts';
 
 const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3_600_000);
 
 describe.skipIf(lacks('postgres'))('a silent agent', () => {
-  let postgres: Postgres, db: store.Database;
+  let db: store.Database, destroy: BareStore['destroy'] | undefined;
   beforeAll(async () => {
-    postgres = await startPostgres();
-    await store.migrate(postgres.url, `${ROOT}prisma/migrations`);
-    db = store.openDatabase(postgres.url, 5);
+    ({ db, destroy } = await startBareStore());
   });
-  afterAll(async () => {
-    await db?.$disconnect();
-    await postgres?.destroy();
-  });
+  afterAll(() => destroy?.());
 
   const addAgent = (name: string, fields = {}) =>
     store.addAgent(db, { name, fleet: name, ...fields }, hoursAgo(10));

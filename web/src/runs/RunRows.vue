@@ -4,6 +4,7 @@ import { useVirtualizer } from '@tanstack/vue-virtual';
 import { useElementSize } from '@vueuse/core';
 import { computed, nextTick, useTemplateRef, watch } from 'vue';
 import type { Cursor } from '../inbox/cursor.ts';
+import { REM, ROW_HEIGHT } from '../inbox/rows/row-height.ts';
 import LoadingState from '../ui/LoadingState.vue';
 import type { RunList } from './run-list.ts';
 import RunRow from './RunRow.vue';
@@ -16,12 +17,7 @@ const { list, runs, cursor, hasSections } = defineProps<{
   hasSections: boolean;
 }>();
 
-const REM = parseFloat(getComputedStyle(document.documentElement).fontSize);
-const [ROW_HEIGHT, PLACE_HEIGHT, HEADING_HEIGHT] = [
-  Math.round(3.625 * REM),
-  Math.round(1.625 * REM),
-  2 * REM,
-];
+const [PLACE_HEIGHT, HEADING_HEIGHT] = [Math.round(1.625 * REM), 2 * REM];
 
 const scroller = useTemplateRef('scroller');
 const { width } = useElementSize(scroller);
@@ -144,30 +140,10 @@ defineExpose({ focus });
   </div>
 </template>
 
+<style scoped src="../inbox/rows/virtual-rows.css" />
+
 <style scoped>
-.scroller {
-  flex: 1;
-  overflow: hidden auto;
-  overflow-anchor: none;
-  outline: none;
-}
-
-.none {
-  flex: none;
-}
-
-/* The cursor's row shows where the focus is; without one, a line above the rows does. */
-.scroller:not(.none, [aria-activedescendant]):focus-visible {
-  box-shadow: 0 -2px var(--accent);
-}
-
-.canvas {
-  position: relative;
-}
-
 .placed {
-  position: absolute;
-  inset: 0 0 auto;
   contain: content;
 }
 

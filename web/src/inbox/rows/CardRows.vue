@@ -10,6 +10,7 @@ import type { Row } from '../list/rows.ts';
 import type { Selection } from '../selection.ts';
 import type { View } from '../views.ts';
 import CardRow from './CardRow.vue';
+import { ROW_HEIGHT } from './row-height.ts';
 
 const { list, rows, cursor, selection } = defineProps<{
   list: CardList;
@@ -21,7 +22,6 @@ const { list, rows, cursor, selection } = defineProps<{
 }>();
 defineEmits<{ open: [row: Row] }>();
 
-const ROW_HEIGHT = Math.round(3.625 * parseFloat(getComputedStyle(document.documentElement).fontSize));
 /** The next page is asked for this many rows before it is needed. */
 const LOOKAHEAD = 30;
 
@@ -127,38 +127,21 @@ defineExpose({ focus, catchUp });
   </div>
 </template>
 
+<style scoped src="./virtual-rows.css" />
+
 <style scoped>
 .rows {
   position: relative;
   display: flex;
-  flex: 1;
   flex-direction: column;
   min-height: 0;
 }
 
-.none {
-  flex: none;
-}
-
-.scroller {
+.rows:not(.none) {
   flex: 1;
-  overflow: hidden auto;
-  overflow-anchor: none;
-  outline: none;
-}
-
-/* The cursor's row shows where the focus is; without one, a line above the rows does. */
-.rows:not(.none) .scroller:focus-visible:not([aria-activedescendant]) {
-  box-shadow: 0 -2px var(--accent);
-}
-
-.canvas {
-  position: relative;
 }
 
 .placed {
-  position: absolute;
-  inset: 0 0 auto;
   contain: strict;
 }
 
