@@ -117,7 +117,7 @@ export function podAndJobTests(plane: ControlPlane) {
     });
 
     test('each Job is a run, which works until the Job ends or is deleted', async () => {
-      const runs = async () => (await admin.get('/api/v1/runs?fleet=jobs')).body.items;
+      const runs = async () => (await admin.get('/runs?fleet=jobs')).body.items;
       const stateOf = (name: string) => async () =>
         (await runs()).find(({ run_id }) => run_id.startsWith(name))?.state;
       await plane.kubectl(['-n', 'jobs', 'create', 'job', 'thursday', '--from=cronjob/nightly']);
