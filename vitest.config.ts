@@ -28,12 +28,28 @@ const scenarios = (name, files = ['**/*']) =>
 // that race for a row's lock, and pruning in chunks.
 const POOLED = ['batches', 'filters', 'snoozing', 'awareness/tasks', 'prune'];
 
-const everyday = () => [
+// The embedded server runs the cluster's code, except that its queue is in Postgres, its rate limits and wake-ups are
+// in memory, and one port serves everything. These scenarios depend on one of those.
+const EMBEDDED = [
+  '{posting,batches,idempotency,receipts,resolving,rate,reporting-runs,deadlines,agent-moves,erasing,prune}',
+  '{stream,http,health-checks,mcp}',
+  'awareness/{emitting,deliveries}',
+  'otlp/protocol',
+  'pings/destinations',
+];
+
+function scenarioProjects(mode) {
+  if (lacks('postgres', 'redis-server')) return [scenarios('embedded')];
+  return [
+    scenarios('embedded', mode === 'both' ? undefined : EMBEDDED),
+    scenarios('cluster'),
+    ...(lacks('pgbouncer') ? [] : [scenarios('pgbouncer', POOLED)]),
+  ];
+}
+
+const everyday = (mode) => [
   project('unit', ['{packages,services}/*/src/**/*.test.ts', 'web/src/**/*.test.ts']),
-  scenarios('embedded'),
-  ...(lacks('postgres', 'redis-server')
-    ? []
-    : [scenarios('cluster'), ...(lacks('pgbouncer') ? [] : [scenarios('pgbouncer', POOLED)])]),
+  ...scenarioProjects(mode),
   project('system', ['test/system/**/*.test.ts']),
   project('faults', ['test/faults/**/*.test.ts']),
   project('deploy', ['test/deploy/**/*.test.ts']),
@@ -48,6 +64,6 @@ export default defineConfig(({ mode }) => ({
     reporters: ['default', deploymentStopper()],
     teardownTimeout: 60_000,
     // These download outside programs, so they run only when asked for.
-    projects: mode === 'clients' ? [project('clients', ['test/clients/**/*.test.ts'])] : everyday(),
+    projects: mode === 'clients' ? [project('clients', ['test/clients/**/*.test.ts'])] : everyday(mode),
   },
 }));
