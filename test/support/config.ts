@@ -9,6 +9,8 @@ export const sendConfig = (caller: Caller, config: object, options: object = {})
 /** Applies a configuration that must be accepted, and returns the result. */
 export async function applyConfig(caller: Caller, config: object, options: object = {}) {
   const { status, body, text } = await sendConfig(caller, config, options);
+  // Other tests of a shared server change its rules too.
+  if (status === 409 && body.detail.endsWith('Apply again.')) return applyConfig(caller, config, options);
   if (status !== 200) throw new Error(`An apply got ${status}: ${text}`);
   return body;
 }
