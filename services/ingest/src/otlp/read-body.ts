@@ -22,7 +22,7 @@ export function isGzipped({ headers }: IncomingMessage): boolean {
 
 /** Reads the body as it is sent. Express would unpack it at once, and a few kilobytes could then hold 25 MiB each. */
 export function readBody(req: IncomingMessage, hold: Hold): Promise<Buffer> {
-  return new Promise((resolve, reject: (error: unknown) => void) => {
+  return new Promise((resolve, reject) => {
     if (Number(req.headers['content-length']) > MAX_OTLP_BYTES) return reject(overLimit());
     const chunks: Buffer[] = [];
     let bytes = 0;
@@ -36,7 +36,7 @@ export function readBody(req: IncomingMessage, hold: Hold): Promise<Buffer> {
         // The rest is discarded as it comes, since a sender that is cut off would never read the reply.
         req.off('data', keep).resume();
         chunks.length = 0;
-        reject(error);
+        reject(error as Problem);
       }
     });
     finished(req, (error) =>

@@ -8,7 +8,8 @@ import { watchTurn } from '../run/watch-turn.ts';
 import { type HookPost, type PendingPost, CHILD_INPUT_VARIABLE, recordingLastError } from './pending-post.ts';
 import { askGroup, withTerminal } from './posts.ts';
 import { recordEvent } from './record-event.ts';
-import { digest, Session } from './session.ts';
+import { Session } from './session.ts';
+import { shortHash } from './short-hash.ts';
 
 /** Long enough for a server to restart, and short enough that senders do not pile up while it is down. */
 const TIMEOUTS = { timeoutMs: 10_000, retryForMs: 60_000 };
@@ -28,7 +29,7 @@ async function postAsk(client: Client, post: NewPost, isOpen: () => boolean): Pr
   const answered = new AbortController();
   const watch = setInterval(() => isOpen() || answered.abort(), CHECK_INTERVAL_MS);
   // When one event fires two hooks, both derive the same key, so the post counts once.
-  const idempotency_key = digest(JSON.stringify(post));
+  const idempotency_key = shortHash(JSON.stringify(post));
   try {
     await client.post({ ...post, idempotency_key }, { signal: answered.signal });
   } catch (error) {

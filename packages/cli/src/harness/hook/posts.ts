@@ -4,7 +4,7 @@ import { CLIENTS, type HarnessId } from '@agent-center/contracts/clients';
 import { cut, oneLine, shortDuration } from '../../common/output.ts';
 import type { Failure, HookEvent, Wait } from '../harnesses/harness.ts';
 import type { SessionRun } from '../run/session-run.ts';
-import { digest } from './session.ts';
+import { shortHash } from './short-hash.ts';
 import { projectOf, runIdOf, stoppedOn, windowOf, withoutSecrets } from './wording.ts';
 
 /** Escapes text from a model or a provider, which the card's body would otherwise render as Markdown. */
@@ -46,7 +46,7 @@ export function failurePost(harness: HarnessId, event: HookEvent, failure: Failu
     ...postOf(harness, event, stoppedOn(failure), failure.detail),
     type: 'run.failed',
     priority: 'high',
-    group_key: `${harness}/failure/${digest(`${hostname()} ${event.folder}`)}`,
+    group_key: `${harness}/failure/${shortHash(`${hostname()} ${event.folder}`)}`,
   };
 }
 

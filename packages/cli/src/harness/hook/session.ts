@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import {
   mkdirSync,
   readdirSync,
@@ -15,13 +14,13 @@ import { join } from 'node:path';
 import { homeFolder } from '../../common/environment.ts';
 import { readJson, writePrivately } from '../../common/json.ts';
 import type { Wait } from '../harnesses/harness.ts';
+import { shortHash } from './short-hash.ts';
 import type { SessionRun } from '../run/session-run.ts';
 
 const DUPLICATE_WINDOW_MS = 5000;
 const RETENTION_MS = 30 * 86_400_000;
 
 export const stateFolder = (): string => join(homeFolder(), 'hooks');
-export const digest = (text: string): string => hash('sha256', text).slice(0, 12);
 
 /** Returns undefined if the action fails. Hooks run concurrently, so another may have moved the file already. */
 function attempt<Result>(act: () => Result): Result | undefined {
@@ -59,7 +58,7 @@ export class Session {
   }
 
   static of(harness: string, sessionId: string): Session {
-    return new Session(digest(`${harness} ${sessionId}`));
+    return new Session(shortHash(`${harness} ${sessionId}`));
   }
 
   /**
@@ -126,7 +125,7 @@ export class Session {
 
   addWait(actor: string | undefined, wait: Wait): void {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writeFileSync(this.#path(`wait.${digest(actor ?? '')}`), JSON.stringify(wait));
+    writeFileSync(this.#path(`wait.${shortHash(actor ?? '')}`), JSON.stringify(wait));
   }
 
   oldestWait(): Wait | undefined {
@@ -137,7 +136,7 @@ export class Session {
 
   /** Ends an actor's wait. If that was the last one, it closes the ask and returns its id. */
   endWait(actor: string | undefined): string | undefined {
-    this.#remove([`wait.${digest(actor ?? '')}`]);
+    this.#remove([`wait.${shortHash(actor ?? '')}`]);
     return this.#named('wait.').length === 0 ? this.#closeAsk() : undefined;
   }
 
@@ -154,7 +153,7 @@ export class Session {
   /** The open ask's id. It comes from the file itself, so that hooks that race to open it agree. */
   get ask(): string | undefined {
     const stats = attempt(() => statSync(this.#path('ask'), { bigint: true }));
-    return stats && digest(`${this.id} ${stats.ino} ${stats.mtimeNs}`);
+    return stats && shortHash(`${this.id} ${stats.ino} ${stats.mtimeNs}`);
   }
 
   answered(): string[] {

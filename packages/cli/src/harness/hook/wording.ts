@@ -4,7 +4,7 @@ import { redact } from '@agent-center/client/internal';
 import { withoutTerminalCodes } from '@agent-center/contracts/terminal-codes';
 import { cut } from '../../common/output.ts';
 import type { Failure, SessionOrigin } from '../harnesses/harness.ts';
-import { digest } from './session.ts';
+import { shortHash } from './short-hash.ts';
 
 /** This comes before the text is cut or escaped, since either could leave a secret unrecognisable. */
 export const withoutSecrets = (text: string): string => redact(withoutTerminalCodes(text));
@@ -14,7 +14,7 @@ export const projectOf = (folder: string | undefined): string =>
 
 /** The tag tells two windows apart, even with the same folder and the same words. */
 export const windowOf = (folder: string | undefined, { session }: SessionOrigin): string =>
-  `${projectOf(folder)} #${digest(session).slice(0, 4)}`;
+  `${projectOf(folder)} #${shortHash(session).slice(0, 4)}`;
 
 /** The harness's own id, which also resumes the session. */
 export const runIdOf = ({ session }: SessionOrigin): string => cut(session, 200);

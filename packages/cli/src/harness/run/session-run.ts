@@ -1,7 +1,7 @@
 import type { ReportedState } from '@agent-center/contracts/run-state';
 import { cut, oneLine } from '../../common/output.ts';
 import type { Failure, HookEvent } from '../harnesses/harness.ts';
-import { digest } from '../hook/session.ts';
+import { shortHash } from '../hook/short-hash.ts';
 import { stoppedOn, withoutSecrets } from '../hook/wording.ts';
 import { taskWords } from './task-words.ts';
 
@@ -82,7 +82,9 @@ export function runAfter(
     const after = run.state === 'working' ? { ...run, state, detail, turnMs: now - run.turnStartedAt } : run;
     // One event may fire two hooks, of which only the second has `--your-turn`. If both do, they derive the same id.
     const isLong = after.turnMs !== undefined && after.turnMs >= (settings.yourTurnAfterMs ?? Infinity);
-    return isLong && !after.ask ? { ...after, ask: digest(`${event.session} ${run.turnStartedAt}`) } : after;
+    return isLong && !after.ask
+      ? { ...after, ask: shortHash(`${event.session} ${run.turnStartedAt}`) }
+      : after;
   }
   // Whoever interrupts a turn is at the keyboard, and needs no ping.
   const interrupted = (): SessionRun =>
