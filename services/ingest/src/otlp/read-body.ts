@@ -36,7 +36,8 @@ export function readBody(req: IncomingMessage, hold: Hold): Promise<Buffer> {
         // The rest is discarded as it comes, since a sender that is cut off would never read the reply.
         req.off('data', keep).resume();
         chunks.length = 0;
-        reject(error as Problem);
+        const refusal = error as Problem;
+        reject(refusal);
       }
     });
     finished(req, (error) =>
