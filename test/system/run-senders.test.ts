@@ -71,6 +71,25 @@ describe('the SDK', () => {
     expect(await hasty.post({ ...POST, category: 'attention' })).toMatchObject({ status: 'created' });
   });
 
+  test("under wrap, posts that name no run join the job's", async ({ env, feed, inbox }) => {
+    for (const [name, value] of Object.entries({ ...env, AGENT_CENTER_RUN_ID: 'job' }))
+      vi.stubEnv(name, value);
+    await new Client().post({ ...POST, group_key: 'one' });
+    await new Client().postBatch([
+      { ...POST, group_key: 'many' },
+      { ...POST, group_key: 'own', run_id: 'own' },
+    ]);
+    await feed.post({ ...POST, group_key: 'given an address' });
+
+    const cards = await inbox.cards();
+    expect(Object.fromEntries(cards.map(({ group_key, run_id }) => [group_key, run_id]))).toEqual({
+      one: 'job',
+      many: 'job',
+      own: 'own',
+      'given an address': null,
+    });
+  });
+
   test('with the server away, the work still gives its result', async () => {
     const away = new Client({ url: `http://127.0.0.1:${await reservePort()}`, token: 'an_x', retryForMs: 0 });
     const onUnreported = vi.fn();

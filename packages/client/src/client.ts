@@ -6,7 +6,7 @@ import { postBatch } from './batch.ts';
 import { localAgentToken } from './local-agent.ts';
 import { DataMethods } from './methods/data.ts';
 import type { Input } from './operations.ts';
-import { addressAndToken, type ClientOptions } from './options.ts';
+import { addressAndToken, type ClientOptions, surroundingRunId } from './options.ts';
 import { itemsOf } from './paging.ts';
 import {
   type NewPost,
@@ -32,17 +32,20 @@ export class Client extends DataMethods {
    * shares.
    */
   readonly #agent: Transport;
+  readonly #inRun: (newPost: NewPost) => NewPost;
 
   constructor(options: ClientOptions = {}) {
     super(options);
     const isAnonymous =
       !addressAndToken(options).token && !options.headers?.cookie && !options.headers?.authorization;
     this.#agent = isAnonymous ? new Transport({ ...options, token: localAgentToken(options) }) : this;
+    const runId = surroundingRunId(options);
+    this.#inRun = (newPost) => (runId ? { ...newPost, run_id: newPost.run_id ?? runId } : newPost);
   }
 
   /** Sends a post, which counts once however many attempts it takes. */
   post(newPost: NewPost, options: PostOptions = {}): Promise<Posted> {
-    return post(this.#agent, newPost, options);
+    return post(this.#agent, this.#inRun(newPost), options);
   }
 
   /**
@@ -50,7 +53,7 @@ export class Client extends DataMethods {
    * so look at each result's `status`.
    */
   postBatch(posts: Iterable<NewPost>, options: PostOptions = {}): Promise<BatchResult[]> {
-    return postBatch(this.#agent, posts, options);
+    return postBatch(this.#agent, Array.from(posts, this.#inRun), options);
   }
 
   /** Archives the agent's open card with this key. */

@@ -21,11 +21,16 @@ interface NodeProcess {
   getBuiltinModule(name: 'fs/promises'): { readFile(path: string, encoding: 'utf8'): Promise<string> };
 }
 
+const { process } = globalThis as unknown as { process?: NodeProcess };
+const variable = (name: string): string | undefined => process?.env[name]?.trim() || undefined;
+
+/** The run that `wrap` started, if this process is its job. It is on the environment's server. */
+export const surroundingRunId = ({ url }: ClientOptions): string | undefined =>
+  url === undefined ? variable('AGENT_CENTER_RUN_ID') : undefined;
+
 /** An address that the caller gave never gets the environment's token, which may be another server's. */
 export function addressAndToken({ url, token }: ClientOptions): { url: string; token?: Token } {
   if (url !== undefined) return { url, token };
-  const { process } = globalThis as unknown as { process?: NodeProcess };
-  const variable = (name: string): string | undefined => process?.env[name]?.trim() || undefined;
   const file = variable('AGENT_CENTER_TOKEN_FILE');
   const inFile = process && file && (() => process.getBuiltinModule('fs/promises').readFile(file, 'utf8'));
   return {

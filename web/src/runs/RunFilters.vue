@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Search, X } from '@lucide/vue';
-import { computed, nextTick, useTemplateRef } from 'vue';
+import { computed, nextTick, ref, useTemplateRef } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 import FleetMenu from '../fleet/FleetMenu.vue';
 import PeriodPicker from '../period/PeriodPicker.vue';
@@ -46,10 +46,16 @@ function chooseState(state: string): void {
 
 const text = useTypedText(useQueryParam('q'));
 const field = useTemplateRef('field');
+const isPickingPeriod = ref(false);
 useKeys({
   '/'() {
     emit('needed');
     void nextTick(() => field.value?.focus());
+  },
+  p() {
+    if (!filter.state) return;
+    emit('needed');
+    void nextTick(() => (isPickingPeriod.value = true));
   },
 });
 
@@ -91,6 +97,7 @@ function finish({ isComposing, key }: KeyboardEvent): void {
       />
       <PeriodPicker
         v-if="filter.state"
+        v-model:open="isPickingPeriod"
         :model-value="{ since: filter.since, until: filter.until }"
         @update:model-value="change({ state: filter.state, since: $event.since, until: $event.until })"
       />
