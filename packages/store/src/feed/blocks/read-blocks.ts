@@ -87,15 +87,18 @@ function matchingBlocks(grant: Grant, query: CardQuery, offset: number, count: n
       ? sql`matches & (SELECT ${WHOLE_BITS} FROM card_bitmaps WHERE value = r.value AND block = b.block)`
       : sql`matches`;
   // The blocks are sorted before their bitmaps are made, so that only those up to the limit are.
+  // A period's bitmaps cost most, so a block with no card of the rank is left out before them.
   // The first four bytes of a bit string's binary form are its length.
   return sql`
     WITH blocks AS MATERIALIZED (${blocksWithValues(grant, query)})
     SELECT r.rank, ${iso('b.at')} AS at, b.id, block, encode(substr(bit_send(matches), 5), 'hex') AS matches
     FROM (SELECT * FROM ${table(ranks, { rank: 'int', value: 'text' })} r ORDER BY rank DESC) r, LATERAL (
       SELECT * FROM (
-        SELECT block, at, id, ${join([ofRank, ...periodBitmaps(query)], ' & ')} AS matches
-        FROM (SELECT * FROM blocks b WHERE ${isAhead} ORDER BY ${inOrder} OFFSET 0) b
-        ORDER BY ${inOrder} OFFSET 0
+        SELECT block, at, id, ${join([sql`matches`, ...periodBitmaps(query)], ' & ')} AS matches FROM (
+          SELECT block, at, id, ${ofRank} AS matches
+          FROM (SELECT * FROM blocks b WHERE ${isAhead} ORDER BY ${inOrder} OFFSET 0) b
+          ORDER BY ${inOrder} OFFSET 0
+        ) b WHERE matches <> ${NO_BITS} ORDER BY ${inOrder} OFFSET 0
       ) b WHERE matches <> ${NO_BITS} ORDER BY ${inOrder} LIMIT ${offset + count}
     ) b ORDER BY r.rank DESC, ${inOrder} OFFSET ${offset} LIMIT ${count}`;
 }
