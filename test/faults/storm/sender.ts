@@ -7,7 +7,7 @@ import type { Balancer } from './balancer.ts';
 import { assertRunsMatchFires, runIdOf } from './runs.ts';
 
 /** In the tests, a storm at full speed would take both cores from the servers that it waits for. */
-const PAUSE_MS = IN_VITEST ? 60 : 10;
+const PAUSE_MS = IN_VITEST ? 100 : 10;
 const RESOLVE_EVERY = 25;
 
 /** A store may have lost what followed the post `lastSafePost`, as far as the request `lastRequest`. */

@@ -21,7 +21,7 @@ const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 /** The variables that the manual says to export. */
 function documentedEnv({ record }: Agent): Record<string, string> {
   const page = readFileSync(beside('../../../docs/connect/opentelemetry.md'), 'utf8')
-    .replaceAll('http://localhost:8765', own.server.url)
+    .replaceAll(/https?:\/\/[^/\s]+/g, own.server.url)
     .replaceAll('an_…', record.token);
   return Object.fromEntries(
     [...page.matchAll(/^export (\w+)=(.+)$/gm)].map(([, name, value]) => [name, value]),

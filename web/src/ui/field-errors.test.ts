@@ -1,8 +1,10 @@
 import { ProblemError } from '@agent-center/client';
-import { expect, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { fieldErrorOf, formErrorOf } from './field-errors.ts';
 
 vi.hoisted(() => vi.stubGlobal('document', { baseURI: 'http://127.0.0.1/' }));
+// Files share a worker, and Vue would take this for a browser's document.
+afterAll(() => void vi.unstubAllGlobals());
 
 const refusal = (loc: string, msg: string) =>
   new ProblemError({ status: 422, detail: `${loc}: ${msg}`, errors: [{ loc, msg }] } as any, new Headers());
