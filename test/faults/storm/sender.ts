@@ -14,6 +14,8 @@ const RESOLVE_EVERY = 25;
 interface Loss {
   lastSafePost: number;
   lastRequest: number;
+  /** The request that was under way as the loss began. It, and any later one, may have arrived after the loss. */
+  firstRequest: number;
 }
 
 export interface SenderOptions {
@@ -68,7 +70,8 @@ export class Sender {
   /** This sender's part of `Storm.losesDataIn`. Returns the function that ends the loss. */
   async beginLoss(databaseUrl: string): Promise<() => void> {
     const lastSafePost = (await this.#storedFires(databaseUrl)).at(-1)?.title ?? 0;
-    return () => this.#losses.push({ lastSafePost, lastRequest: this.#requests });
+    const firstRequest = this.#requests;
+    return () => this.#losses.push({ lastSafePost, firstRequest, lastRequest: this.#requests });
   }
 
   async verify(databaseUrl: string): Promise<void> {
@@ -109,7 +112,7 @@ export class Sender {
     let latestRequest = 0;
     for (const post of posts) {
       const request = this.#requestOfPost.get(post);
-      const passed = this.#losses.filter(({ lastRequest }) => lastRequest < latestRequest);
+      const passed = this.#losses.filter(({ firstRequest }) => firstRequest <= latestRequest);
       if (this.#mayBeLost(post - 1, request, passed)) late.add(post);
       latestRequest = Math.max(latestRequest, request);
     }
