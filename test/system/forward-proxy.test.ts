@@ -15,7 +15,7 @@ import { runCommand, Server } from '../support/server.ts';
 import { teamOn } from '../support/team.ts';
 import { jsonLines, pipeInto, startCommand } from '../support/terminal.ts';
 import { PAYLOADS } from './harnesses/payloads.ts';
-import { installed } from './harnesses/user-home.ts';
+import { installed, SLOW_TIMERS } from './harnesses/user-home.ts';
 
 /** These pass for public, and are assigned to nobody. They are only ever text in a request to the stand-in. */
 const [PUBLIC_V4, PUBLIC_V6] = ['192.88.99.1', '3000::1'];
@@ -101,10 +101,9 @@ describe.skipIf(lacks('openssl'))('in a network whose only way out is a proxy', 
       const listed = await runCommand(['agent', 'list'], { ...variables, ADMIN_PASSWORD: PASSWORD });
       const bridged = await pipeInto(['mcp', 'serve'], variables, `${JSON.stringify(REPORT)}\n`);
       const fire = await installed('claude-code', variables);
-      const slowTimers = `--import=${new URL('harnesses/slow-timers.js', import.meta.url).href}`;
       await fire(PAYLOADS['claude-code'].dies, {
         ...network,
-        NODE_OPTIONS: `${slowTimers} ${CLOSED_NETWORK}`,
+        NODE_OPTIONS: `${SLOW_TIMERS.NODE_OPTIONS} ${CLOSED_NETWORK}`,
       });
 
       expect(listed).toMatchObject({ code: 0, stderr: '' });

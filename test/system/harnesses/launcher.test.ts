@@ -37,7 +37,7 @@ async function installedUnderNvm(env: Env) {
   let sessions = 0;
   function startHook(variables: Env = NO_PATH) {
     const line = `exec ${hooks.SessionStart[0].hooks[0].command}`;
-    const running = startProgram('/bin/sh', ['-c', line], { HOME: home.HOME, ...SLOW_TIMERS, ...variables });
+    const running = home.shell(line, [], { ...SLOW_TIMERS, ...variables });
     running.child.stdin.end(JSON.stringify({ ...PAYLOADS.gemini.start, session_id: `s${sessions++}` }));
     return running;
   }

@@ -9,4 +9,4 @@ const realNow = performance.now.bind(performance);
 performance.now = () => realNow() / FACTOR;
 
 // The processes that the hook starts keep their real timers, so that their retries are not slowed.
-delete process.env.NODE_OPTIONS;
+process.env.NODE_OPTIONS = process.env.NODE_OPTIONS.replace(`--import=${import.meta.url}`, '');

@@ -1,23 +1,47 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { BIN, type Env } from '../../support/server.ts';
 import { startProgram, testFolder } from '../../support/terminal.ts';
 
-export const SLOW_TIMERS = { NODE_OPTIONS: `--import=${new URL('slow-timers.js', import.meta.url).href}` };
+const preloading = (file: string) => `--import=${new URL(file, import.meta.url).href}`;
+
+export const SLOW_TIMERS = { NODE_OPTIONS: preloading('slow-timers.js') };
 
 /** Variables for a hook whose own time limit is being tested. */
 export const REAL_TIMERS = { NODE_OPTIONS: undefined };
 
+/** When the running test finishes, hangs up on the programs that `end-with-test.js` connected, and waits for their end. */
+function endProgramsWithTest(path: string): void {
+  const programs = new Set<Socket>();
+  const server = createServer((socket) => {
+    programs.add(socket.on('error', () => undefined).resume());
+  }).listen(path);
+  onTestFinished(async () => {
+    server.close();
+    for (const socket of programs) socket.end();
+    await once(server, 'close');
+  });
+}
+
 /** Someone's home and project, with a space and a quote in both paths. */
 export function userHome(settings: Env = {}) {
-  const HOME = join(testFolder(), "the user's home");
+  const folder = testFolder();
+  const HOME = join(folder, "the user's home");
   const project = join(HOME, 'my shop');
   mkdirSync(project, { recursive: true });
 
+  const TEST_SOCKET = join(folder, 'socket');
+  // Vitest runs the later of two clean-ups first, so this comes before the folder's removal.
+  endProgramsWithTest(TEST_SOCKET);
+
   /** Runs a shell line in the project, as a harness does. */
   function shell(line: string, args: string[] = [], env: Env = {}) {
-    return startProgram('/bin/sh', ['-c', `cd "$0" && ${line}`, project, ...args], { HOME, ...env });
+    const NODE_OPTIONS = `${preloading('end-with-test.js')} ${env.NODE_OPTIONS ?? ''}`;
+    const variables = { HOME, TEST_SOCKET, ...env, NODE_OPTIONS };
+    return startProgram('/bin/sh', ['-c', `cd "$0" && ${line}`, project, ...args], variables);
   }
   /** The last thing that doctor says of the hooks. Its PATH is empty unless given, so that it runs no harness of this machine. */
   async function checksHooks({ PATH = '/nonexistent' } = {}) {
