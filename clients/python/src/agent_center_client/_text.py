@@ -23,6 +23,9 @@ _GAP = "\n[…]\n"
 _SLACK = 200
 # The rest of a private key whose first line was cut out. JSON escapes its line breaks.
 _KEY_END = re.compile(r"\A[A-Za-z0-9+/=\\\r\n]*(?=-----END )")
+# An Authorization header that a cut splits. The server knows the credential only by the name before it.
+_HEADER_START = re.compile(r"authorization[^\w\n]*(?:[\w-]+ [^\w\n]*)?\Z", re.ASCII | re.IGNORECASE)
+_HEADER_END = re.compile(r"\A[^\w\n]{0,4}(?:[\w-]{1,20} )?[\w.~+/=-]*", re.ASCII)
 
 
 def text_of(value: object) -> str:
@@ -46,6 +49,12 @@ def _start_of(text: str, length: int) -> str:
     return _after_break(text[:length][::-1])[::-1]
 
 
+def _end_of(text: str, length: int) -> str:
+    end = _after_break(text[-length:])
+    before = text[: -len(end)][-_SLACK:]
+    return (_HEADER_END if _HEADER_START.search(before) else _KEY_END).sub("", end)
+
+
 def shorten_line(line: str, longest: int) -> str:
     text = line.strip()
     return text if len(text) <= longest else _start_of(text, longest - 1) + "…"
@@ -55,8 +64,7 @@ def shorten_body(body: str) -> str:
     """Cuts out the middle, since a traceback names its error at the end."""
     if len(body) <= _LONGEST_BODY:
         return body
-    end = _after_break(body[-(_LONGEST_BODY - _BODY_START - len(_GAP)) :])
-    return _start_of(body, _BODY_START) + _GAP + _KEY_END.sub("", end)
+    return _start_of(body, _BODY_START) + _GAP + _end_of(body, _LONGEST_BODY - _BODY_START - len(_GAP))
 
 
 def shorten_key(key: str) -> str:

@@ -17,6 +17,9 @@ const GAP = '\n[…]\n';
 const SLACK = 200;
 /** The rest of a private key, whose first line has been cut out. In JSON, its line breaks are escaped. */
 const KEY_END = /^[A-Za-z0-9+/=\\\r\n]*(?=-----END )/;
+/** An Authorization header that a cut splits. The server knows the credential only by the name before it. */
+const HEADER_START = /authorization[^\w\n]*(?:[\w-]+ [^\w\n]*)?$/i;
+const HEADER_END = /^[^\w\n]{0,4}(?:[\w-]{1,20} )?[\w.~+/=-]*/;
 
 // A character takes up to two units of a string.
 const firstOf = (text: string, count: number): string[] => [...text.slice(0, 2 * count)].slice(0, count);
@@ -31,8 +34,12 @@ function afterBreak(characters: string[]): string[] {
 
 const startOf = (text: string, count: number): string =>
   afterBreak(firstOf(text, count).reverse()).reverse().join('');
-const endOf = (text: string, count: number): string =>
-  afterBreak(lastOf(text, count)).join('').replace(KEY_END, '');
+
+function endOf(text: string, count: number): string {
+  const end = afterBreak(lastOf(text, count)).join('');
+  const before = lastOf(text.slice(0, -end.length), SLACK).join('');
+  return end.replace(HEADER_START.test(before) ? HEADER_END : KEY_END, '');
+}
 
 /** Keeps the start of a line that is too long. */
 export function shortenLine(line: string, max: number): string {
