@@ -2,7 +2,7 @@
 import { computed, nextTick, useTemplateRef } from 'vue';
 import { useRoute } from 'vue-router';
 import StaleNotice from '../fleet/StaleNotice.vue';
-import { isSplit, useCursor } from '../inbox/cursor.ts';
+import { isSplit } from '../inbox/cursor.ts';
 import ErrorState from '../ui/ErrorState.vue';
 import LoadingState from '../ui/LoadingState.vue';
 import PageHeader from '../ui/PageHeader.vue';
@@ -13,6 +13,7 @@ import RunPane from './RunPane.vue';
 import RunRows from './RunRows.vue';
 import RunTotals from './RunTotals.vue';
 import { useOpenRun } from './use-open-run.ts';
+import { useRunCursor } from './use-run-cursor.ts';
 import { useRunKeys } from './use-run-keys.ts';
 import { useRunCounts, useRunList } from './use-runs.ts';
 
@@ -25,8 +26,8 @@ const counts = useRunCounts(filter);
 const runs = computed(() => list.value.runs.value ?? []);
 const error = computed(() => list.value.error.value);
 
-const cursor = useCursor(runs, 'run', (run, id) => run.id === id);
-const { openId, index } = cursor;
+const cursor = useRunCursor(runs);
+const { openId, index, hasPrevious, hasNext } = cursor;
 const { run: openRun, steps } = useOpenRun(openId, () => runs.value[index.value]);
 const current = computed(() => openRun.value ?? runs.value[index.value]);
 const isCovered = computed(() => !isSplit.value && Boolean(openId.value));
@@ -67,8 +68,8 @@ const isSeekingEnd = useRunKeys({ list, cursor, current, focusList, close });
       class="open"
       :run="openRun"
       :steps
-      :has-previous="index > 0"
-      :has-next="index < runs.length - 1"
+      :has-previous
+      :has-next
       @move="cursor.moveBy"
       @close="close"
     />

@@ -6,6 +6,7 @@ import { computed, nextTick, useTemplateRef, watch } from 'vue';
 import type { Cursor } from '../inbox/cursor.ts';
 import { REM, ROW_HEIGHT } from '../inbox/rows/row-height.ts';
 import LoadingState from '../ui/LoadingState.vue';
+import { findAnchor } from './anchor.ts';
 import type { RunList } from './run-list.ts';
 import RunRow from './RunRow.vue';
 import { hasPlace } from './wording.ts';
@@ -67,27 +68,29 @@ function bottomsOf(all: typeof rows.value): number[] {
   return all.map(({ size }) => (bottom += size));
 }
 
-// Once the list is scrolled, changes above must not move the rows that are being read. A run whose own state has
-// changed has gone elsewhere, so it cannot be the one to follow.
+// Once the list is scrolled, changes above must not move the rows that are being read.
 watch(rows, (after, before) => {
   const top = scroller.value?.scrollTop;
   if (!top) return;
   const [was, is] = [bottomsOf(before), bottomsOf(after)];
-  const indexes = new Map(after.map(({ run }, index) => [`${run.id} ${run.state_since}`, index]));
-  for (const [index, { run }] of before.entries()) {
-    const [from = 0, to] = [was[index], is[indexes.get(`${run.id} ${run.state_since}`) ?? -1]];
-    if (from <= top || to === undefined) continue;
-    if (to !== from) void nextTick(() => scroller.value?.scrollTo(0, top + to - from));
-    return;
-  }
+  const firstInSight = was.findIndex((bottom) => bottom > top);
+  const anchor = findAnchor(
+    before.map(({ run }) => run),
+    runs,
+    firstInSight,
+  );
+  const shift = anchor ? (is[anchor.to] ?? 0) - (was[anchor.from] ?? 0) : 0;
+  if (shift !== 0) void nextTick(() => scroller.value?.scrollTo(0, top + shift));
 });
 
 watch(
   () => list,
   () => scroller.value?.scrollTo(0, 0),
 );
+// A link names its run before there are any rows.
+const hasRows = computed(() => runs.length > 0);
 watch(
-  [cursor.id, isWide],
+  [cursor.id, isWide, hasRows],
   async () => {
     await nextTick();
     if (cursor.index.value >= 0) virtualizer.value.scrollToIndex(cursor.index.value);

@@ -47,6 +47,24 @@ test('a refresh fetches only what is in sight, and the rows above are fetched wh
   expect(ids()).toEqual(server.current.slice(0, 4 * PAGE));
 });
 
+test('the rows in sight stay loaded when a burst of new runs pushes them pages down', async () => {
+  const server = { current: numbers(1000), ended: [] };
+  const { list, ids } = listOf(server);
+  await list.show(40, 60);
+  server.current = [...numbers(250).map((id) => id - 250), ...server.current];
+  await list.refresh();
+  expect(ids()).toEqual(server.current.slice(0, 4 * PAGE));
+});
+
+test('a search shows its first matches while it looks for more', async () => {
+  const match = { id: '1' } as Run;
+  const list = new RunList(queriesOf({ state: 'all', q: 'rare' }), ({ cursor }) =>
+    cursor ? new Promise(() => {}) : Promise.resolve({ items: [match], next_cursor: 'further' }),
+  );
+  void list.refresh();
+  await expect.poll(() => list.runs.value, { interval: 1 }).toEqual([match]);
+});
+
 test('a failure keeps the rows, and is not tried again by scrolling', async () => {
   const server = { current: numbers(150), ended: [], isDown: false };
   const { list, ids } = listOf(server);

@@ -1,11 +1,14 @@
 import type { Page, Run } from '@agent-center/contracts';
 import { shallowRef } from 'vue';
+import { findAnchor } from './anchor.ts';
 import type { RunQuery } from './filter.ts';
 
 /** The next page is asked for this many rows before it is needed. */
 const LOOKAHEAD = 30;
 /** Going to the end loads this many rows at most, since there can be millions. */
 const MAX_ROWS_TO_END = 20_000;
+/** The rows in sight are looked for this far below where they were. */
+const MAX_SHIFT = 2000;
 
 /** Where a page starts: in which of the queries, and at which of its cursors. */
 interface Position {
@@ -21,6 +24,7 @@ interface LoadedPage {
 }
 
 const countOf = (pages: LoadedPage[]): number => pages.reduce((count, { runs }) => count + runs.length, 0);
+const runsOf = (pages: LoadedPage[]): Run[] => pages.flatMap(({ runs }) => runs);
 const nextAfter = (pages: LoadedPage[]): Position | undefined =>
   pages.length > 0 ? pages.at(-1)?.next : { query: 0 };
 
@@ -60,7 +64,8 @@ export class RunList {
   /** `arrive` must bring the end into sight, or the next refresh would drop it again. */
   loadToEnd(arrive: () => Promise<void>): Promise<void> {
     return this.#inTurn(async () => {
-      await this.#fetchAfter(this.#pages, countOf(this.#pages) + MAX_ROWS_TO_END);
+      const lastWanted = countOf(this.#pages) + MAX_ROWS_TO_END;
+      await this.#fetchAfter(this.#pages, () => lastWanted);
       await arrive();
     });
   }
@@ -83,14 +88,21 @@ export class RunList {
     });
     const kept = outdated < 0 ? this.#pages : this.#pages.slice(0, outdated);
     if (outdated >= 0 || (nextAfter(kept) && countOf(kept) <= last + LOOKAHEAD))
-      await this.#fetchAfter(kept, last + LOOKAHEAD);
+      await this.#fetchAfter(kept, (pages) => last + this.#shiftIn(pages, first) + LOOKAHEAD);
   }
 
-  async #fetchAfter(kept: LoadedPage[], lastWanted: number): Promise<void> {
+  /** How far new runs have pushed the rows from `first` on. At the top of the list, the reader does not follow them. */
+  #shiftIn(pages: LoadedPage[], first: number): number {
+    if (first === 0 || first >= countOf(this.#pages)) return 0;
+    const anchor = findAnchor(runsOf(this.#pages), runsOf(pages), first);
+    return anchor ? Math.max(0, anchor.to - anchor.from) : MAX_SHIFT;
+  }
+
+  async #fetchAfter(kept: LoadedPage[], lastWantedOf: (pages: LoadedPage[]) => number): Promise<void> {
     let pages = kept;
     for (
       let from = nextAfter(pages);
-      from && (pages === kept || countOf(pages) <= lastWanted);
+      from && (pages === kept || countOf(pages) <= lastWantedOf(pages));
       from = nextAfter(pages)
     ) {
       const { items, next_cursor: cursor } = await this.fetchPage({
@@ -104,9 +116,11 @@ export class RunList {
         ...pages.map((page) => ({ ...page, runs: page.runs.filter(({ id }) => !ids.has(id)) })),
         { runs: items, next: cursor ? { query: from.query, cursor } : nextQuery, refreshes: this.#refreshes },
       ];
+      // A search of many runs takes many requests, and its first matches should not wait for the last.
+      if (this.#pages.length === 0) this.runs.value = runsOf(pages);
     }
     this.#pages = pages;
-    this.runs.value = pages.flatMap(({ runs }) => runs);
+    this.runs.value = runsOf(pages);
     this.isComplete.value = !nextAfter(pages);
     this.error.value = undefined;
   }

@@ -1,5 +1,5 @@
 import type { Run } from '@agent-center/contracts';
-import { nextTick, type Ref, shallowRef } from 'vue';
+import { nextTick, type Ref, shallowRef, watch } from 'vue';
 import type { Cursor } from '../inbox/cursor.ts';
 import { safeLink } from '../inbox/links.ts';
 import { unlessReading } from '../inbox/use-moves.ts';
@@ -18,6 +18,7 @@ interface Subjects {
 /** The keys of Now. It returns whether `End` is still loading the rest of the list. */
 export function useRunKeys({ list, cursor, current, focusList, close }: Subjects): Readonly<Ref<boolean>> {
   const isSeekingEnd = shallowRef(false);
+  watch(cursor.id, () => (isSeekingEnd.value = false), { flush: 'sync' });
 
   function move(rows: number): void {
     isSeekingEnd.value = false;
