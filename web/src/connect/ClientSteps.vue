@@ -56,7 +56,7 @@ const runsCommands = computed(() => !client.value || client.value.skillFolder !=
     <template v-if="isHarnessId(choice)">
       <p>
         If the <code>agent-center</code> command is on that computer, this adds the MCP server, the skill and
-        the hooks that report a run that has stopped.
+        the hooks that show each session in Now and ask for you when one is stuck.
       </p>
       <CopyBlock :text="installCommand(choice, connection)" label="install command" />
       <p>Or set it up by hand, without hooks.</p>

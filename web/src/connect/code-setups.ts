@@ -34,7 +34,7 @@ const withExporter =
   ({ url, token }: Connection): Step[] => [
     {
       words:
-        'Set these where the agent runs. If it already exports traces, that is all. Each agent or workflow span becomes a run when it ends, and one that fails raises a card. Prompts and completions are never kept.',
+        'Set these where the agent runs. If it already exports traces, that is all, but they then come here instead. A Collector can send them to both places. Each agent or workflow span becomes a run when it ends, and one that fails raises a card. Prompts and completions are never kept.',
       label: 'variables',
       text: exported({
         OTEL_EXPORTER_OTLP_ENDPOINT: `${url}/api/v1/ingest/otlp`,
