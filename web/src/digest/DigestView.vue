@@ -79,7 +79,7 @@ const shown = computed(() => ({ ...period.value, since: period.value.since ?? di
       <EmptyState v-if="isEmptyDigest(digest)" :icon="Newspaper" title="Nothing happened, and nothing waits">
         No agent posted in this period, and no run failed. Choose a longer one to look further back.
       </EmptyState>
-      <div v-else class="sections">
+      <div v-else class="columns">
         <DigestFigures class="wide" :digest />
         <DigestSections :digest />
       </div>
@@ -89,27 +89,10 @@ const shown = computed(() => ({ ...period.value, since: period.value.since ?? di
   </div>
 </template>
 
+<style scoped src="../ui/column-page.css" />
 <style scoped>
-.page {
-  flex: 1;
-  overflow-y: auto;
-  outline-offset: -2px;
-  container-type: inline-size;
-}
-.sections {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
+.columns {
   gap: 10px;
-  max-width: 1400px;
-  margin-inline: auto;
   padding: 12px 16px;
-}
-.wide {
-  grid-column: 1 / -1;
-}
-@container (min-width: 720px) {
-  .sections {
-    grid-template-columns: repeat(2, minmax(0, 1fr));
-  }
 }
 </style>

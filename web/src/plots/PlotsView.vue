@@ -27,7 +27,7 @@ const selection = computed(() => ({ range: range.value, fleet: fleet.value || un
     <FleetMenu v-model="fleet" />
   </PageToolbar>
   <div class="page" tabindex="0" role="group" aria-label="Plots">
-    <div class="cards">
+    <div class="columns">
       <VolumeCard class="wide" :selection />
       <WaitCards :selection />
       <TakeCard :selection />
@@ -38,27 +38,10 @@ const selection = computed(() => ({ range: range.value, fleet: fleet.value || un
   </div>
 </template>
 
+<style scoped src="../ui/column-page.css" />
 <style scoped>
-.page {
-  flex: 1;
-  overflow-y: auto;
-  outline-offset: -2px;
-  container-type: inline-size;
-}
-.cards {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
+.columns {
   gap: 12px;
-  max-width: 1400px;
-  margin-inline: auto;
   padding: 16px;
-}
-.wide {
-  grid-column: 1 / -1;
-}
-@container (min-width: 720px) {
-  .cards {
-    grid-template-columns: repeat(2, minmax(0, 1fr));
-  }
 }
 </style>

@@ -63,43 +63,30 @@ function open(event: MouseEvent): void {
           time
         }}</time>
       </span>
-      <p class="details truncate">
-        <bdi>{{ run.agent_name }}</bdi>
-        <template v-if="detail">
-          · <bdi class="detail">{{ detail }}</bdi></template
-        >
-        <template v-if="figures"> · {{ figures }}</template>
+      <p class="details">
+        <bdi class="truncate">{{ run.agent_name }}</bdi>
+        <span v-if="detail || figures" class="truncate">
+          <template v-if="detail"
+            >· <bdi class="detail">{{ detail }}</bdi></template
+          >
+          <template v-if="figures"> · {{ figures }}</template>
+        </span>
       </p>
       <RunPlace v-if="hasPlace(run)" class="where" :run in-row />
     </div>
   </div>
 </template>
 
+<style scoped src="../inbox/rows/row.css" />
 <style scoped>
 .row {
   position: relative;
-  display: flex;
   align-items: start;
-  gap: 10px;
   padding: 0.5rem 14px 0 16px;
-  border-bottom: 1px solid var(--border);
-  color: var(--text-muted);
-  user-select: none;
 }
 
 .avatar {
   margin-top: 6px;
-}
-
-@media (hover: hover) {
-  .row:hover {
-    background: var(--surface-sunken);
-  }
-}
-
-.row.current {
-  background: var(--surface-hover);
-  box-shadow: inset 3px 0 var(--accent);
 }
 
 .summary {
@@ -118,17 +105,6 @@ function open(event: MouseEvent): void {
 
 .title {
   grid-area: title;
-  outline: none;
-  color: var(--text-soft);
-  text-align: left;
-  text-decoration: none;
-}
-
-/* The whole row opens the run. */
-.title::after {
-  content: '';
-  position: absolute;
-  inset: 0;
 }
 
 :is(.waiting, .working) .title {
@@ -154,8 +130,13 @@ time {
   text-align: right;
 }
 
+/* A long name gives way, so that it cannot hide what the run asks. */
 .details {
+  display: grid;
   grid-area: details;
+  grid-auto-columns: minmax(0, max-content);
+  grid-auto-flow: column;
+  gap: 0.25em;
   font-size: var(--text-sm);
 }
 

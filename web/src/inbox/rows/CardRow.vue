@@ -135,15 +135,11 @@ function open(event: MouseEvent): void {
   </div>
 </template>
 
+<style scoped src="./row.css" />
 <style scoped>
 .row {
-  display: flex;
   align-items: center;
-  gap: 10px;
   padding: 0 14px 0 18px;
-  border-bottom: 1px solid var(--border);
-  color: var(--text-muted);
-  user-select: none;
 }
 
 .unread::before {
@@ -187,10 +183,6 @@ function open(event: MouseEvent): void {
 }
 
 @media (hover: hover) {
-  .row:hover {
-    background: var(--surface-sunken);
-  }
-
   .pick:hover label {
     opacity: 1;
   }
@@ -198,11 +190,6 @@ function open(event: MouseEvent): void {
   .pick:hover:has(label) .avatar {
     visibility: hidden;
   }
-}
-
-.row.current {
-  background: var(--surface-hover);
-  box-shadow: inset 3px 0 var(--accent);
 }
 
 .row[aria-selected='true'] {
@@ -226,17 +213,6 @@ function open(event: MouseEvent): void {
 
 .title {
   flex: 1;
-  outline: none;
-  color: var(--text-soft);
-  text-align: left;
-  text-decoration: none;
-}
-
-/* The whole row opens the card. */
-.title::after {
-  content: '';
-  position: absolute;
-  inset: 0;
 }
 
 .unread .title {
