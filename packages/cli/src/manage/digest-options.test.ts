@@ -1,14 +1,5 @@
 import { expect, test } from 'vitest';
-import { daysIn, digestFieldsOf } from './digest-options.ts';
-
-test.for([
-  ['Mon - Wed, sun', 'mon tue wed sun'],
-  ['friday-monday', 'fri sat sun mon'],
-  ['mon thu', 'mon thu'],
-  ['mon-someday', 'mon-someday'],
-])('"%s" is %s', ([typed = '', days]) => {
-  expect(daysIn(typed).join(' ')).toBe(days);
-});
+import { digestFieldsOf } from './digest-options.ts';
 
 test('a change keeps the parts of the schedule that it does not name', () => {
   const before = { days: ['mon' as const], at: '09:00', time_zone: 'Asia/Tokyo' };

@@ -1,28 +1,13 @@
 import type { Destination, DigestSchedule, Weekday } from '@agent-center/contracts';
-import { WEEKDAYS } from '@agent-center/contracts/digest-wording';
+import { daysIn, WEEKDAYS } from '@agent-center/contracts/digest-wording';
 import { UserError } from '@agent-center/runtime/user-error';
 import type { Command } from 'commander';
-import { lowerCased } from '../common/arguments.ts';
 
 export interface DigestOptions {
   digest?: string | false;
   digestDays?: Weekday[];
   timeZone?: string;
   digestsOnly?: boolean;
-}
-
-/** Reads days and ranges of days, such as "mon-fri,sun". What it cannot read is left for the server to refuse. */
-export function daysIn(typed: string): string[] {
-  const parts = lowerCased(typed)
-    .replace(/\s*-\s*/g, '-')
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  return parts.flatMap((part) => {
-    const ends = part.split('-').map((name) => WEEKDAYS.findIndex((day) => name.startsWith(day)));
-    const [first = -1, last = -1] = ends;
-    if (ends.length !== 2 || ends.includes(-1)) return part;
-    return [...WEEKDAYS, ...WEEKDAYS].slice(first, (last < first ? last + WEEKDAYS.length : last) + 1);
-  });
 }
 
 export function withDigestOptions(command: Command): Command {

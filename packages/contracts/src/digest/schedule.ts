@@ -1,27 +1,33 @@
 import { z } from 'zod';
-import { choice } from '../input/input.ts';
 import { strictFields } from '../input/strict-fields.ts';
-import { TimeOfDay, TimeZone } from '../input/time-of-day.ts';
-import { WEEKDAYS, type Weekday } from './weekdays.ts';
+import { TimeOfDay, UnambiguousTimeZone } from '../input/time-of-day.ts';
+import { daysIn, WEEKDAYS, type Weekday } from './weekdays.ts';
 
-const DAY_NAMES = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
+const MAX_DAYS = 20;
+const MAX_TEXT = 100;
 
-/** People also write a day out in full. */
-const Day = z.preprocess(
-  (day) => (typeof day === 'string' ? (WEEKDAYS[DAY_NAMES.indexOf(day.trim().toLowerCase())] ?? day) : day),
-  choice(WEEKDAYS),
-) as z.ZodType<Weekday, Weekday>;
+/** Days may be written as for `--digest-days`, in a list or in place of one. What is too long is left to be refused. */
+function listOfDays(sent: unknown): unknown {
+  const list: unknown = typeof sent === 'string' ? [sent] : sent;
+  if (!Array.isArray(list) || list.length > MAX_DAYS) return list;
+  const read = (item: unknown): unknown =>
+    typeof item === 'string' && item.length <= MAX_TEXT ? daysIn(item) : item;
+  return [...new Set(list.flatMap(read))];
+}
+
+const Days = z.preprocess(
+  listOfDays,
+  z
+    .array(z.enum(WEEKDAYS))
+    .min(1, 'Send at least one day, such as "mon".')
+    .max(MAX_DAYS)
+    .overwrite((days) => WEEKDAYS.filter((day) => days.includes(day))),
+) as z.ZodType<Weekday[], Weekday[]>;
 
 export const SentDigestSchedule = strictFields({
-  days: z
-    .array(Day)
-    .min(1, 'Send at least one day, such as "mon".')
-    .max(20)
-    .overwrite((days) => WEEKDAYS.filter((day) => days.includes(day)))
-    .default([...WEEKDAYS])
-    .describe('Every day if left out'),
+  days: Days.default([...WEEKDAYS]).describe('Every day if left out'),
   at: TimeOfDay.describe('The time of day, such as "09:00"'),
-  time_zone: TimeZone.describe('An IANA name, such as "Europe/Lisbon"'),
+  time_zone: UnambiguousTimeZone.describe('An IANA name, such as "Europe/Lisbon"'),
 });
 
 export const DigestSchedule = z

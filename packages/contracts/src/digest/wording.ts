@@ -3,6 +3,7 @@ import type { Digest, DigestCard, DigestCount, LoudSource } from './digest.ts';
 import type { DigestSchedule } from './schedule.ts';
 import { WEEKDAYS, type Weekday } from './weekdays.ts';
 
+export { daysIn } from './weekdays.ts';
 export { WEEKDAYS, type Weekday };
 
 export const nameOfDay = (day: Weekday): string => day.charAt(0).toUpperCase() + day.slice(1);
