@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { inIsoForm } from './period-bound.ts';
 import { withoutTerminalCodes } from './terminal-codes.ts';
 
 /** Replaces NUL characters and unpaired surrogates, which Postgres cannot store. */
@@ -45,6 +46,17 @@ export const Key = z.preprocess(
   identifier(MAX_KEY_LENGTH),
 );
 
+/** JSON's parser rounds a long number, such as a time in nanoseconds, so two runs would become one. */
+export const RunId = z.preprocess((value, { issues }) => {
+  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    issues.push({
+      code: 'custom',
+      input: value,
+      message: 'A number this long loses digits. Send it as a string.',
+    });
+  return value;
+}, Key);
+
 export const Link = identifier(2000).refine(
   (value) => /^https?:\/\/\P{Cc}+$/iu.test(value) && URL.canParse(value),
   'Send an absolute link that starts with http:// or https://.',
@@ -83,14 +95,9 @@ export const Flag = z.preprocess(
 
 export const Time = z.iso.datetime().describe('ISO 8601, in UTC');
 
-/** People leave the seconds out, and `date +%z` leaves the colon out of an offset. */
+/** People leave the seconds out. */
 function inFullIsoForm(time: string): string {
-  return time
-    .trim()
-    .toUpperCase()
-    .replace(' ', 'T')
-    .replace(/T\d\d:\d\d(?=[Z+-])/, '$&:00')
-    .replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
+  return inIsoForm(time.trim().toUpperCase()).replace(/T\d\d:\d\d(?=[Z+-])/, '$&:00');
 }
 
 /** A time that someone sent. Without an offset it is UTC, wherever the server runs. */

@@ -37,10 +37,22 @@ function boundOfDate([, year, month = '', day]: RegExpExecArray, bound: keyof Pe
 }
 
 function withDayAsDate(text: string, now: Date, zone: Zone): string {
-  const daysAgo = ['today', 'yesterday'].indexOf(text.toLowerCase());
+  const [word = ''] = text.split(' ');
+  const daysAgo = ['today', 'yesterday'].indexOf(word.toLowerCase());
   if (daysAgo < 0) return text;
   const offsetMinutes = zone === 'local' ? now.getTimezoneOffset() : 0;
-  return new Date(now.getTime() - 60_000 * (offsetMinutes + 24 * 60 * daysAgo)).toISOString().slice(0, 10);
+  const day = new Date(now.getTime() - 60_000 * (offsetMinutes + 24 * 60 * daysAgo));
+  return day.toISOString().slice(0, 10) + text.slice(word.length);
+}
+
+/** People leave out leading zeros and write a day with slashes, and `date -Ins` puts a comma before a fraction. */
+function withIsoDigits(time: string): string {
+  return time
+    .replace(/^(\d{4})[-/](\d\d?)[-/](\d\d?)[T ](\d\d?):/i, (_, year: string, ...parts: string[]) => {
+      const [month, day, hour] = parts.slice(0, 3).map((part) => part.padStart(2, '0'));
+      return `${year}-${month}-${day}T${hour}:`;
+    })
+    .replace(/(:\d\d:\d\d),/, '$1.');
 }
 
 /** Tools print a space before an offset, and a query string turns a "+" that was not escaped into one. */
@@ -53,6 +65,9 @@ function withIsoOffset(time: string): string {
     )
     .replace(/ ?(UTC|GMT|Z)$/i, 'Z');
 }
+
+/** A day with a time in ISO 8601's form, as far as it differs only in how it is written. */
+export const inIsoForm = (time: string): string => withIsoOffset(withIsoDigits(time));
 
 /** Reads one end of a period as people type it. It is undefined if the text is no time. */
 export function boundOf(
@@ -70,7 +85,7 @@ export function boundOf(
   const secondsAgo = isAge ? secondsOf(text.replace(/^-| ago$/i, '')) : NaN;
   if (!Number.isNaN(secondsAgo))
     return parsedTime(new Date(now.getTime() - 1000 * secondsAgo).toJSON() ?? '');
-  const time = withIsoOffset(text);
+  const time = inIsoForm(text);
   return inZone(parsedTime(time), /(Z|[+-]\d\d:\d\d)$/.test(time) ? 'utc' : zone);
 }
 

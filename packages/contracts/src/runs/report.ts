@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { choice, fields, Key, line, Link, SentTime, Time } from '../input/input.ts';
+import { choice, fields, line, Link, RunId, SentTime, Time } from '../input/input.ts';
 import { LONGEST } from '../posting/shorten.ts';
 import { DeadlineLength } from '../posting/post.ts';
 import { REPORTED_STATES } from './state.ts';
@@ -28,7 +28,7 @@ const Tokens = z.int().min(0).max(1e15);
 
 /** The fields that a sender may write. The descriptions address a model, because an MCP tool reuses them. */
 export const runReportFields = {
-  run_id: Key.describe('Names this run among your own, and no other: "nightly-2031-05-04"'),
+  run_id: RunId.describe('Names this run among your own, and no other: "nightly-2031-05-04"'),
   name: line(LONGEST.name).optional().describe('What the run is for, in a few words'),
   link: Link.optional().describe('An http(s) link to where a person can watch it'),
   state: choice(REPORTED_STATES).optional().describe('An open ask makes it waiting without being told'),
