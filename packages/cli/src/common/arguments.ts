@@ -1,3 +1,4 @@
+import { secondsOf } from '@agent-center/contracts/seconds';
 import { InvalidArgumentError, Option } from 'commander';
 
 // These parse the values of options. They leave to the server whatever it checks, since its errors name the fix.
@@ -13,9 +14,9 @@ export function wholeNumber(typed: string): number {
 
 /** Parses a time such as "5m" into milliseconds. A bare number means seconds. */
 export function duration(typed: string): number {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?([smh])?$/.exec(lowerCased(typed)) ?? [];
-  if (!amount) throw new InvalidArgumentError('Give a time such as 30s, 5m or 1h.');
-  return Number(amount) * { s: 1000, m: 60_000, h: 3_600_000 }[unit as 's' | 'm' | 'h'];
+  const seconds = secondsOf(typed);
+  if (Number.isNaN(seconds)) throw new InvalidArgumentError('Give a time such as 30s, 5m or 1h.');
+  return 1000 * seconds;
 }
 
 export function json(typed: string): unknown {

@@ -22,6 +22,10 @@ function installCommand(): Command {
     .option('--no-your-turn', 'stop that')
     .option('--task-words', "name each run after its task's first words (default)")
     .option('--no-task-words', 'send no words of any prompt');
+  // It cannot take an optional value, which would swallow the harness's name in `install --your-turn codex`.
+  command.on('option:your-turn', () =>
+    command.showHelpAfterError('To say how long a turn must be, give --your-turn-after, such as with 5m.'),
+  );
   return withTargetOptions(command).action(async (harness: string, options: InstallOptions) => {
     await (await import('./install/install.ts')).install(harness, options);
   });
