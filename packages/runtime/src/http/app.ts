@@ -8,6 +8,7 @@ import type { Runtime, Service } from '../process/service.ts';
 import { UserError } from '../process/user-error.ts';
 import type { Endpoint } from './endpoint.ts';
 import { errorHandler, type MapError } from './error-handler.ts';
+import { nothingAt } from './not-found.ts';
 import { Problem } from './problem.ts';
 import { pathOf, requestIdOf } from './request.ts';
 
@@ -81,10 +82,7 @@ export function createApp(
   mount(app, endpoints);
   for (const { pages } of services) if (pages) app.use(pages);
   app.use((req) => {
-    throw new Problem(
-      'not-found',
-      `This service has nothing at ${pathOf(req)}. /openapi.json lists the routes.`,
-    );
+    throw nothingAt(pathOf(req));
   });
   app.use(((error, req, res, _next) => handleError(error, req, res)) satisfies ErrorRequestHandler);
 

@@ -55,6 +55,12 @@ const TraceUrlTemplate = z
     (template) =>
       template.includes('{trace_id}') && Link.safeParse(template.replace(/\{\w+\}/g, '0')).success,
     'Use an address with {trace_id} in it, such as https://jaeger.example.com/trace/{trace_id}.',
+  )
+  // Anything else would stay in every link, as would the "$" of ${trace_id} and the outer braces of {{trace_id}}.
+  .refine(
+    (template) =>
+      !/\{[\w-]+\}/.test(template.replace(/(?<![${])\{(trace_id|span_id|service|start_ms|end_ms)\}/g, '0')),
+    'Use only {trace_id}, {span_id}, {service}, {start_ms} and {end_ms}, with single braces and no "$".',
   );
 
 const TrustProxy = z

@@ -55,3 +55,12 @@ test('the base path is the path of PUBLIC_URL', () => {
   const urls = [undefined, 'https://feed.example/', 'https://feed.example/a/b/'];
   expect(urls.map((PUBLIC_URL) => basePathOf(readSettings({ PUBLIC_URL })))).toEqual(['', '', '/a/b']);
 });
+
+test('a trace link may hold JSON, but no placeholder that would stay in it', () => {
+  const read = (query: string): string | undefined =>
+    readSettings({ TRACE_URL_TEMPLATE: ` https://traces.example.com/?${query}\n` }).TRACE_URL_TEMPLATE;
+
+  expect(read('q={"a":{"id":"{trace_id}"}}')).toBe('https://traces.example.com/?q={"a":{"id":"{trace_id}"}}');
+  for (const query of ['id={trace_id}&span={spanId}', 'id=${trace_id}', 'id={{trace_id}}'])
+    expect(() => read(query)).toThrow('Use only {trace_id}, {span_id}');
+});
