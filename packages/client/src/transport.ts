@@ -2,6 +2,7 @@ import type { ProblemDocument } from '@agent-center/contracts';
 import { ProblemError, UnreachableError } from './errors.ts';
 import type { CallOptions, InputArguments, Operation, Output } from './operations.ts';
 import { addressAndToken, type ClientOptions, type Token } from './options.ts';
+import { tokenIn, unquoted } from './pasted.ts';
 import { isFailure, retrying } from './retry.ts';
 import { Watchdog } from './timing.ts';
 
@@ -31,7 +32,7 @@ export class Transport {
 
   constructor(options: ClientOptions = {}) {
     const { url, token } = addressAndToken(options);
-    this.url = url.trim().replace(/\/+$/, '');
+    this.url = unquoted(url).replace(/\/+$/, '');
     if (!/^https?:\/\/./i.test(this.url))
       throw new TypeError(`"${url}" is not a server's address, such as http://127.0.0.1:8765.`);
     this.timeoutMs = options.timeoutMs ?? 30_000;
@@ -133,9 +134,12 @@ export class Transport {
   }
 
   async #authorization(): Promise<string | undefined> {
-    const token = (typeof this.#token === 'function' ? await this.#token() : this.#token)?.trim();
-    // This is checked here because fetch's own error would quote the token.
-    if (token && /\s/.test(token)) throw new TypeError('The token has a space or a line break inside it.');
+    const token = tokenIn((typeof this.#token === 'function' ? await this.#token() : this.#token) ?? '');
+    // These are checked here because fetch's own errors would quote the secret, and would pass for an outage.
+    if (token === undefined)
+      throw new TypeError('The token has a space or another stray character in it. Copy it again.');
+    if (!this.#options.fetch && /^https?:\/\/[^/]*@/i.test(this.url))
+      throw new TypeError("Take the user name and password out of the server's address.");
     return token ? `Bearer ${token}` : undefined;
   }
 }

@@ -28,6 +28,11 @@ def variable(name: str) -> str | None:
     return os.environ.get(name, "").strip() or None
 
 
+def _unquoted(pasted: str) -> str:
+    """Trims a value, and takes off the quotes that `docker run --env-file` leaves around it."""
+    return re.sub(r"""^(["'])(.*)\1$""", r"\2", pasted.lstrip("\ufeff").strip()).strip()
+
+
 def backoff(earlier_failures: int) -> float:
     """Has jitter, so that the clients of a restarted server do not all return at once."""
     return min(5, 0.25 * 2.0 ** min(earlier_failures, 5)) * random.SystemRandom().uniform(0.5, 1)
@@ -55,14 +60,16 @@ class Transport:
             url = variable("AGENT_CENTER_URL")
             if token is None:
                 token, token_file = variable("AGENT_CENTER_TOKEN"), variable("AGENT_CENTER_TOKEN_FILE")
-        address = str(url or DEFAULT_URL).strip().rstrip("/")
+        address = _unquoted(str(url or DEFAULT_URL)).rstrip("/")
         return cls(address, token, token_file, timeout, is_configured=bool(url or token or token_file))
 
     def call(self, path: str, body: object = None, headers: dict[str, str] | None = None) -> Reply:
         """POSTs the body, or GETs if there is none. It raises nothing but an `AgentCenterError`."""
+        if re.match("[^/]*//[^/]*@", self.url):
+            raise AgentCenterError("Take the user name and password out of Agent Center's address.")
         if not _ADDRESS.fullmatch(self.url):
             raise AgentCenterError(f"Give Agent Center's address in full, such as {DEFAULT_URL}.")
-        token = self._token()
+        token = re.sub(r"(?i)^bearer\s+", "", _unquoted(self._token()))
         # This is checked here because urllib's own error would quote the token.
         if not re.fullmatch("[!-~]*", token):
             raise AgentCenterError("The token has a space or another stray character in it. Copy it again.")
@@ -75,11 +82,11 @@ class Transport:
         """Is never cached, since a file's token is rotated and a restart replaces the local agent's."""
         if self.token_file:
             try:
-                return Path(self.token_file).read_text("utf-8-sig").strip()
+                return Path(self.token_file).read_text("utf-8")
             except (OSError, ValueError) as error:
                 raise UnreachableError(f"AGENT_CENTER_TOKEN_FILE cannot be read ({error}).") from error
         if self.token:
-            return self.token.strip()
+            return self.token
         try:
             return str(self._exchange("/api/v1/local-agent", {}, {}).body["token"])
         except ProblemError as error:

@@ -112,6 +112,20 @@ def test_reads_a_token_from_a_file_as_an_editor_saves_it(feed, monkeypatch, tmp_
     assert feed.asks() == ["Which?"]
 
 
+@pytest.mark.parametrize("form", ['"{}"', "'{}'\r\n", "\ufeff{}"])
+def test_reads_the_environment_as_a_file_of_variables_leaves_it(feed, monkeypatch, form):
+    monkeypatch.setenv("AGENT_CENTER_URL", form.format(f"{SERVER}/"))
+    monkeypatch.setenv("AGENT_CENTER_TOKEN", form.format(f"Bearer {feed.token}"))
+    ac.Client(strict=True).ask("Which?")
+
+    assert feed.asks() == ["Which?"]
+
+
+def test_an_address_with_a_password_is_refused_and_not_quoted():
+    with pytest.raises(ac.AgentCenterError, match=r"^Take the user name and password out of [\w' ]+\.$"):
+        ac.Client(SERVER.replace("//", "//me:secret@"), strict=True).post("Done")
+
+
 def test_a_given_address_does_not_get_the_token_of_the_environment(feed):
     ac.Client(f" {SERVER}/ ").post("From the local agent", group_key=feed.name, tags=[feed.name])
 

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { tokenIn } from '@agent-center/client/internal';
 import { UserError } from '@agent-center/runtime/user-error';
 
 /** An agent posts, and a viewer reads and triages. Neither's token does the other's job. */
@@ -7,10 +8,10 @@ export type Role = 'agent' | 'viewer';
 /** Any token without the viewer prefix is taken for an agent's, such as a pod's ServiceAccount token. */
 export const roleOf = (token: string): Role => (token.startsWith('anv_') ? 'viewer' : 'agent');
 
-/** Strips white space and "Bearer" from a pasted token. An error names `source`, and never quotes the token. */
+/** Strips white space, quotes and "Bearer" from a pasted token. An error names `source`, and never quotes the token. */
 export function parseToken(pasted: string, source: string): string {
-  const token = pasted.trim().replace(/^bearer\s+/i, '');
-  if (/^[!-~]+$/.test(token)) return token;
+  const token = tokenIn(pasted);
+  if (token) return token;
   throw new UserError(`${source} must hold one token and nothing else.`);
 }
 
