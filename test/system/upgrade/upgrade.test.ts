@@ -96,6 +96,32 @@ async function expectAuditLogByFleet(url: string, credentials): Promise<void> {
   expect(entries.join()).not.toMatch(/monitor|wallboard|revoked-viewer|import|tagged later/);
 }
 
+/** The digest of the last day counts the cards that the release itself showed. */
+async function expectDigestOfRecordedCards(url: string, { credentials, readAt }, reads: Exchange[]) {
+  const cards = reads
+    .filter(({ as, request }) => as === 'admin' && /notifications\/\d+$/.test(request))
+    .map(({ answer }) => answer);
+  const since = new Date(Date.parse(readAt) - 86_400_000).toISOString();
+  const countOf = (category: string, test) => ({
+    count: cards.filter((card) => card.category === category && test(card)).length,
+  });
+
+  const { answer } = await send(url, credentials, {
+    as: 'admin',
+    request: `GET /api/v1/digest?since=${since}`,
+  });
+
+  expect(answer.waiting.asks.count).toBeGreaterThan(0);
+  expect(answer).toMatchObject({
+    waiting: { asks: countOf('attention', (ask) => !ask.archived_at && !ask.snoozed_until) },
+    came: {
+      asks: countOf('attention', (ask) => ask.waiting_since >= since),
+      activity: countOf('activity', (card) => card.last_seen_at >= since),
+    },
+    settled: { asks: countOf('attention', (ask) => ask.archived_at >= since) },
+  });
+}
+
 /** A recorded card is in no run, until its agent posts to it from one. */
 async function expectCardToJoinRun(url: string, credentials): Promise<void> {
   const call = async (as: string, request: string, body?: object) =>
@@ -160,7 +186,9 @@ describe.for(recordedReleases())('an upgrade from release %s', (release) => {
 
     const url = await upgrade(manifest.readAt);
 
-    await expectSameAnswers(url, [...reads, ...writes]);
+    await expectSameAnswers(url, reads);
+    await expectDigestOfRecordedCards(url, manifest, reads);
+    await expectSameAnswers(url, writes);
     await expectAskToChangeHands(url, manifest.credentials);
     await expectAuditLogByFleet(url, manifest.credentials);
     await expectCardToJoinRun(url, manifest.credentials);
