@@ -193,13 +193,12 @@ test('a worker finishes a move of several chunks that nobody else does, and chan
     .not.toEqual([{ lane: { fleet } }]);
 });
 
-test('runs follow their agent to its new fleet and name, also if an older replica ended the move', async ({
+test('runs follow their agent to its new fleet and name', async ({
   site,
   admin,
   agent,
   inbox,
   newInbox,
-  fleet,
   move,
 }) => {
   const { run } = await agent.reports(ask('Go?', { run_id: 'asking' }));
@@ -218,11 +217,4 @@ test('runs follow their agent to its new fleet and name, also if an older replic
     steps: [{ title: 'Go?' }],
   });
   expect((await newInbox.get('/runs/counts')).body.waiting).toBe(1);
-
-  const sql = (text, ...values) => query(site.databaseUrl, text, values);
-  await expect.poll(() => sql('SELECT FROM agent_changes WHERE agent_id = $1', agent.record.id)).toEqual([]);
-  await sql('UPDATE runs SET fleet = $2 WHERE id = $1', run, fleet);
-  expect(await runDetail(inbox, run)).toMatchObject({ ask: null, steps: [] });
-  await admin.post('/prune').expect(200);
-  await expect.poll(() => countFor(inbox)).toBe(0);
 });

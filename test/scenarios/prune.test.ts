@@ -135,3 +135,23 @@ test('a run that ended long ago leaves nothing, and one that goes on loses only 
   for (const table of ['run_steps', 'run_asks'])
     expect(await query(site.databaseUrl, `SELECT FROM ${table} WHERE run = $1`, [ended])).toEqual([]);
 });
+
+test('a run that an older replica left behind in a move follows its agent', async ({
+  admin,
+  agent,
+  inbox,
+  site,
+  fleet,
+}) => {
+  const sql = (text, ...values) => query(site.databaseUrl, text, values);
+  const { run } = await agent.reports({ category: 'attention', run_id: 'asking' });
+  await admin.patch(`/agents/${agent.record.slug}`, { fleet: `${fleet}-new` }).expect(200);
+  await expect.poll(() => sql('SELECT FROM agent_changes WHERE agent_id = $1', agent.record.id)).toEqual([]);
+  await sql('UPDATE runs SET fleet = $2 WHERE id = $1', run, fleet);
+  expect(await runDetail(inbox, run)).toMatchObject({ ask: null, steps: [] });
+
+  await admin.post('/prune').expect(200);
+
+  await expect.poll(() => listedRunIds(inbox)).toEqual([]);
+  expect(await runDetail(admin, run)).toMatchObject({ fleet: `${fleet}-new` });
+});
