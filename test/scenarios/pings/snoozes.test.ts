@@ -1,10 +1,11 @@
+import { openDatabase } from '@agent-center/store';
 import { expect, onTestFinished } from 'vitest';
+import { prunePings } from '../../../packages/store/src/pings/prune-pings.ts';
 import { ask, hire } from '../../support/blockers.ts';
 import { inAnHour } from '../../support/cards.ts';
 import { query } from '../../support/postgres.ts';
 import { deviceOf, startReceiver } from '../../support/receiver.ts';
 import { test } from '../../support/scenario.ts';
-import { runCommand } from '../../support/server.ts';
 import { endSnoozes } from '../../support/snoozes.ts';
 
 test('a snooze that runs out pushes and forwards again, read or not, and one that is ended by hand does not', async ({
@@ -42,7 +43,8 @@ test('a snooze that runs out pushes and forwards again, read or not, and one tha
   expect(await inbox.cards({ unread: true })).toHaveLength(2);
 
   // Without its notice, the card that is still read would ping a third time at its next change.
-  expect(await runCommand(['prune'], { DATABASE_URL: site.databaseUrl })).toMatchObject({ code: 0 });
+  const db = openDatabase(site.databaseUrl, 1);
+  await prunePings(db, new Date()).finally(() => db.$disconnect());
   expect(await query(site.databaseUrl, 'SELECT FROM notices WHERE card_id = $1', [read.id])).toHaveLength(2);
 });
 
