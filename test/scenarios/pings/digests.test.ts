@@ -66,7 +66,7 @@ test('after an outage of weeks, one digest of its own fleet is sent, and is trie
     escalations_only: false,
   });
   await admin.post(`${hook.path}/digest`).expect(200);
-  expect(hook.json()[2].data.digest.since).toBe(data.digest.until);
+  await expect.poll(() => hook.json()[2]?.data.digest.since).toBe(data.digest.until);
 });
 
 test('of several workers that have counted one digest, only one stores it', async ({
@@ -94,6 +94,7 @@ test("Slack and ntfy get a digest in which an agent's words stay text", async ({
   ];
 
   await Promise.all([slack, ntfy].map(({ path }) => admin.post(`${path}/digest`).expect(200)));
+  for (const { json } of [slack, ntfy]) await expect.poll(json).not.toEqual([]);
 
   const line = `\n• ${agent.record.name}: ${title}`;
   const [{ text, blocks }] = slack.json();
@@ -158,19 +159,6 @@ test('a configuration holds a schedule, and applying it leaves the next digest a
     action: 'destination.change',
     detail: { digest },
   });
-});
-
-test("a fleet's admin is not shown the counts of a digest of every fleet", async ({ admin, fleet }) => {
-  const { path } = await addDestination(admin, fleet, { match: {} });
-  await admin.post(`${path}/digest`).expect(200);
-  await admin.patch(path, { match: { fleet } }).expect(200);
-  const lead = await admin.addViewer({ roles: { [fleet]: 'fleet_admin' } });
-  await lead.post(`${path}/digest`).expect(200);
-
-  expect((await lead.get(`${path}/pings`).expect(200)).body.items).toMatchObject([
-    { title: 'Digest: nothing waiting' },
-    { title: 'About a fleet that you do not read' },
-  ]);
 });
 
 test('erasing a text and deleting a card reach the digests that quote them', async ({

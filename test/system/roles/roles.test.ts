@@ -9,6 +9,7 @@ import { TO_LOOPBACK } from '../../support/deployments.ts';
 import { ownServer } from '../../support/own-server.ts';
 import { query } from '../../support/postgres.ts';
 import { expectProblem } from '../../support/problem.ts';
+import { startReceiver } from '../../support/receiver.ts';
 import { callRoute, declaredRoutes } from '../../support/route-calls.ts';
 import { type Call, type Row, TABLE } from './table.ts';
 import { FLEET, type Things, thingsOf } from './things.ts';
@@ -137,4 +138,19 @@ test("a fleet that is full refuses its admin, and takes no other fleet's room", 
   for (const reply of await addTo('full'))
     expect(expectProblem(reply, 409).detail).toMatch(/may (have|be) \d+/);
   expect((await addTo('roomy')).map(({ status }) => status)).toEqual([201, 201, 201]);
+});
+
+test("a fleet's admin is not shown the counts of a digest of every fleet", async () => {
+  const { url } = await startReceiver();
+  const hook = { kind: 'webhook', url, match: {}, escalations_only: true };
+  const path = `/destinations/${(await own.admin.post('/destinations', hook).expect(201)).body.id}`;
+  await own.admin.post(`${path}/digest`).expect(200);
+  await own.admin.patch(path, { match: { fleet: 'quiet' } }).expect(200);
+  const lead = await own.admin.addViewer({ roles: { quiet: 'fleet_admin' } });
+  await lead.post(`${path}/digest`).expect(200);
+
+  expect((await lead.get(`${path}/pings`).expect(200)).body.items).toMatchObject([
+    { title: 'Digest: nothing waiting' },
+    { title: 'About a fleet that you do not read' },
+  ]);
 });
