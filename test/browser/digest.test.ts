@@ -33,7 +33,9 @@ describe.skipIf(lacks('chromium'))('the digest', () => {
 
   test('an admin schedules one, and sends it now', async ({ visit }) => {
     const receiver = await startReceiver();
-    const page = await visit('/forwarding', { timezoneId: 'Europe/Lisbon' });
+    // It is hours from 09:00 there, so no scheduled digest comes as well.
+    const timezoneId = new Date().getUTCHours() < 12 ? 'America/Vancouver' : 'Europe/Lisbon';
+    const page = await visit('/forwarding', { timezoneId });
     const { button, says } = inboxOf(page);
     await button('Add a destination').click();
     await page.getByLabel('Incoming webhook').fill(receiver.url);
@@ -42,12 +44,12 @@ describe.skipIf(lacks('chromium'))('the digest', () => {
     await page.getByLabel('Fri').uncheck();
     await page.getByLabel('Digests only').check();
     await button('Add destination').click();
-    await page.getByText(/Digests only .* on Mon, Tue, Wed, Thu at 09:00 Europe\/Lisbon/).waitFor();
+    await page.getByText(RegExp(`Digests only .* on Mon, Tue, Wed, Thu at 09:00 ${timezoneId}`)).waitFor();
 
     await button('Manage Mornings').click();
     await page.getByRole('menuitem', { name: 'Send a digest now' }).click();
 
     await says('The digest was sent');
-    expect(receiver.json()).toMatchObject([{ text: expect.stringContaining('(Europe/Lisbon)') }]);
+    expect(receiver.json()).toMatchObject([{ text: expect.stringContaining(`(${timezoneId})`) }]);
   });
 });
