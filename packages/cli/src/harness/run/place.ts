@@ -8,7 +8,8 @@ import { SCRIPT_PATH } from '../script-path.ts';
 import { type Terminal, terminalIn } from './terminal.ts';
 import { likeliestPanes, LIST_PANES, panesIn } from './tmux.ts';
 
-const TIMEOUT_MS = 2000;
+/** A machine that is busy with a build can take seconds to start a program. */
+const TIMEOUT_MS = 10_000;
 
 /** What a program prints, or nothing if it is missing, fails or hangs. */
 async function outputOf(program: string, args: string[]): Promise<string> {
