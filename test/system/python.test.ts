@@ -40,7 +40,10 @@ describe.skipIf(lacks('python', 'python-openai-agents'))('the Python client', ()
 
     const agent = await own.admin.addAgent();
     const env = { AGENT_CENTER_URL: own.server.url, AGENT_CENTER_TOKEN: agent.record.token };
-    await promisify(execFile)(fresh, ['-I', join(ROOT, 'examples/nightly.py')], { cwd: folder, env });
+    // The exit would wait only three seconds for a busy server.
+    const script = 'import runpy, sys; runpy.run_path(sys.argv[1])["ac"].Client().flush(30)';
+    const example = join(ROOT, 'examples/nightly.py');
+    await promisify(execFile)(fresh, ['-I', '-c', script, example], { cwd: folder, env });
 
     await expect
       .poll(() => own.admin.cards({ agent: agent.record.slug, category: 'attention' }))

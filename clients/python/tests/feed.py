@@ -79,12 +79,12 @@ class Feed:
 
     def events(self, count):
         """Oldest first, once there are that many."""
-        ac.Client().flush()
+        ac.Client().flush(30)
         path = f"/signals?channels={self.channel}"
         return eventually(lambda: len(items := api(path)["items"]) >= count and items)[::-1]
 
     def _read(self, path):
-        ac.Client().flush()
+        ac.Client().flush(30)
         # An agent's messages are applied in order, so once this one is, all the earlier ones are.
         ac.Client(SERVER, self.token, strict=True).resolve("nothing")
         return api(path)

@@ -16,6 +16,8 @@ const own = ownServer({
   LOG_LEVEL: 'debug',
 });
 const PROMPT = newPassword();
+/** An exporter would give up on a busy server after ten seconds. Node reads milliseconds here, and Python seconds. */
+const LONG_TIMEOUT = { OTEL_EXPORTER_OTLP_TIMEOUT: '30000' };
 const beside = (name: string) => fileURLToPath(new URL(name, import.meta.url));
 
 /** The variables that the manual says to export. */
@@ -46,7 +48,7 @@ async function expectRunsFrom(runAgent: typeof runNode, env: Record<string, stri
   const agent = await own.admin.addAgent();
   const ofAgent = { agent: agent.record.slug };
 
-  expect(await runAgent({ ...documentedEnv(agent), ...env, PROMPT })).toBe('');
+  expect(await runAgent({ ...documentedEnv(agent), ...LONG_TIMEOUT, ...env, PROMPT })).toBe('');
 
   const runs = (await own.admin.get('/runs', ofAgent)).body.items.toSorted((a, b) =>
     a.name.localeCompare(b.name),

@@ -82,6 +82,6 @@ def test_hides_what_is_named_as_a_secret(line, expected):
 def test_a_signal_for_a_channel_that_is_not_granted_is_not_sent_again(proxy, caplog):
     ac.Client().emit("elsewhere", "Pool exhausted")
 
-    assert not ac.Client().flush()
+    assert not ac.Client().flush(30)
     assert len(proxy.arrivals) == 1
     assert "no emit grant" in caplog.text

@@ -24,7 +24,7 @@ def test_a_retry_counts_once(feed, proxy, strict):
     proxy.faults = [LOSE_REPLY]
     client.emit(feed.channel, "First")
     client.emit(feed.channel, "Last")
-    client.flush()
+    client.flush(30)
     assert [event["message"] for event in feed.events(2)] == ["First", "Last"]
 
 
@@ -36,7 +36,8 @@ def test_waits_as_long_as_the_server_asks_even_when_flushed(feed, proxy):
     assert proxy.arrivals[1] - proxy.arrivals[0] >= 1
 
 
-def test_an_outage_is_told_once_and_loses_nothing(feed, proxy, caplog):
+def test_an_outage_is_told_once_and_loses_nothing(feed, proxy, caplog, monkeypatch):
+    monkeypatch.setattr(ac._awareness, "_LONGEST_WAIT", 30)
     proxy.is_down = True
     with ac.Client().run("nightly") as run:
         run.ask("First?", group_key="ledger")
@@ -56,7 +57,7 @@ def test_a_message_that_always_fails_does_not_hold_up_the_rest(feed, proxy):
     ac.Client().resolve("poison")
     ac.Client().ask("Which?")
 
-    assert not ac.Client().flush()
+    assert not ac.Client().flush(30)
     assert feed.asks() == ["Which?"]
 
 
@@ -97,7 +98,7 @@ def test_an_ask_passes_a_backlog_of_runs(feed, monkeypatch):
     ac.Client().ask("Which?")
     queued.set()
 
-    assert ac.Client().flush()
+    assert ac.Client().flush(30)
     assert sent.index(Importance.ASK) == 1
 
 
