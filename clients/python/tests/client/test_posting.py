@@ -25,7 +25,7 @@ def test_posts_asks_and_resolves_in_order(feed):
     client.resolve("region")
     client.ask("Second?", group_key="region", link="https://github.com/shop/pull/1", priority="high")
 
-    assert client.flush()
+    assert client.flush(30)
     [ask], [post] = feed.cards("category=attention"), feed.cards("category=activity")
     assert (post["title"], post["occurrences"]) == ("Synced 50", 50)
     assert (ask["title"], ask["occurrences"], ask["source_app"]) == ("Second?", 1, "github")
@@ -89,7 +89,7 @@ def test_an_ask_that_cannot_arrive_is_logged_without_the_token(caplog, token):
     client = ac.Client(SERVER, token)
     client.ask("Which ledger?")
 
-    assert not client.flush()
+    assert not client.flush(30)
     assert "Which ledger?" in caplog.text
     assert token not in caplog.text
 
