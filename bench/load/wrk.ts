@@ -10,7 +10,14 @@ import { removeFolder, scratchFolder } from '../../test/support/scratch.ts';
 const SCRIPT = fileURLToPath(new URL('workload.lua', import.meta.url));
 
 export type Shape =
-  'repeats' | 'deadlines' | 'batches' | 'many-agents' | 'one-card' | 'new-cards' | 'signals' | 'ntfy';
+  | 'repeats'
+  | 'deadlines'
+  | 'batches'
+  | 'many-agents'
+  | 'one-card'
+  | 'new-cards'
+  | 'signals'
+  | 'ntfy';
 
 export interface Load {
   url: string;

@@ -51,7 +51,8 @@ export interface Queued {
 }
 
 export type Posted = { warnings: string[] } & (
-  { status: 'created' | 'folded' | 'replayed'; card: OwnCard } | (Queued & { card?: undefined })
+  | { status: 'created' | 'folded' | 'replayed'; card: OwnCard }
+  | (Queued & { card?: undefined })
 );
 
 /** A reply has warnings if, say, a secret was redacted from what was sent. */

@@ -47,9 +47,7 @@ useKeys({ p: () => (isPickingPeriod.value = true) });
       @update:model-value="router.push({ query: { ...route.query, ...$event } })"
     />
     <BaseMenu align="start">
-      <template #trigger
-        ><BaseButton :icon="ArrowDownWideNarrow">{{ ORDERS[order] }}</BaseButton></template
-      >
+      <template #trigger><BaseButton :icon="ArrowDownWideNarrow">{{ ORDERS[order] }}</BaseButton></template>
       <MenuItem
         v-for="(label, each) in ORDERS"
         :key="each"

@@ -34,9 +34,7 @@ async function editNamedAgent(): Promise<void> {
     <BaseButton :icon="Plus" @click="isChoosing = true">Grant an agent</BaseButton>
   </p>
   <RecordList label="Grants" :pages :key-of="(agent) => agent.id">
-    <template #default="{ item }"
-      ><bdi>{{ item.name }}</bdi></template
-    >
+    <template #default="{ item }"><bdi>{{ item.name }}</bdi></template>
     <template #detail="{ item }">{{ describeGrants(item.grants) }}</template>
     <template #end="{ item }">
       <BaseButton v-if="item.grants.listen.length > 0" @click="previewed = item">Show its text</BaseButton>

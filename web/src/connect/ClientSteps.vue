@@ -66,9 +66,7 @@ const runsCommands = computed(() => !client.value || client.value.skillFolder !=
       <CopyBlock :text="client.command(connection)" label="command" />
     </template>
     <template v-else>
-      <p>
-        Merge this into <code>{{ client.file }}</code>. {{ client.note }}
-      </p>
+      <p>Merge this into <code>{{ client.file }}</code>. {{ client.note }}</p>
       <CopyBlock :text="client.config(connection)" label="configuration" />
     </template>
     <template v-if="client.skillFolder">
@@ -84,9 +82,7 @@ const runsCommands = computed(() => !client.value || client.value.skillFolder !=
   <template v-else>
     <p>Anything that can send HTTP can post.</p>
     <CopyBlock :text="firstPostCommand(connection)" label="command" />
-    <p>
-      An MCP client connects to <code>{{ connection.url }}/mcp</code> with the same header.
-    </p>
+    <p>An MCP client connects to <code>{{ connection.url }}/mcp</code> with the same header.</p>
   </template>
 </template>
 

@@ -20,9 +20,7 @@ onUnmounted(() => (agent.value = undefined));
     <ol>
       <SetupStep :number="1" title="Name it" :state="agent ? 'done' : 'current'">
         <template v-if="agent">
-          <p>
-            <bdi>{{ agent.name }}</bdi> is in the fleet <bdi>{{ agent.fleet }}</bdi>.
-          </p>
+          <p><bdi>{{ agent.name }}</bdi> is in the fleet <bdi>{{ agent.fleet }}</bdi>.</p>
           <NewToken :token="agent.token" />
         </template>
         <NameAgent v-else />

@@ -71,16 +71,12 @@ watch(actions, (shown) => shown?.scrollIntoView({ block: 'center' }));
 <template>
   <p role="status" :class="hasArrived ? 'arrived' : 'waiting muted'">
     <template v-if="first"
-      ><bdi>{{ agent.name }}</bdi> is connected. It posted “<bdi>{{ first.title }}</bdi
-      >”.</template
+      ><bdi>{{ agent.name }}</bdi> is connected. It posted “<bdi>{{ first.title }}</bdi>”.</template
     >
     <template v-else-if="run"
-      ><bdi>{{ agent.name }}</bdi> is connected. It reported the run “<bdi>{{ nameOf(run) }}</bdi
-      >”.</template
+      ><bdi>{{ agent.name }}</bdi> is connected. It reported the run “<bdi>{{ nameOf(run) }}</bdi>”.</template
     >
-    <span v-else
-      >Waiting for <bdi>{{ agent.name }}</bdi> to post…</span
-    >
+    <span v-else>Waiting for <bdi>{{ agent.name }}</bdi> to post…</span>
   </p>
   <div v-if="hasArrived" ref="actions" class="actions">
     <BaseButton v-if="first" variant="primary" :to="{ path: '/all', query: { card: first.id } }"

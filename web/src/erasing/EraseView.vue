@@ -38,8 +38,8 @@ const {
       <details v-for="erasure in erasures" :key="erasure.id">
         <summary>
           <BaseBadge :tone="BADGES[erasure.status].tone">{{ BADGES[erasure.status].label }}</BaseBadge>
-          {{ ' ' }}<bdi>{{ actorOf(erasure.by) }}</bdi
-          >, in {{ erasure.fleets?.join(', ') ?? 'every fleet' }} ·
+          {{ ' ' }}<bdi>{{ actorOf(erasure.by) }}</bdi>, in
+          {{ erasure.fleets?.join(', ') ?? 'every fleet' }} ·
           <TimeAgo class="muted" :time="erasure.started_at" />
         </summary>
         <ErasureReport :erasure />

@@ -17,8 +17,7 @@ defineProps<{ erasure: Erasure }>();
       <ul>
         <li v-for="{ id, agent_name, title } in erasure.examples" :key="id">
           <RouterLink :to="{ path: '/', query: { card: id } }"
-            ><bdi>{{ agent_name }}</bdi
-            >: <bdi>{{ title }}</bdi></RouterLink
+            ><bdi>{{ agent_name }}</bdi>: <bdi>{{ title }}</bdi></RouterLink
           >
         </li>
       </ul>
@@ -28,10 +27,7 @@ defineProps<{ erasure: Erasure }>();
       <ul>
         <li v-for="(destination, index) in erasure.destinations" :key="index">
           <bdi>{{ destination.name }}</bdi>
-          <template v-if="destination.person">
-            (<bdi>{{ actorOf(destination.person) }}</bdi
-            >)</template
-          >
+          <template v-if="destination.person"> (<bdi>{{ actorOf(destination.person) }}</bdi>)</template>
           <span class="muted">
             · {{ describeSent(destination) }} · <TimeAgo :time="destination.last_at" />
           </span>

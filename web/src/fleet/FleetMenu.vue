@@ -17,9 +17,7 @@ function pick(name: string): void {
 <template>
   <PopoverRoot v-model:open="isOpen">
     <PopoverTrigger as-child>
-      <BaseButton :icon="Layers"
-        ><span class="name truncate">{{ fleet || 'All fleets' }}</span></BaseButton
-      >
+      <BaseButton :icon="Layers"><span class="name truncate">{{ fleet || 'All fleets' }}</span></BaseButton>
     </PopoverTrigger>
     <PopoverPortal>
       <PopoverContent class="popup" align="start" :side-offset="4" :collision-padding="8">

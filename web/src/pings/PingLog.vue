@@ -42,9 +42,7 @@ const pages = usePages(
   >
     <PeriodPicker v-model="chosen" />
     <RecordList label="Pings" :pages :key-of="(ping) => ping.id">
-      <template #default="{ item }"
-        ><bdi>{{ item.title }}</bdi></template
-      >
+      <template #default="{ item }"><bdi>{{ item.title }}</bdi></template>
       <template #detail="{ item }">
         <TimeAgo :time="item.created_at" /> · {{ pluralize(item.attempts, 'attempt') }}
         {{ item.detail && `· ${item.detail}` }}

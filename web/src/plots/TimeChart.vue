@@ -81,9 +81,7 @@ function selectStepAt({ offsetX, currentTarget }: PointerEvent): void {
     </div>
     <div class="times muted" aria-hidden="true">
       <b v-if="chosen !== undefined" class="when">{{ step?.name }}</b>
-      <template v-else
-        ><span v-for="(tick, index) in ticks" :key="index">{{ tick }}</span></template
-      >
+      <template v-else><span v-for="(tick, index) in ticks" :key="index">{{ tick }}</span></template>
     </div>
     <figcaption class="muted">
       <span v-for="{ name, tone, text } in step?.bars" :key="name" class="key" :class="tone"

@@ -106,8 +106,7 @@ function finish({ isComposing, key }: KeyboardEvent): void {
         :label="`Remove the filter Agent ${agentName ?? filter.agent}`"
         @click="change({ agent: undefined })"
       >
-        <span class="muted">Agent</span><bdi class="truncate">{{ agentName ?? filter.agent }}</bdi
-        ><X />
+        <span class="muted">Agent</span><bdi class="truncate">{{ agentName ?? filter.agent }}</bdi><X />
       </BaseButton>
     </div>
   </div>

@@ -7,9 +7,7 @@ defineProps<{ id: string; runId: string | null | undefined }>();
 
 <template>
   <RouterLink :to="runPage(id)" class="run plain" title="See what its run did">
-    <CirclePlay /><span class="truncate"
-      >Run <bdi>{{ runId }}</bdi></span
-    >
+    <CirclePlay /><span class="truncate">Run <bdi>{{ runId }}</bdi></span>
   </RouterLink>
 </template>
 

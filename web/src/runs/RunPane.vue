@@ -23,9 +23,7 @@ defineEmits<{ move: [rows: number]; close: [] }>();
     >
     <article v-if="run" :key="run.id" tabindex="0">
       <RunSummary :run />
-      <h3>
-        Timeline <span class="muted">from {{ fullTime(run.started_at) }}</span>
-      </h3>
+      <h3>Timeline <span class="muted">from {{ fullTime(run.started_at) }}</span></h3>
       <p v-if="steps.error" class="muted" role="alert">
         Its latest steps did not load. {{ errorMessage(steps.error) }}
         <BaseButton @click="steps.retry">Try again</BaseButton>

@@ -66,9 +66,7 @@ function open(event: MouseEvent): void {
       <p class="details">
         <bdi class="truncate">{{ run.agent_name }}</bdi>
         <span v-if="detail || figures" class="truncate">
-          <template v-if="detail"
-            >· <bdi class="detail">{{ detail }}</bdi></template
-          >
+          <template v-if="detail">· <bdi class="detail">{{ detail }}</bdi></template>
           <template v-if="figures"> · {{ figures }}</template>
         </span>
       </p>

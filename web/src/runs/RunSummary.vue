@@ -74,8 +74,7 @@ const hostOf = (url: string): string => new URL(url).host;
     </dl>
     <p v-if="link">
       <BaseButton :href="link" :title="link"
-        ><span class="truncate">Open in {{ hostOf(link) }}</span
-        ><ArrowUpRight
+        ><span class="truncate">Open in {{ hostOf(link) }}</span><ArrowUpRight
       /></BaseButton>
     </p>
   </div>

@@ -7,7 +7,8 @@ const HOUR_MS = 3_600_000;
 const BLOCKER_PREFIX = 'blocker-';
 
 type Click = { label: string } & (
-  { action: 'read' | 'archive'; hours?: never } | { action: 'snooze'; hours: number }
+  | { action: 'read' | 'archive'; hours?: never }
+  | { action: 'snooze'; hours: number }
 );
 
 const CLICKS = new Map<string, Click>([

@@ -9,7 +9,8 @@ const KNOWN_SERVICES =
 
 /** How a destination is reached. With no `addresses`, the proxy is given its name. */
 export type NetworkPath =
-  { proxy?: HttpProxy; addresses: LookupAddress[] } | { proxy: HttpProxy; addresses?: undefined };
+  | { proxy?: HttpProxy; addresses: LookupAddress[] }
+  | { proxy: HttpProxy; addresses?: undefined };
 
 /** The name cannot be looked up here, and is not one that the proxy may be trusted with. */
 export class UncheckedNameError extends Error {

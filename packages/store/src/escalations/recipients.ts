@@ -5,7 +5,8 @@ import { type Queryable, type Rows, select, sql } from '../sql.ts';
 
 /** Where a step's ping goes, or why it can go nowhere. */
 export type Recipient =
-  { to: AddressedPing['to']; problem?: undefined } | { to?: undefined; problem: string };
+  | { to: AddressedPing['to']; problem?: undefined }
+  | { to?: undefined; problem: string };
 
 export type FindRecipient = (escalation: StoredEscalation, step: StoredStep) => Recipient;
 

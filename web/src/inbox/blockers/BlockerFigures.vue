@@ -11,9 +11,7 @@ defineProps<{ row: BlockerRow }>();
 
 <template>
   <BaseBadge tone="accent">{{ pluralize(row.agents, 'agent') }}</BaseBadge>
-  <span class="why truncate"
-    ><bdi>{{ fleetsOf(row) }}</bdi> · {{ REASONS[row.reason].short }}</span
-  >
+  <span class="why truncate"><bdi>{{ fleetsOf(row) }}</bdi> · {{ REASONS[row.reason].short }}</span>
   <BaseBadge v-if="row.cards === 0">Cleared</BaseBadge>
   <template v-else>
     <PriorityBadge :priority="row.priority" />

@@ -25,9 +25,7 @@ defineEmits<{ split: []; detach: [card: Card] }>();
       >{{ pluralize(row.agents, 'agent') }} · waiting {{ waitOf(row.waiting_since, now).text }}</BaseBadge
     >
     <PriorityBadge :priority="row.priority" />
-    <span class="muted"
-      >in <bdi>{{ fleetsOf(row) }}</bdi></span
-    >
+    <span class="muted">in <bdi>{{ fleetsOf(row) }}</bdi></span>
   </p>
   <h2 dir="auto">{{ row.title }}</h2>
   <p class="reason muted">

@@ -24,9 +24,7 @@ const link = computed(() => linkOut(card));
       <span class="byline muted">
         <span class="truncate"
           ><bdi>{{ card.agent_name }}</bdi
-          ><template v-if="showsFleet">
-            · <bdi>{{ card.fleet }}</bdi></template
-          ></span
+          ><template v-if="showsFleet"> · <bdi>{{ card.fleet }}</bdi></template></span
         >
         <span class="wait numeric">{{ timeOf(card, now).text }}</span>
         <CardMarks :card />

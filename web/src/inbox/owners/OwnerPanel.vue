@@ -37,9 +37,7 @@ const predicate = computed(() => {
   >
     <p class="who" role="status">
       <component :is="row.owner ? UserCheck : UserRound" />
-      <span
-        ><bdi :class="{ name: row.owner }">{{ name }}</bdi> {{ predicate }}</span
-      >
+      <span><bdi :class="{ name: row.owner }">{{ name }}</bdi> {{ predicate }}</span>
     </p>
     <div class="buttons">
       <!-- Keyed by place, so that focus stays on the button as Take turns into Release. -->

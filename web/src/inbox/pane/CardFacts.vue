@@ -58,9 +58,7 @@ const entries = computed(() =>
       <template v-if="card.rule">
         <dt>Rule</dt>
         <dd>
-          <RouterLink class="plain" to="/rules"
-            ><bdi>{{ card.rule.name }}</bdi></RouterLink
-          >
+          <RouterLink class="plain" to="/rules"><bdi>{{ card.rule.name }}</bdi></RouterLink>
         </dd>
       </template>
       <template v-if="card.triaged_by">

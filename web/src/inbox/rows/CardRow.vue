@@ -96,8 +96,7 @@ function open(event: MouseEvent): void {
           >New<span class="visually-hidden"> to you</span></span
         >
         <time class="time numeric" :datetime="time.time" :title="time.hint"
-          ><span v-if="time.prefix" class="prefix">{{ `${time.prefix} ` }}</span
-          >{{ time.text }}</time
+          ><span v-if="time.prefix" class="prefix">{{ `${time.prefix} ` }}</span>{{ time.text }}</time
         >
       </div>
       <div class="line details">

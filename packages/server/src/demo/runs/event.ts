@@ -6,5 +6,6 @@ export const MINUTE_MS = 60 * SECOND_MS;
 
 /** What a run sends, and when, in milliseconds since the epoch. */
 export type RunEvent = { at: number; agent: AgentName } & (
-  { kind: 'run'; report: SentRunReport } | { kind: 'fire'; post: KeyedPost }
+  | { kind: 'run'; report: SentRunReport }
+  | { kind: 'fire'; post: KeyedPost }
 );
