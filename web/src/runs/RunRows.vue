@@ -92,6 +92,9 @@ const hasRows = computed(() => runs.length > 0);
 watch(
   [cursor.id, isWide, hasRows],
   async () => {
+    // The scroll is noticed only a frame later, by when a refresh could have dropped the cursor's row.
+    if (cursor.index.value >= 0 && !isCursorDrawn.value)
+      void list.show(cursor.index.value, cursor.index.value);
     await nextTick();
     if (cursor.index.value >= 0) virtualizer.value.scrollToIndex(cursor.index.value);
   },

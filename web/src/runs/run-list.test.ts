@@ -56,6 +56,20 @@ test('the rows in sight stay loaded when a burst of new runs pushes them pages d
   expect(ids()).toEqual(server.current.slice(0, 4 * PAGE));
 });
 
+test('a refresh that began at the top keeps the end if the reader has gone there meanwhile', async () => {
+  const server = { current: numbers(450), ended: [] };
+  const { list, asked, ids } = listOf(server);
+  await list.loadToEnd(async () => {});
+  asked.length = 0;
+
+  const refreshed = list.refresh();
+  while (asked.length === 0) await Promise.resolve();
+  void list.show(449, 449);
+  await refreshed;
+
+  expect(ids()).toEqual(server.current);
+});
+
 test('a search shows its first matches while it looks for more', async () => {
   const match = { id: '1' } as Run;
   const list = new RunList(queriesOf({ state: 'all', q: 'rare' }), ({ cursor }) =>

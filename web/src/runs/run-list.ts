@@ -88,14 +88,18 @@ export class RunList {
     });
     const kept = outdated < 0 ? this.#pages : this.#pages.slice(0, outdated);
     if (outdated >= 0 || (nextAfter(kept) && countOf(kept) <= last + LOOKAHEAD))
-      await this.#fetchAfter(kept, (pages) => last + this.#shiftIn(pages, first) + LOOKAHEAD);
+      await this.#fetchAfter(kept, (pages) => this.#lastInSightIn(pages) + LOOKAHEAD);
   }
 
-  /** How far new runs have pushed the rows from `first` on. At the top of the list, the reader does not follow them. */
-  #shiftIn(pages: LoadedPage[], first: number): number {
-    if (first === 0 || first >= countOf(this.#pages)) return 0;
+  /**
+   * Where the last row in sight is among fresh pages. The reader may have moved while those were fetched, and new runs
+   * may have pushed the rows down. At the top of the list, the reader does not follow them.
+   */
+  #lastInSightIn(pages: LoadedPage[]): number {
+    const { first, last } = this.#inSight;
+    if (first === 0 || first >= countOf(this.#pages)) return last;
     const anchor = findAnchor(runsOf(this.#pages), runsOf(pages), first);
-    return anchor ? Math.max(0, anchor.to - anchor.from) : MAX_SHIFT;
+    return last + (anchor ? Math.max(0, anchor.to - anchor.from) : MAX_SHIFT);
   }
 
   async #fetchAfter(kept: LoadedPage[], lastWantedOf: (pages: LoadedPage[]) => number): Promise<void> {
