@@ -59,7 +59,7 @@ const everyday = (mode) => [
 export default defineConfig(({ mode }) => ({
   test: {
     // More than the cores of a small machine, because tests also wait for the product's timers.
-    maxWorkers: 4,
+    maxWorkers: 3,
     sequence: { sequencer: LongFilesFirst },
     reporters: ['default', deploymentStopper()],
     teardownTimeout: 60_000,
