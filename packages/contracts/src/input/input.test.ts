@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { SentPost } from '../posting/post.ts';
 import { RunId, SentTime } from './input.ts';
 
 test.for([
@@ -16,4 +17,9 @@ test.for([
 test('a run id may be a number, unless that has lost digits', () => {
   expect([12, ' 12 '].map((sent) => RunId.parse(sent))).toEqual(['12', '12']);
   expect(() => RunId.parse(JSON.parse('1935651600123456789'))).toThrow('Send it as a string.');
+});
+
+test('a post is not refused for such a number', () => {
+  const sent = '{"type": "job.done", "title": "Done", "run_id": 1935651600123456789}';
+  expect(SentPost.parse(JSON.parse(sent)).run_id).toBe('1935651600123456800');
 });

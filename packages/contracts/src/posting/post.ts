@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CATEGORIES, PRIORITIES } from '../cards/state.ts';
 import { duration } from '../input/duration.ts';
-import { choice, fields, Key, line, Link, RunId, text } from '../input/input.ts';
+import { choice, fields, Key, line, Link, text } from '../input/input.ts';
 import { Metadata, SentMetadata } from './metadata.ts';
 import { LONGEST } from './shorten.ts';
 
@@ -64,7 +64,8 @@ export const postFields = {
   group_key: Key.optional().describe(
     'Names the thing, not the run: "nightly-backup", "shop/pr-12". Posts with the same key fold into one card',
   ),
-  run_id: RunId.optional().describe(
+  // Unlike a report, a post takes any number here, because version 1.0.0 took such posts.
+  run_id: Key.optional().describe(
     'Names this piece of work, such as "nightly-2031-05-04". Posts with the same one are shown as the steps of one run',
   ),
   blocked_on: line(LONGEST.blocked_on)
