@@ -1,4 +1,8 @@
+import { openDatabase } from '@agent-center/store';
 import { expect } from 'vitest';
+import { newMergedCause } from '../../packages/store/src/blockers/cause.ts';
+import { addMerge } from '../../packages/store/src/blockers/merges.ts';
+import { ask } from '../support/blockers.ts';
 import { age } from '../support/cards.ts';
 import { query } from '../support/postgres.ts';
 import { expectProblem } from '../support/problem.ts';
@@ -112,6 +116,29 @@ test("a blocker's old note is kept while it lasts, and pruned once its end is as
 
   expect(await sql('SELECT detail FROM timeline_entries')).toEqual([{ detail: { text: lasting } }]);
   expect(await sql('SELECT FROM blocker_ends')).toEqual([]);
+});
+
+test('a merge whose asks have yet to move into it is kept, until they are gone', async ({
+  admin,
+  agent,
+  inbox,
+  site,
+  fleet,
+}) => {
+  for (const n of [1, 2, 3]) await agent.reports(ask(`Refund ${n}`, { blocked_on: `${fleet} ${n}` }));
+  const [lone, ...others] = await inbox.cards();
+  const { body } = await inbox.post('/blockers/merge', { ids: others.map(({ id }) => id) }).expect(200);
+  const db = openDatabase(site.databaseUrl, 1);
+  const merge = { causes: [lone.cause, body.cause], fleets: [fleet], into: newMergedCause() };
+  await addMerge(db, merge).finally(() => db.$disconnect());
+  async function mergedAfterPrune() {
+    await admin.post('/prune').expect(200);
+    return query(site.databaseUrl, 'SELECT FROM merges WHERE merged_into = $1', [merge.into]);
+  }
+
+  expect(await mergedAfterPrune()).toHaveLength(4);
+  for (const card of [lone, ...others]) await inbox.triages(card, 'archive');
+  expect(await mergedAfterPrune()).toEqual([]);
 });
 
 test('a run that ended long ago leaves nothing, and one that goes on loses only its old steps', async ({

@@ -41,8 +41,10 @@ export async function pruneBlockers(db: Database, now: Date, signal?: AbortSigna
       OR sum(cards) <> (SELECT count(*) FROM waiting_asks WHERE cause = p.cause)`;
   const causes = (await select(db, outdated))[0].map(({ cause }) => cause);
   while (causes.length > 0 && !signal?.aborted) await recount(db, causes.splice(0, CAUSES_AT_ONCE));
+  // A merge is stored before its asks move into it, so meanwhile they still wait on the causes that they had.
   await db.$executeRaw`
     DELETE FROM merges m WHERE NOT ${hasWaitingAsks('m.merged_into')}
+      AND NOT ${hasWaitingAsks('m.cause')} AND NOT ${hasWaitingAsks('m.earlier[1]')}
       AND NOT EXISTS (SELECT FROM blocker_parts WHERE cause = m.merged_into)
       AND NOT EXISTS (SELECT FROM cards WHERE snoozed_until IS NOT NULL AND cause = m.merged_into)`;
 }
